@@ -1,0 +1,49 @@
+import type { Effort, Entry, ModelRef, Provider, Rates, Reply, ToolOffer } from "../protocol/index.ts";
+
+/** Where a provider is reached. Always explicit, so that no SDK picks up the shell's own key. */
+export interface Connection {
+  url: string;
+  /** Null for a server that needs none. */
+  key: string | null;
+  api: "messages" | "responses" | "chat";
+}
+
+export interface ModelRequest {
+  model: ModelRef;
+  system: string;
+  tools: readonly ToolOffer[];
+  entries: readonly Entry[];
+  /** The adapter lowers this to what the model allows. */
+  maxOutputTokens: number;
+  effort: Effort | null;
+  /** The same for every request of one conversation. */
+  cacheKey: string;
+}
+
+export interface ReplyStream {
+  signal: AbortSignal;
+  onText(piece: string): void;
+}
+
+export type ModelFailure =
+  /** Worth another try: an overload, a rate limit, a broken or silent stream. */
+  | { kind: "transient"; message: string; retryAfterMs: number | null }
+  /** The provider no longer accepts the conversation's reasoning blocks. */
+  | { kind: "stale_reasoning"; message: string }
+  | { kind: "too_long"; message: string }
+  /** A wrong key, an unknown model, a spent quota. */
+  | { kind: "fatal"; message: string };
+
+/** A failure's message is for a person: it names the cause and the fix, and never holds the key. */
+export type ModelOutcome = { reply: Reply } | { failure: ModelFailure };
+
+export interface Models {
+  /** One attempt, never retried here. Rejects only when the signal aborts. */
+  call(connection: Connection, request: ModelRequest, stream: ReplyStream): Promise<ModelOutcome>;
+  /**
+   * Tries a connection as cheaply as the provider allows, and lists its models where it can.
+   * Throws `invalid_input` when the connection, or the named model, doesn't work.
+   */
+  probe(provider: Provider, connection: Connection, modelId: string | null): Promise<{ models: string[] }>;
+  rates(model: ModelRef): Rates | null;
+}

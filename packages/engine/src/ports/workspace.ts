@@ -1,0 +1,114 @@
+import type { Base, Checkpoint, FileChange, FileVersion, ProjectSettings } from "../protocol/index.ts";
+import type { CommandResult, Sandbox } from "./sandbox.ts";
+
+/** Bytes by git's object id. */
+export interface Blobs {
+  put(bytes: Buffer): Promise<string>;
+  /** Throws when the blob is absent. */
+  get(id: string): Promise<Buffer>;
+}
+
+export interface FileLimits {
+  /** The most that one written file may hold. */
+  fileBytes: number;
+  /** The most that all changed files may hold together. */
+  changeBytes: number;
+}
+
+/** A path's new state, with its unified diff from the base. Equal `before` and `after` mean it is unchanged again. */
+export interface FileUpdate extends FileChange {
+  diff: string;
+}
+
+export interface Snapshot {
+  /** What differs from the checkpoint that was passed in. Both sides are in the blob store. */
+  updates: FileUpdate[];
+  /** Paths that the change can't hold. Each is reported once. */
+  leftOut: { path: string; reason: "denied" | "ignored" | "file_too_large" | "change_too_large" | "bad_name" }[];
+}
+
+/** Shows a command that the engine runs to the person. */
+export interface CommandWatcher {
+  output(piece: string): void;
+  end(exitCode: number | null): Promise<void>;
+}
+export type WatchCommand = (line: string) => Promise<CommandWatcher>;
+
+export interface SetupOptions {
+  signal: AbortSignal;
+  watch: WatchCommand;
+}
+
+/** A copy of the base commit with changes laid over it, in a sandbox of its own. */
+export interface Workspace {
+  readonly sandbox: Sandbox;
+  /**
+   * Runs the setup command, if there is one and it has not yet succeeded here; else gives null.
+   * What it creates or rewrites is no part of the change.
+   */
+  setUp(options: SetupOptions): Promise<CommandResult | null>;
+  /**
+   * Finds what changed. `written` names the one path that an agent wrote on purpose, and spares the full scan.
+   * With `newFilesAreGenerated`, files that have appeared stay out of the change from now on.
+   */
+  snapshot(checkpoint: Checkpoint, hint?: { written?: string; newFilesAreGenerated?: boolean }): Promise<Snapshot>;
+  /** Undoes whatever differs from the checkpoint. Ignored and generated files stay. */
+  restore(checkpoint: Checkpoint): Promise<void>;
+  /** Ends the sandbox and removes the files. Safe to call twice. */
+  close(): Promise<void>;
+}
+
+/** Files to lay over the base commit. Null removes a path. */
+export type Overlay = ReadonlyMap<string, FileVersion | null>;
+
+/** The files of one base commit, less those on the deny list. */
+export interface BaseTree {
+  readonly files: ReadonlyMap<string, FileVersion>;
+  /** Null when the path is absent or denied. */
+  read(path: string): Promise<Buffer | null>;
+}
+
+export interface Delivery {
+  branch: string;
+  checkpoint: Checkpoint;
+  message: string;
+  /** Marks the commit as this task's, so that a repeated or later delivery recognises the branch. */
+  taskId: string;
+  /** Milliseconds. Taken from the log, so that a repeat makes the same commit. */
+  time: number;
+  signal: AbortSignal;
+}
+
+/** One pinned base commit and its settings. It may hold a process, so close it. */
+export interface Project extends BaseTree {
+  readonly base: Base;
+  readonly settings: ProjectSettings;
+  readonly blobs: Blobs;
+  isDenied(path: string): boolean;
+  /** Submodules and LFS files that a workspace will lack, as sentences for a person. */
+  missingParts(): Promise<string[]>;
+  openWorkspace(overlay: Overlay, signal: AbortSignal): Promise<Workspace>;
+  /** How a commit, or with null the local working tree, differs from the base. Denied paths are left out. */
+  changesIn(revision: string | null): Promise<FileUpdate[]>;
+  /** Makes or advances the one branch. Safe to repeat. Throws `delivery_failed`. */
+  deliver(delivery: Delivery): Promise<{ commit: string }>;
+  close(): Promise<void>;
+}
+
+export interface RepositoryRequest {
+  /** A git URL, `owner/name` on GitHub, or an absolute path. Null for an empty workspace. */
+  repo: string | null;
+  /** A branch, tag or commit. Null for HEAD. */
+  branch: string | null;
+}
+
+export interface Repositories {
+  /** Rejects with `invalid_input` what can be seen to be wrong without the network. */
+  check(request: RepositoryRequest): Promise<void>;
+  /** Copies the base commit to where the user's later changes can't reach it. Throws `repository_error`. */
+  pin(request: RepositoryRequest, signal: AbortSignal): Promise<{ base: Base; hasUncommittedWork: boolean }>;
+  /** `settings` is called once, on a tree that only the operator's deny list has filtered. */
+  open(base: Base, settings: (tree: BaseTree) => Promise<ProjectSettings>): Promise<Project>;
+  /** Removes the workspaces that an earlier process with the same data folder left. */
+  reap(): Promise<void>;
+}

@@ -1,0 +1,73 @@
+import type { z } from "zod";
+
+/** Faults in a request, which the doors map to HTTP statuses and exit codes. */
+export type RequestProblemCode =
+  | "invalid_input"
+  | "unauthorized"
+  | "forbidden"
+  | "not_found"
+  | "conflict"
+  | "too_large"
+  | "unavailable";
+
+/** Faults that end a task. They are the `code` of its `error`. */
+export type TaskProblemCode =
+  | "budget_exceeded"
+  | "proof_failed"
+  | "stuck"
+  | "delivery_failed"
+  | "sandbox_unavailable"
+  | "provider_error"
+  | "setup_failed"
+  | "repository_error"
+  | "hook_abort"
+  | "execution_error";
+
+export type ProblemCode = RequestProblemCode | TaskProblemCode;
+
+export interface Issue {
+  path: string;
+  message: string;
+}
+
+/** An expected fault. Its message is for a person, and names the cause and the fix. */
+export class Problem extends Error {
+  override readonly name = "Problem";
+
+  constructor(
+    readonly code: ProblemCode,
+    message: string,
+    readonly issues?: Issue[],
+  ) {
+    super(message);
+  }
+}
+
+/** Next gives each route its own copy of this module, so `instanceof Problem` would fail there. */
+export function isProblem(error: unknown): error is Problem {
+  return error instanceof Error && error.name === "Problem";
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function issuesOf(error: z.ZodError): Issue[] {
+  return error.issues.map(({ path, message }) => ({ path: path.join("."), message }));
+}
+
+export function describeIssues(issues: Issue[]): string {
+  return issues.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join("; ");
+}
+
+/** Parses a value at a boundary, or throws `invalid_input` that names `subject` and each bad field. */
+export function parseInput<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+  subject: string,
+): z.output<Schema> {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const issues = issuesOf(parsed.error);
+  throw new Problem("invalid_input", `${subject} is not valid. ${describeIssues(issues)}`, issues);
+}

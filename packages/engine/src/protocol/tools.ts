@@ -1,0 +1,124 @@
+import { z } from "zod";
+import { CheckedClaim } from "./proof.ts";
+
+export const MAX_COMMAND_SECONDS = 3600;
+
+const Path = z.string().min(1).max(4096);
+const Sentences = z.array(z.string()).max(200);
+
+export const Risk = z.enum(["low", "medium", "high"]);
+export type Risk = z.infer<typeof Risk>;
+
+export const PlanSubmission = z.object({
+  summary: z.string(),
+  steps: z
+    .array(
+      z.object({
+        title: z.string(),
+        files: z.array(Path).max(1000),
+        risk: Risk,
+        id: z.string().optional(),
+        dependsOn: z.array(z.string()).optional(),
+      }),
+    )
+    .min(1)
+    .max(100),
+  risks: Sentences,
+});
+export type PlanSubmission = z.infer<typeof PlanSubmission>;
+
+export const Work = z.object({ summary: z.string(), claims: Sentences });
+export type Work = z.infer<typeof Work>;
+
+export const Review = z.object({
+  approved: z.boolean(),
+  issues: z
+    .array(
+      z.object({
+        path: z.string(),
+        message: z.string(),
+        line: z.number().int().optional(),
+        severity: z.string().optional(),
+      }),
+    )
+    .max(200),
+  suggestions: Sentences,
+});
+export type Review = z.infer<typeof Review>;
+
+export const ClaimsVerdict = z.object({ claims: z.array(CheckedClaim).max(200) });
+export type ClaimsVerdict = z.infer<typeof ClaimsVerdict>;
+
+export const Submission = z.discriminatedUnion("tool", [
+  z.object({ tool: z.literal("submit_plan"), input: PlanSubmission }),
+  z.object({ tool: z.literal("submit_work"), input: Work }),
+  z.object({ tool: z.literal("submit_review"), input: Review }),
+  z.object({ tool: z.literal("submit_verdict"), input: ClaimsVerdict }),
+]);
+export type Submission = z.infer<typeof Submission>;
+
+/** What each tool takes. Unknown keys are dropped, because models invent them. */
+export const toolInputs = {
+  read: z.object({
+    path: Path,
+    offset: z.number().int().min(0).optional(),
+    limit: z.number().int().min(1).optional(),
+  }),
+  list: z.object({ path: z.string().max(4096).optional() }),
+  search: z.object({
+    pattern: z.string().min(1).max(4096),
+    path: z.string().max(4096).optional(),
+    glob: z.string().max(4096).optional(),
+  }),
+  edit: z.object({
+    path: Path,
+    old_string: z.string(),
+    new_string: z.string(),
+    replace_all: z.boolean().optional(),
+  }),
+  write: z.object({ path: Path, content: z.string() }),
+  bash: z.object({
+    command: z.string().min(1).max(100_000),
+    timeout: z.number().positive().optional(),
+    background: z.boolean().optional(),
+  }),
+  ask: z.object({ question: z.string().min(1).max(10_000) }),
+  submit_plan: PlanSubmission,
+  submit_work: Work,
+  submit_review: Review,
+  submit_verdict: ClaimsVerdict,
+};
+
+export const WorkTool = z.enum(["read", "list", "search", "edit", "write", "bash", "ask"]);
+export const SubmitTool = z.enum(["submit_plan", "submit_work", "submit_review", "submit_verdict"]);
+export type ToolName = keyof typeof toolInputs;
+export type ToolInput<Name extends ToolName> = z.infer<(typeof toolInputs)[Name]>;
+
+export const OnGuard = z.enum(["ask", "deny", "abort"]);
+export type OnGuard = z.infer<typeof OnGuard>;
+
+/** What a tool needs from the person before it can go on. */
+export const ToolWait = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("command"), command: z.string(), reason: z.string() }),
+  z.object({ kind: z.literal("question"), question: z.string() }),
+]);
+export type ToolWait = z.infer<typeof ToolWait>;
+
+/** The person's answer to a `ToolWait`: `text` is the reason for a refusal, or the reply to a question. */
+export interface ToolAnswer {
+  approved: boolean;
+  text: string;
+}
+
+export const ToolResult = z.object({
+  /** For the model. */
+  text: z.string(),
+  isError: z.boolean(),
+  /** Lines that an edit or a write added and removed, for the page. */
+  lines: z.object({ added: z.number(), removed: z.number() }).optional(),
+  /** The file as the agent now knows it, so that a later `write` from an older copy can be refused. */
+  seen: z.object({ path: z.string(), blob: z.string() }).optional(),
+  /** Something that the reviewer should hear about too. */
+  warning: z.string().optional(),
+});
+export type ToolResult = z.infer<typeof ToolResult>;
