@@ -1,0 +1,19 @@
+import { Rejection } from "./format.ts";
+import type { StandInOptions } from "./script.ts";
+
+export function openAiTooLong(tokens: number, { contextWindow, dialect }: StandInOptions): Rejection {
+  if (dialect === "llamacpp") return new Rejection("the request exceeds the available context size, try increasing it");
+  if (dialect === "mistral") {
+    return new Rejection(
+      `Prompt contains ${tokens} tokens, too large for model with ${contextWindow} maximum context length`,
+    );
+  }
+  return new Rejection("Your input exceeds the context window of this model.", 400, "context_length_exceeded");
+}
+
+export function openAiErrorBody({ status, message, code }: Rejection, { dialect }: StandInOptions): unknown {
+  const type = status >= 500 ? "server_error" : "invalid_request_error";
+  const error = { message, type, param: null, code: code ?? (status === 429 ? "rate_limit_exceeded" : null) };
+  if (dialect === "mistral") return { object: "error", ...error };
+  return dialect === "gemini" ? [{ error: { code: status, message, status: "INVALID_ARGUMENT" } }] : { error };
+}
