@@ -2,13 +2,7 @@ import type { z } from "zod";
 
 /** Faults in a request, which the doors map to HTTP statuses and exit codes. */
 export type RequestProblemCode =
-  | "invalid_input"
-  | "unauthorized"
-  | "forbidden"
-  | "not_found"
-  | "conflict"
-  | "too_large"
-  | "unavailable";
+  "invalid_input" | "unauthorized" | "forbidden" | "not_found" | "conflict" | "too_large" | "unavailable";
 
 /** Faults that end a task. They are the `code` of its `error`. */
 export type TaskProblemCode =

@@ -1,0 +1,121 @@
+import type { ActionName, CheckResult, EventBody, InputReason } from "../protocol/index.ts";
+import { allowance, shouldWrapUp } from "./budget.ts";
+import { failure } from "./failure.ts";
+import { REPEATS_BEFORE_STUCK, REPLIES_WITHOUT_CALL_BEFORE_STUCK } from "./repetition.ts";
+import { enter, leave, messageStep } from "./routing.ts";
+import {
+  currentAgent,
+  currentConversation,
+  hasUnheardMessages,
+  type RunState,
+  stepNamed,
+  type Visit,
+} from "./state.ts";
+
+/** Work that needs the world. It keeps its id for as long as it is wanted, and is stopped once it is not. */
+export type Effect = { id: string } & (
+  | { kind: "prepare" | "baseline" | "brief" | "call_model" | "run_tool" | "report_interrupted" }
+  | { kind: "tell"; reason: Exclude<InputReason, "brief"> }
+  | { kind: "act"; action: ActionName }
+);
+
+/** What comes next: an event that follows from the state alone, an effect, or nothing until someone answers. */
+type Move = { event: EventBody } | { effect: Effect } | null;
+
+const SETUP_OUTPUT_CHARACTERS = 1500;
+
+function setupFailure({ command, exitCode, timedOut, output }: CheckResult): EventBody {
+  const how = timedOut ? "timed out" : `failed with exit code ${exitCode}`;
+  return failure(
+    "setup_failed",
+    `The setup command \`${command}\` ${how} on the base commit, so nothing can be proved. Resume the task with a corrected setup command, or with an empty one to go on without. Its output ended:\n${output.slice(-SETUP_OUTPUT_CHARACTERS)}`,
+  );
+}
+
+function deadEnd(state: RunState, visit: Visit): EventBody | null {
+  const { name } = currentAgent(state);
+  const fix = "Send it a message with a hint, or resume the task to let it try again.";
+  if (visit.fault === "refused") {
+    return failure(
+      "provider_error",
+      "The model refused to go on. Reword the task in a message, or resume with another model.",
+    );
+  }
+  if (visit.repliesWithoutCall >= REPLIES_WITHOUT_CALL_BEFORE_STUCK) {
+    const cause = visit.fault === "cut_off" ? "were cut off at the output limit" : "called no tool";
+    return failure("stuck", `The ${name}'s last ${visit.repliesWithoutCall} replies ${cause}. ${fix}`);
+  }
+  // One reply can hold many calls, so an agent that has not had its nudge yet gets that first.
+  if (visit.repeats >= REPEATS_BEFORE_STUCK && visit.fault !== "repeating") {
+    return failure("stuck", `The ${name} keeps repeating the same calls without progress. ${fix}`);
+  }
+  return null;
+}
+
+function inputOwed(state: RunState, visit: Visit): Exclude<InputReason, "brief"> | null {
+  if (visit.fault !== null && visit.fault !== "refused") return visit.fault;
+  if (currentConversation(state).heard < state.messages.length) return "message";
+  return shouldWrapUp(state, visit) ? "wrap_up" : null;
+}
+
+function agentMove(state: RunState, visit: Visit): Move {
+  if (visit.request) return { effect: { kind: "call_model", id: `reply:${visit.request.id}` } };
+  const takesMessages = messageStep(state, stepNamed(state, visit.step)) === visit.step;
+  if (hasUnheardMessages(state) && !takesMessages)
+    return { event: leave(state, { step: visit.step, outcome: "message" }) };
+  if (!visit.briefed) return { effect: { kind: "brief", id: `brief:${visit.id}` } };
+  const stop = deadEnd(state, visit);
+  if (stop) return { event: stop };
+  const reason = inputOwed(state, visit);
+  if (reason) {
+    const id = `tell:${visit.id}:${currentConversation(state).entries.length}:${reason}`;
+    return { effect: { kind: "tell", id, reason } };
+  }
+  const allowed = allowance(state, visit);
+  if ("exceeded" in allowed) return { event: failure("budget_exceeded", allowed.exceeded) };
+  return { event: { type: "reply_requested", maxOutputTokens: allowed.maxOutputTokens } };
+}
+
+function nextMove(state: RunState): Move {
+  const { visit } = state;
+  if (state.ended) return null;
+  if (!state.prepared) return { effect: { kind: "prepare", id: "prepare" } };
+  if (state.baseline?.failedSetup) return { event: setupFailure(state.baseline.failedSetup) };
+  if (state.wait) return null;
+  if (!visit) return { event: enter(state, state.workflow.start) };
+
+  const [call] = visit.calls;
+  // It may have half happened, so only the model can judge whether to run it again.
+  if (call?.phase === "interrupted") return { effect: { kind: "report_interrupted", id: `interrupted:${call.id}` } };
+  if (call) return { effect: { kind: "run_tool", id: `tool:${call.id}:${call.answer ? "answered" : "new"}` } };
+  if (visit.outcome !== null) return { event: leave(state, { step: visit.step, outcome: visit.outcome }) };
+
+  const step = stepNamed(state, visit.step);
+  if ("agent" in step) return agentMove(state, visit);
+  if ("ask" in step) return { event: { type: "wait_opened", wait: { kind: step.ask } } };
+  if (needsBaseline(state)) return null;
+  return { effect: { kind: "act", id: `action:${visit.id}`, action: step.action } };
+}
+
+function needsBaseline({ ended, prepared, baseline }: RunState): boolean {
+  return (
+    !ended &&
+    !baseline &&
+    prepared !== null &&
+    (prepared.settings.checks.length > 0 || prepared.settings.setup !== null)
+  );
+}
+
+/** The event that must follow, if the state alone says so. It is appended with the event that led to it. */
+export function consequence(state: RunState): EventBody | null {
+  const move = nextMove(state);
+  return move && "event" in move ? move.event : null;
+}
+
+/** Every effect that should be under way. None means that the run needs no worker. */
+export function decide(state: RunState): Effect[] {
+  const move = nextMove(state);
+  const effects = move && "effect" in move ? [move.effect] : [];
+  if (!needsBaseline(state)) return effects;
+  return [...effects, { kind: "baseline", id: `baseline:${JSON.stringify(state.prepared?.settings)}` }];
+}

@@ -1,0 +1,4 @@
+export { totalTokens } from "./budget.ts";
+export { reduce } from "./reduce.ts";
+export { currentStep, type RunState } from "./state.ts";
+export { modelName, statusOf, taskOf, titleOf } from "./task-view.ts";

@@ -1,0 +1,89 @@
+import type { PublicEvent, PublicEventBody, RunEvent, Status, Wait } from "../protocol/index.ts";
+import { consequence } from "./decide.ts";
+import { reduce } from "./reduce.ts";
+import { currentStep, type RunState, required } from "./state.ts";
+import { statusOf } from "./task-view.ts";
+
+/** A public id is the log's `seq` times this, plus a place among the events that it gives rise to. */
+const IDS_PER_EVENT = 10;
+
+const WAITING_FOR: Record<Wait["kind"], string> = {
+  plan: "Waiting for approval of the plan",
+  command: "Waiting for approval of a command",
+  review: "Waiting for review",
+  question: "Waiting for an answer",
+  key: "Waiting for a key",
+};
+
+function statusMessage(state: RunState): string {
+  if (state.ended === "complete") return "Complete";
+  if (state.ended === "cancelled") return "Cancelled";
+  if (state.ended === "error") return required(state.error, "error").message;
+  if (state.wait) return WAITING_FOR[state.wait.kind];
+  return currentStep(state)?.label ?? "Queued";
+}
+
+function statusEvent(state: RunState): PublicEventBody {
+  const progress = state.ended === "complete" ? 100 : (currentStep(state)?.progress ?? 0);
+  const phase = state.visit?.step ?? "queued";
+  return { type: "status", data: { status: statusOf(state), message: statusMessage(state), phase, progress } };
+}
+
+function contentOf(event: RunEvent, before: RunState, after: RunState): PublicEventBody[] {
+  const terminal = (commandId: string, piece: { output: string; exitCode?: number | null }): PublicEventBody[] => {
+    const command = before.commands.get(commandId) ?? after.commands.get(commandId) ?? "";
+    return [{ type: "terminal", data: { commandId, command, ...piece } }];
+  };
+  if (after.plan && after.plan !== before.plan) return [{ type: "plan", data: after.plan }];
+  switch (event.type) {
+    case "project_prepared": {
+      const message = event.prepared.notices.join("\n");
+      return message ? [{ type: "notice", data: { message } }] : [];
+    }
+    case "model_retrying":
+      return [{ type: "retry", data: { message: event.message, attempt: event.attempt, delayMs: event.delayMs } }];
+    case "file_changed": {
+      const { path, additions, deletions } = event.change;
+      return [{ type: "file_diff", data: { path, diff: event.diff, additions, deletions } }];
+    }
+    case "command_started":
+      return terminal(event.commandId, { output: "" });
+    case "command_output":
+      return terminal(event.commandId, { output: event.text });
+    case "command_ended":
+      return terminal(event.commandId, { output: "", exitCode: event.exitCode });
+    case "proof_recorded":
+    case "tool_ended":
+      return after.proof && after.proof !== before.proof ? [{ type: "verification", data: after.proof }] : [];
+    case "run_completed":
+      return [{ type: "complete", data: required(after.result, "result") }];
+    case "run_failed":
+      return [{ type: "error", data: event.error }];
+    default:
+      return [];
+  }
+}
+
+export interface Projection {
+  state: RunState;
+  /** The status and step that were last announced. */
+  announced: { status: Status; step: string | undefined } | null;
+  events: PublicEvent[];
+}
+
+/** Turns the next event of a log into the contract's events. */
+export function project(previous: Projection | null, event: RunEvent): Projection {
+  const state = reduce(previous?.state ?? null, event);
+  const content = contentOf(event, previous?.state ?? state, state);
+  const now = { status: statusOf(state), step: state.visit?.step };
+  const last = previous?.announced ?? null;
+  // A state with a consequence lasts no time, so its status is not worth announcing.
+  const announces = (now.status !== last?.status || now.step !== last.step) && !consequence(state);
+  // The status goes first, so that `complete` or `error` is the last word on a task.
+  const bodies = announces ? [statusEvent(state), ...content] : content;
+  return {
+    state,
+    announced: announces ? now : last,
+    events: bodies.map((body, place) => ({ ...body, id: event.seq * IDS_PER_EVENT + place, timestamp: event.at })),
+  };
+}

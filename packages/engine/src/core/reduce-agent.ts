@@ -1,0 +1,161 @@
+import type { Entry, EventOf, Submission, Usage } from "../protocol/index.ts";
+import { estimatePlanCost, estimateTokens, totalTokens } from "./budget.ts";
+import { trackRepeats } from "./repetition.ts";
+import {
+  type Call,
+  type Conversation,
+  currentAgent,
+  currentConversation,
+  type RunState,
+  required,
+  withEntry,
+  withVisit,
+} from "./state.ts";
+
+function withConversation(state: RunState, conversation: Conversation): RunState {
+  return { ...state, conversations: withEntry(state.conversations, currentAgent(state).name, conversation) };
+}
+
+function withInput(conversation: Conversation, entry: Exclude<Entry, { role: "assistant" }>): Conversation {
+  return {
+    ...conversation,
+    entries: [...conversation.entries, entry],
+    addedTokens: conversation.addedTokens + estimateTokens(entry.text),
+  };
+}
+
+export function startConversation(state: RunState, { seq, system, tools }: EventOf<"conversation_started">): RunState {
+  return withConversation(state, {
+    id: seq,
+    system,
+    tools,
+    entries: [],
+    heard: 0,
+    countedTokens: 0,
+    addedTokens: estimateTokens(system + JSON.stringify(tools)),
+    cachedAt: null,
+    seen: new Map(),
+    ranCommands: false,
+  });
+}
+
+export function addInput(state: RunState, { reason, text, heard }: EventOf<"input_added">): RunState {
+  const before = currentConversation(state);
+  // A brief can be empty, when an agent is back only to hear a message.
+  const conversation = text === "" ? before : withInput(before, { role: "user", text });
+  const next = withConversation(state, { ...conversation, heard: heard ?? before.heard });
+  switch (reason) {
+    case "brief":
+      return withVisit(next, { briefed: true });
+    case "message":
+      return { ...next, heard: Math.max(state.heard, heard ?? 0) };
+    case "wrap_up":
+      return withVisit(next, { toldToWrapUp: true });
+    case "no_tool_call":
+    case "cut_off":
+    case "repeating":
+      return withVisit(next, { fault: null });
+  }
+}
+
+export function dropReasoning(state: RunState): RunState {
+  const conversation = currentConversation(state);
+  const entries = conversation.entries.map((entry) =>
+    entry.role === "assistant" ? { ...entry, blocks: entry.blocks.filter(({ type }) => type !== "reasoning") } : entry,
+  );
+  return withConversation(state, { ...conversation, entries });
+}
+
+function addUsage(a: Usage, b: Usage): Usage {
+  return {
+    input: a.input + b.input,
+    cacheRead: a.cacheRead + b.cacheRead,
+    cacheWrite: a.cacheWrite + b.cacheWrite,
+    output: a.output + b.output,
+  };
+}
+
+export function recordReply(state: RunState, { seq, at, reply }: EventOf<"model_replied">): RunState {
+  const { usage, stop } = reply;
+  const visit = required(state.visit, "visit");
+  const conversation = currentConversation(state);
+  // An unfinished reply stays out of the conversation: its last block may be half a call, or unsigned reasoning.
+  const blocks = stop === "complete" ? reply.blocks : [];
+  const calls = blocks
+    .filter((block) => block.type === "tool_call")
+    .map(
+      (block, index): Call => ({
+        id: `${seq}.${index}`,
+        index,
+        name: block.name,
+        arguments: block.arguments,
+        phase: "requested",
+        answer: null,
+      }),
+    );
+  const isKept = calls.length > 0 || blocks.some((block) => block.type === "text" && block.text.trim() !== "");
+  const counted = withConversation(state, {
+    ...conversation,
+    entries: isKept ? [...conversation.entries, { role: "assistant", blocks }] : conversation.entries,
+    countedTokens: totalTokens(usage) - usage.output,
+    addedTokens: isKept ? usage.output : 0,
+    cachedAt: usage.cacheRead > 0 ? at : null,
+  });
+  const faultWithoutCall = stop === "complete" ? "no_tool_call" : stop;
+  return {
+    ...withVisit(counted, {
+      request: null,
+      calls,
+      fault: calls.length > 0 ? null : faultWithoutCall,
+      repliesWithoutCall: calls.length > 0 ? 0 : visit.repliesWithoutCall + 1,
+      writtenTokens: visit.writtenTokens + usage.output,
+    }),
+    usage: addUsage(state.usage, usage),
+    cost: state.cost === null || reply.cost === null ? null : state.cost + reply.cost,
+  };
+}
+
+/** Changes the call that is next in line, if there is one. */
+export function withCall(state: RunState, change: Partial<Call>): RunState {
+  const [call, ...later] = state.visit?.calls ?? [];
+  return call ? withVisit(state, { calls: [{ ...call, ...change }, ...later] }) : state;
+}
+
+function recordSubmission(state: RunState, { tool, input }: Submission): RunState {
+  switch (tool) {
+    case "submit_plan": {
+      const filesAffected = [...new Set(input.steps.flatMap(({ files }) => files))];
+      const estimatedCost = estimatePlanCost(input, currentConversation(state).countedTokens, state.model.rates);
+      return withVisit({ ...state, plan: { ...input, filesAffected, estimatedCost } }, { outcome: "planned" });
+    }
+    case "submit_work":
+      return withVisit({ ...state, work: input }, { outcome: "done" });
+    case "submit_review":
+      return withVisit({ ...state, review: input }, { outcome: input.approved ? "approved" : "rejected" });
+    case "submit_verdict": {
+      const proof = state.proof && { ...state.proof, claims: input.claims };
+      const outcome = input.claims.every(({ verified }) => verified) ? "verified" : "refuted";
+      return withVisit({ ...state, proof }, { outcome });
+    }
+  }
+}
+
+export function endCall(state: RunState, { result, submission }: EventOf<"tool_ended">): RunState {
+  const visit = required(state.visit, "visit");
+  const call = required(visit.calls[0], "open tool call");
+  const before = currentConversation(state);
+  const conversation = {
+    ...withInput(before, { role: "tool", index: call.index, text: result.text, isError: result.isError }),
+    seen: result.seen ? withEntry(before.seen, result.seen.path, result.seen.blob) : before.seen,
+    ranCommands: before.ranCommands || call.phase === "running",
+  };
+  const next = {
+    ...withVisit(withConversation(state, conversation), {
+      calls: visit.calls.slice(1),
+      // An interruption is not the agent's doing, however often it happens.
+      ...(call.phase === "interrupted" ? {} : trackRepeats(visit, { call, result, checkpoint: state.checkpoint })),
+    }),
+    warnings: result.warning ? [...state.warnings, result.warning] : state.warnings,
+  };
+  return submission ? recordSubmission(next, submission) : next;
+}

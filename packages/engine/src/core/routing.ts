@@ -1,0 +1,56 @@
+import { evaluate } from "@marcbachmann/cel-js";
+import { END, type EventBody, type Route, type Step } from "../protocol/index.ts";
+import { failure } from "./failure.ts";
+import { hasUnheardMessages, type RunState, stepNamed } from "./state.ts";
+
+/** The names that a step's `when` may use. */
+export interface Facts {
+  mode: string;
+  review: boolean;
+  verdict: string;
+}
+
+export function holds(condition: string, facts: Facts): boolean {
+  return evaluate(condition, { ...facts }) === true;
+}
+
+export function messageStep(state: RunState, step: Step): string {
+  return step.on_message ?? state.workflow.on_message;
+}
+
+function routeOf({ next }: Step, outcome: string): Route | undefined {
+  return typeof next === "string" ? next : (next[outcome] ?? next.else);
+}
+
+function follow(state: RunState, route: Route, edge: { name: string; counter: string | null }): EventBody {
+  if (typeof route === "string") return enter(state, route, edge.counter);
+  if ("fail" in route) return failure(route.fail, route.message);
+  const counter = route.counter ?? edge.name;
+  const isSpent = (state.attempts.get(counter) ?? 0) >= route.times;
+  return isSpent ? follow(state, route.after, edge) : enter(state, route.to, counter);
+}
+
+function take(state: RunState, from: { step: string; outcome: string }, counter: string | null): EventBody {
+  const route = routeOf(stepNamed(state, from.step), from.outcome);
+  if (route) return follow(state, route, { name: `${from.step}.${from.outcome}`, counter });
+  return failure(
+    "execution_error",
+    `The workflow "${state.workflow.name}" has no route for the outcome "${from.outcome}" of its step "${from.step}". Add one under that step's next.`,
+  );
+}
+
+export function enter(state: RunState, name: string, counter: string | null = null): EventBody {
+  if (name === END) return { type: "run_completed" };
+  const step = stepNamed(state, name);
+  const facts = { mode: state.options.mode, review: state.options.review, verdict: state.proof?.verdict ?? "" };
+  const isSkipped = "ask" in step && step.when !== undefined && !holds(step.when, facts);
+  return isSkipped
+    ? take(state, { step: name, outcome: "approved" }, counter)
+    : { type: "step_entered", step: name, counter };
+}
+
+/** An unheard message outranks every route, so nothing is delivered over a person's word. */
+export function leave(state: RunState, from: { step: string; outcome: string }): EventBody {
+  if (hasUnheardMessages(state)) return enter(state, messageStep(state, stepNamed(state, from.step)));
+  return take(state, from, null);
+}

@@ -1,0 +1,197 @@
+import type {
+  Agent,
+  Checkpoint,
+  Entry,
+  EventOf,
+  ModelChoice,
+  OpenWait,
+  Plan,
+  Prepared,
+  Proof,
+  ProofRun,
+  Result,
+  Review,
+  Step,
+  TaskError,
+  TaskOptions,
+  ToolAnswer,
+  ToolOffer,
+  Usage,
+  Work,
+  Workflow,
+} from "../protocol/index.ts";
+
+export interface Conversation {
+  /** The `seq` at which it started. */
+  id: number;
+  system: string;
+  tools: ToolOffer[];
+  entries: Entry[];
+  /** How many of the person's messages it holds. */
+  heard: number;
+  /** The tokens that the provider counted up to the last reply, and an estimate of those added since. */
+  countedTokens: number;
+  addedTokens: number;
+  /** When a reply last came that was read from the provider's cache. */
+  cachedAt: number | null;
+  /** The blob that the agent last saw at each path. */
+  seen: ReadonlyMap<string, string>;
+  ranCommands: boolean;
+}
+
+export interface Call {
+  /** Unique in the run. */
+  id: string;
+  index: number;
+  name: string;
+  arguments: string;
+  /** Only a shell command is recorded as `running`: any other call can safely run again. */
+  phase: "requested" | "running" | "interrupted";
+  answer: ToolAnswer | null;
+}
+
+/** One stay in a step. The fields after `outcome` concern agent steps only. */
+export interface Visit {
+  /** The `seq` at which it began. */
+  id: number;
+  at: number;
+  step: string;
+  /** How the step before ended. */
+  from: { step: string; outcome: string } | null;
+  outcome: string | null;
+
+  briefed: boolean;
+  /** The model call that is due or in flight. */
+  request: { id: number; maxOutputTokens: number } | null;
+  /** The last reply's tool calls that have not ended, in order. */
+  calls: Call[];
+  /** What was wrong with the last turn, until the agent has been told. */
+  fault: "no_tool_call" | "cut_off" | "refused" | "repeating" | null;
+  repliesWithoutCall: number;
+  /** Fingerprints of the latest calls, and how many in a row repeated one of them. */
+  recentCalls: number[];
+  repeats: number;
+  writtenTokens: number;
+  toldToWrapUp: boolean;
+}
+
+export interface RunState {
+  id: string;
+  name: string;
+  owner: string;
+  seq: number;
+  createdAt: number;
+  updatedAt: number;
+  options: TaskOptions;
+  workflow: Workflow;
+  model: ModelChoice;
+
+  prepared: Prepared | null;
+  baseline: ProofRun | null;
+  visit: Visit | null;
+  /** Attempts used, by counter. */
+  attempts: ReadonlyMap<string, number>;
+  /** The latest conversation of each agent. */
+  conversations: ReadonlyMap<string, Conversation>;
+  /** The person's messages. Those from `heard` on have not reached an agent yet. */
+  messages: string[];
+  heard: number;
+  answers: { question: string; answer: string }[];
+  wait: OpenWait | null;
+  ended: "complete" | "error" | "cancelled" | null;
+
+  files: Checkpoint;
+  /** Null until a first change is saved. */
+  checkpoint: string | null;
+  /** The command lines that are running, by id. */
+  commands: ReadonlyMap<string, string>;
+  warnings: string[];
+  usage: Usage;
+  /** In US dollars. Null once a reply's price was unknown. */
+  cost: number | null;
+
+  plan: Plan | null;
+  work: Work | null;
+  review: Review | null;
+  proof: Proof | null;
+  branch: string | null;
+  /** The latest result and error, which stay when the run goes on. */
+  result: Result | null;
+  error: TaskError | null;
+}
+
+export function startState({ id, name, owner, options, workflow, model, seq, at }: EventOf<"run_started">): RunState {
+  return {
+    id,
+    name,
+    owner,
+    seq,
+    createdAt: at,
+    updatedAt: at,
+    options,
+    workflow,
+    model,
+    prepared: null,
+    baseline: null,
+    visit: null,
+    attempts: new Map(),
+    conversations: new Map(),
+    messages: [],
+    heard: 0,
+    answers: [],
+    wait: null,
+    ended: null,
+    files: new Map(),
+    checkpoint: null,
+    commands: new Map(),
+    warnings: [],
+    usage: { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 },
+    cost: model.rates ? 0 : null,
+    plan: null,
+    work: null,
+    review: null,
+    proof: null,
+    branch: null,
+    result: null,
+    error: null,
+  };
+}
+
+/** For what the order of events guarantees. A broken guarantee fails one run, never the worker. */
+export function required<Value>(value: Value | null | undefined, what: string): Value {
+  if (value === null || value === undefined) throw new Error(`The run has no ${what}.`);
+  return value;
+}
+
+export function stepNamed(state: RunState, name: string): Step {
+  return required(state.workflow.steps[name], `step "${name}"`);
+}
+
+export function currentStep(state: RunState): Step | null {
+  return state.visit && stepNamed(state, state.visit.step);
+}
+
+export function currentAgent(state: RunState): Agent & { name: string } {
+  const step = currentStep(state);
+  const name = required(step && "agent" in step ? step.agent : null, "agent at work");
+  return { ...required(state.workflow.agents[name], `agent "${name}"`), name };
+}
+
+export function currentConversation(state: RunState): Conversation {
+  return required(state.conversations.get(currentAgent(state).name), "conversation");
+}
+
+export function hasUnheardMessages(state: RunState): boolean {
+  return state.heard < state.messages.length;
+}
+
+export function withVisit(state: RunState, change: Partial<Visit>): RunState {
+  return state.visit ? { ...state, visit: { ...state.visit, ...change } } : state;
+}
+
+export function withEntry<Key, Value>(map: ReadonlyMap<Key, Value>, key: Key, value: Value | null): Map<Key, Value> {
+  const next = new Map(map);
+  if (value === null) next.delete(key);
+  else next.set(key, value);
+  return next;
+}

@@ -1,0 +1,57 @@
+import type { ModelRef, Status, Task, Wait } from "../protocol/index.ts";
+import { totalTokens } from "./budget.ts";
+import { currentStep, type RunState } from "./state.ts";
+
+const TITLE_CHARACTERS = 72;
+
+const WAITING_STATUS: Record<Wait["kind"], Status> = {
+  plan: "awaiting_approval",
+  command: "awaiting_approval",
+  review: "awaiting_review",
+  question: "awaiting_input",
+  key: "awaiting_input",
+};
+
+export function statusOf(state: RunState): Status {
+  if (state.ended) return state.ended;
+  if (state.wait) return WAITING_STATUS[state.wait.kind];
+  const step = currentStep(state);
+  if (!step) return "queued";
+  return "ask" in step ? WAITING_STATUS[step.ask] : step.status;
+}
+
+/** The first line of a task's text, shortened to fit a commit's subject. */
+export function titleOf(task: string): string {
+  const [firstLine = ""] = task.trim().split(/[\r\n]/, 1);
+  const characters = [...firstLine.replace(/[\s\p{Cc}]+/gu, " ").trim()];
+  if (characters.length <= TITLE_CHARACTERS) return characters.join("");
+  return `${characters
+    .slice(0, TITLE_CHARACTERS - 1)
+    .join("")
+    .trimEnd()}…`;
+}
+
+export function modelName({ provider, id }: ModelRef): string {
+  return `${provider}/${id}`;
+}
+
+export function taskOf(state: RunState): Task {
+  return {
+    id: state.id,
+    name: state.name,
+    title: titleOf(state.options.task),
+    status: statusOf(state),
+    tokensUsed: totalTokens(state.usage),
+    cost: state.cost,
+    repo: state.options.repo ?? null,
+    model: modelName(state.model.ref),
+    scripted: state.model.ref.provider === "tour",
+    createdAt: state.createdAt,
+    notices: state.prepared?.notices ?? [],
+    waiting: state.wait ?? undefined,
+    plan: state.plan ?? undefined,
+    proof: state.proof ?? undefined,
+    result: state.result ?? undefined,
+    error: state.error ?? undefined,
+  };
+}

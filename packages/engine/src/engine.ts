@@ -1,0 +1,62 @@
+import type {
+  Answer,
+  ConnectableProvider,
+  Message,
+  Overview,
+  ProviderForm,
+  ProviderSummary,
+  PublicEvent,
+  Rejection,
+  Resumption,
+  RunEvent,
+  Task,
+  TaskQuery,
+  TaskRequest,
+} from "./protocol/index.ts";
+
+/** Who is calling. Another user's task is `not_found`. */
+export interface User {
+  id: string;
+}
+
+export interface TaskPage {
+  tasks: Task[];
+  nextCursor: string | null;
+}
+
+/** One side of a changed file. `text` is null for a side that is binary or too large to show. */
+export type FileSide = { text: string | null; size: number } | null;
+
+export interface Following {
+  /** The id or `seq` of the last event that the caller has. */
+  after: number;
+  signal: AbortSignal;
+}
+
+/** The commands and queries behind every door. Each throws a `Problem` for a fault of the caller's. */
+export interface Engine {
+  start(user: User, request: TaskRequest, idempotencyKey?: string): Promise<Task>;
+  /** Starts the scripted task on the bundled repository. */
+  startTour(user: User): Promise<Task>;
+  approve(user: User, id: string, answer: Answer): Promise<Task>;
+  reject(user: User, id: string, rejection: Rejection): Promise<Task>;
+  message(user: User, id: string, message: Message): Promise<Task>;
+  cancel(user: User, id: string, answer: Answer): Promise<Task>;
+  resume(user: User, id: string, resumption: Resumption): Promise<Task>;
+
+  task(user: User, id: string): Promise<Task>;
+  tasks(user: User, query: TaskQuery): Promise<TaskPage>;
+  patch(user: User, id: string): Promise<Buffer>;
+  /** Both sides of a changed file. A side on which the file is absent is null. */
+  fileSides(user: User, id: string, path: string): Promise<{ before: FileSide; after: FileSide }>;
+  /** The log in batches, then live until the signal aborts. `caughtUp` says that the batch ends at the log's end. */
+  log(user: User, id: string, following: Following): AsyncIterable<{ events: RunEvent[]; caughtUp: boolean }>;
+  /** The contract's events, then live until the task ends, or with `until: "waiting"` also until it waits. */
+  events(user: User, id: string, following: Following & { until: "ended" | "waiting" }): AsyncIterable<PublicEvent>;
+
+  overview(user: User): Promise<Overview>;
+  /** Tests the connection, and stores it encrypted only if it works. */
+  connectProvider(user: User, form: ProviderForm): Promise<ProviderSummary>;
+  disconnectProvider(user: User, provider: ConnectableProvider): Promise<void>;
+  consentToNoSandbox(user: User, consent: boolean): Promise<void>;
+}

@@ -1,0 +1,1 @@
+export type { Engine, FileSide, TaskPage, User } from "./engine.ts";

@@ -1,0 +1,91 @@
+import { z } from "zod";
+import { ModelRef, Rates, Reply, ToolOffer } from "./conversation.ts";
+import { Base, FileChange, ProjectSettings, SandboxKind } from "./files.ts";
+import { Proof, ProofRun, ProofRunName } from "./proof.ts";
+import { Corrections, TaskOptions } from "./requests.ts";
+import { TaskError, Wait } from "./task.ts";
+import { Submission, ToolResult } from "./tools.ts";
+import { Workflow } from "./workflow.ts";
+
+/** Stored with every event. Raise it with any change that an older event would not parse under. */
+export const EVENT_VERSION = 1;
+
+const ModelChoice = z.object({
+  ref: ModelRef,
+  rates: Rates.nullable(),
+  /** The task came with its own key, which no other may ever replace. */
+  ownKey: z.boolean(),
+});
+export type ModelChoice = z.infer<typeof ModelChoice>;
+
+const Prepared = z.object({
+  base: Base,
+  settings: ProjectSettings,
+  sandbox: SandboxKind,
+  notices: z.array(z.string()),
+});
+export type Prepared = z.infer<typeof Prepared>;
+
+const InputReason = z.enum(["brief", "message", "no_tool_call", "cut_off", "repeating", "wrap_up"]);
+export type InputReason = z.infer<typeof InputReason>;
+
+/** Who runs a command: an agent, the engine setting up the agents' workspace, or a run of the proof. */
+const CommandSource = z.enum(["agent", "setup", ...ProofRunName.options]);
+export type CommandSource = z.infer<typeof CommandSource>;
+
+function event<Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  shape: Shape,
+): z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape> {
+  return z.object({ type: z.literal(type), ...shape });
+}
+
+export const EventBody = z.discriminatedUnion("type", [
+  event("run_started", {
+    id: z.string(),
+    name: z.string(),
+    owner: z.string(),
+    options: TaskOptions,
+    workflow: Workflow,
+    model: ModelChoice,
+  }),
+  /** A worker has the run, with a new workspace. Whatever was in flight before is lost. */
+  event("lease_taken", {}),
+  event("project_prepared", { prepared: Prepared }),
+  event("baseline_recorded", { run: ProofRun }),
+  /** `counter` names the attempts that the edge into this step used one of. */
+  event("step_entered", { step: z.string(), counter: z.string().nullable() }),
+  event("action_ended", { outcome: z.string() }),
+
+  event("conversation_started", { system: z.string(), tools: z.array(ToolOffer) }),
+  /** Text for the agent. `heard` counts the person's messages that the conversation now holds. */
+  event("input_added", { reason: InputReason, text: z.string(), heard: z.number().optional() }),
+  event("reply_requested", { maxOutputTokens: z.number() }),
+  event("text_streamed", { text: z.string() }),
+  event("model_retrying", { message: z.string(), attempt: z.number(), delayMs: z.number() }),
+  event("reasoning_dropped", {}),
+  event("model_replied", { reply: Reply }),
+  /** Calls run in order, so this ends the oldest open one. */
+  event("tool_ended", { result: ToolResult, submission: Submission.optional() }),
+
+  event("command_started", { commandId: z.string(), command: z.string(), source: CommandSource }),
+  event("command_output", { commandId: z.string(), text: z.string() }),
+  event("command_ended", { commandId: z.string(), exitCode: z.number().nullable() }),
+  event("file_changed", { change: FileChange, diff: z.string() }),
+  event("checkpoint_saved", { hash: z.string() }),
+  event("proof_recorded", { proof: Proof }),
+  event("branch_delivered", { branch: z.string(), commit: z.string() }),
+
+  event("wait_opened", { wait: Wait }),
+  event("wait_answered", { approved: z.boolean(), text: z.string() }),
+  event("message_sent", { text: z.string() }),
+  event("run_resumed", { corrections: Corrections, model: ModelChoice }),
+  event("run_completed", {}),
+  event("run_failed", { error: TaskError }),
+  event("run_cancelled", { reason: z.string() }),
+]);
+export type EventBody = z.infer<typeof EventBody>;
+
+/** An event in a run's log. `seq` counts from 1 with no gaps, and `at` is in milliseconds. */
+export type RunEvent = EventBody & { seq: number; at: number };
+export type EventOf<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>;

@@ -1,0 +1,93 @@
+import { z } from "zod";
+import { Provider } from "./conversation.ts";
+import { OnGuard } from "./tools.ts";
+import { Name } from "./workflow.ts";
+
+const MAX_TEXT_CHARACTERS = 100_000;
+
+const Text = z
+  .string()
+  .max(MAX_TEXT_CHARACTERS)
+  .refine((text) => text.trim() !== "", "must not be blank");
+const Line = z
+  .string()
+  .trim()
+  .min(1)
+  .max(4096)
+  .refine((line) => !line.includes("\0"), "must not hold a NUL character");
+const ShellLine = z.string().max(10_000);
+const Checks = z.array(ShellLine.trim().min(1)).max(20);
+const Key = z
+  .string()
+  .trim()
+  .regex(/^[\x21-\x7e]{1,4096}$/, "must be the key alone, with no spaces or line breaks in it");
+
+const keyFields = { anthropic_key: Key.optional(), api_key: Key.optional() };
+const limitFields = {
+  budget_limit: z.number().int().positive().optional(),
+  max_cost: z.number().positive().optional(),
+};
+const checkFields = { setup: ShellLine.optional(), checks: Checks.optional() };
+
+/** A task's body without its key: the part that may be stored. */
+export const TaskOptions = z.object({
+  task: Text,
+  repo: Line.optional(),
+  branch: Line.optional(),
+  uncommitted: z.boolean().default(false),
+  mode: z.enum(["plan", "execute"]).default("plan"),
+  review: z.boolean().default(false),
+  files: z.array(Line).max(50).default([]),
+  model: Line.optional(),
+  on_guard: OnGuard.default("ask"),
+  workflow: Name.default("task"),
+  /** The tokens that an agent may write in one visit, by the agent's name. */
+  agent_limits: z.record(Name, z.number().int().min(1000)).default({}),
+  ...limitFields,
+  ...checkFields,
+});
+export type TaskOptions = z.infer<typeof TaskOptions>;
+
+export const TaskRequest = TaskOptions.extend(keyFields);
+export type TaskRequest = z.infer<typeof TaskRequest>;
+
+export const Answer = z.object({ waitingId: z.string().max(100).optional() });
+export type Answer = z.infer<typeof Answer>;
+
+export const Rejection = Answer.extend({ reason: z.string().max(MAX_TEXT_CHARACTERS).optional() });
+export type Rejection = z.infer<typeof Rejection>;
+
+export const Message = Answer.extend({ text: Text });
+export type Message = z.infer<typeof Message>;
+
+/** What a person may correct when a task goes on. */
+export const Corrections = z.object({ ...limitFields, ...checkFields });
+export type Corrections = z.infer<typeof Corrections>;
+
+export const Resumption = Answer.extend({ ...Corrections.shape, ...keyFields, model: Line.optional() });
+export type Resumption = z.infer<typeof Resumption>;
+
+export const TaskQuery = z.object({
+  cursor: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .max(2 ** 31 - 1)
+    .optional(),
+  limit: z.coerce.number().int().min(1).max(200).default(50),
+});
+export type TaskQuery = z.infer<typeof TaskQuery>;
+
+export const HttpUrl = z.url({ protocol: /^https?$/, error: "must be a URL that starts with http:// or https://" });
+
+export const ConnectableProvider = Provider.exclude(["tour"]);
+export type ConnectableProvider = z.infer<typeof ConnectableProvider>;
+
+/** The form that adds a key, or a local model's URL. */
+export const ProviderForm = z.object({
+  provider: ConnectableProvider,
+  key: Key.optional(),
+  url: HttpUrl.max(2000).optional(),
+  model: Line.optional(),
+});
+export type ProviderForm = z.infer<typeof ProviderForm>;

@@ -1,0 +1,90 @@
+import { z } from "zod";
+import { Proof } from "./proof.ts";
+import { PlanSubmission } from "./tools.ts";
+
+export const Status = z.enum([
+  "queued",
+  "planning",
+  "awaiting_approval",
+  "executing",
+  "verifying",
+  "awaiting_review",
+  "awaiting_input",
+  "complete",
+  "error",
+  "cancelled",
+]);
+export type Status = z.infer<typeof Status>;
+
+export function hasEnded(status: Status): boolean {
+  return status === "complete" || status === "error" || status === "cancelled";
+}
+
+export function waitsForPerson(status: Status): boolean {
+  return status.startsWith("awaiting_");
+}
+
+export const Wait = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("plan") }),
+  z.object({ kind: z.literal("review") }),
+  z.object({ kind: z.literal("command"), command: z.string(), reason: z.string() }),
+  z.object({ kind: z.literal("question"), question: z.string() }),
+  z.object({ kind: z.literal("key"), reason: z.string() }),
+]);
+export type Wait = z.infer<typeof Wait>;
+
+const OpenWait = z.intersection(z.object({ id: z.string() }), Wait);
+export type OpenWait = z.infer<typeof OpenWait>;
+
+const Plan = PlanSubmission.extend({ filesAffected: z.array(z.string()), estimatedCost: z.number().nullable() });
+export type Plan = z.infer<typeof Plan>;
+
+const Result = z.object({
+  summary: z.string(),
+  filesChanged: z.array(z.object({ path: z.string(), additions: z.number(), deletions: z.number() })),
+  tokensUsed: z.number(),
+  cost: z.number().nullable(),
+  duration: z.number(),
+  branch: z.string().nullable(),
+});
+export type Result = z.infer<typeof Result>;
+
+export const TaskError = z.object({ message: z.string(), code: z.string(), recoverable: z.boolean() });
+export type TaskError = z.infer<typeof TaskError>;
+
+/** A task as the API shows it. */
+export const Task = z.object({
+  id: z.string(),
+  name: z.string(),
+  title: z.string(),
+  status: Status,
+  tokensUsed: z.number(),
+  cost: z.number().nullable(),
+  repo: z.string().nullable(),
+  /** As `provider/model`. */
+  model: z.string(),
+  /** True for the tour, whose model is a script. */
+  scripted: z.boolean(),
+  createdAt: z.number(),
+  /** What the person should know about the workspace, such as uncommitted work that was left out. */
+  notices: z.array(z.string()),
+  waiting: OpenWait.optional(),
+  plan: Plan.optional(),
+  proof: Proof.optional(),
+  result: Result.optional(),
+  error: TaskError.optional(),
+});
+export type Task = z.infer<typeof Task>;
+
+export type PublicEventBody =
+  | { type: "status"; data: { status: Status; message: string; phase: string; progress: number } }
+  | { type: "plan"; data: Plan }
+  | { type: "file_diff"; data: { path: string; diff: string; additions: number; deletions: number } }
+  | { type: "terminal"; data: { commandId: string; command: string; output: string; exitCode?: number | null } }
+  | { type: "verification"; data: Proof }
+  | { type: "notice"; data: { message: string } }
+  | { type: "retry"; data: { message: string; attempt: number; delayMs: number } }
+  | { type: "complete"; data: Result }
+  | { type: "error"; data: TaskError };
+
+export type PublicEvent = PublicEventBody & { id: number; timestamp: number };
