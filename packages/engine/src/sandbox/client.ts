@@ -1,0 +1,120 @@
+import type { Sandbox, ScanSetup } from "../ports/sandbox.ts";
+import { type FileVersion, Problem, type SandboxKind } from "../protocol/index.ts";
+import { type CallOptions, type Connection, connect } from "./connection.ts";
+import type { Enclosure } from "./kinds/kind.ts";
+import { forgetMark, newMark } from "./kinds/marks.ts";
+import type { SandboxProxy } from "./network/proxy.ts";
+import { runCommand } from "./run-command.ts";
+import type { Operation, Reply, Requests, RunnerSetup } from "./wire/messages.ts";
+
+const ATTEMPTS = 3;
+
+export interface SandboxParts {
+  kind: SandboxKind;
+  instance: string;
+  enclosure: Enclosure;
+  proxy: SandboxProxy;
+  setup: Omit<RunnerSetup, "mark" | "paths">;
+  /** Runs once, after the last runner has gone. */
+  afterClose(): Promise<void>;
+}
+
+interface Belief extends Omit<ScanSetup, "files"> {
+  files: Map<string, FileVersion>;
+}
+
+/** A sandbox over a runner that is started again whenever it is found dead. */
+export async function startSandbox({ kind, instance, enclosure, proxy, ...parts }: SandboxParts): Promise<Sandbox> {
+  let belief: Belief | null = null;
+  let current: Promise<Connection> | null = null;
+  let closing: Promise<void> | null = null;
+
+  async function launch(): Promise<Connection> {
+    const mark = newMark(instance);
+    const process = await enclosure.launch(mark);
+    const runner = connect({ ...process, stop: () => process.stop().finally(() => forgetMark(mark)) }, proxy.accept);
+    try {
+      await runner.call("start", { ...parts.setup, paths: enclosure.paths, mark });
+      if (belief) await runner.call("watch", { ...belief, files: [...belief.files] });
+      if (runner.loss() === null) return runner;
+      throw new Problem("sandbox_unavailable", `The runner of the ${kind} sandbox did not start. ${runner.loss()}`);
+    } catch (error) {
+      await runner.close();
+      throw error;
+    }
+  }
+
+  function live(): Promise<Connection> {
+    if (closing) throw new Problem("sandbox_unavailable", "The sandbox has been closed.");
+    current = (current ?? launch()).then(
+      (runner) => (runner.loss() === null ? runner : runner.close().then(launch)),
+      current ? launch : undefined,
+    );
+    return current;
+  }
+
+  /** Every operation but `run` can be repeated without harm. */
+  async function ask<Name extends Operation>(
+    name: Name,
+    input: Requests[Name],
+    options?: CallOptions,
+  ): Promise<Reply<Name>> {
+    for (let attempt = 1; ; attempt++) {
+      const runner = await live();
+      const reply = await runner.call(name, input, options);
+      if (reply) return reply;
+      if (attempt < ATTEMPTS) continue;
+      throw new Problem("sandbox_unavailable", `The sandbox's runner was lost ${attempt} times. ${runner.loss()}`);
+    }
+  }
+
+  async function close(): Promise<void> {
+    const runner = await current?.catch(() => null);
+    await runner?.close();
+    await parts.afterClose();
+  }
+
+  await live();
+  return {
+    kind,
+    root: enclosure.paths.work,
+    async run(command) {
+      const runner = await live();
+      const refusals = proxy.watchRefusals();
+      try {
+        return { ...(await runCommand(runner, command)), refusedHosts: [...refusals.hosts] };
+      } finally {
+        refusals.stop();
+      }
+    },
+    async read(path, { maxBytes, link }) {
+      const { value, bytes } = await ask(
+        "read",
+        { path, maxBytes: Math.min(maxBytes, 2 ** 31), link },
+        { replyBytes: maxBytes },
+      );
+      return "failure" in value ? value : { ...value, bytes };
+    },
+    write: async (path, bytes, mode) => (await ask("write", { path, mode }, { bytes })).value,
+    remove: async (path) => void (await ask("remove", { path })),
+    list: async (path) => (await ask("list", { path })).value,
+    search: async (query) => (await ask("search", query)).value,
+    async watch(setup) {
+      await ask("watch", setup);
+      belief = { ...setup, files: new Map(setup.files) };
+    },
+    async scan(paths) {
+      const { value: changes } = await ask("scan", { paths });
+      belief ??= { files: new Map(), exclude: [], opaqueFolders: [] };
+      for (const { path, version } of changes) {
+        if (version) belief.files.set(path, version);
+        else belief.files.delete(path);
+      }
+      return changes;
+    },
+    close() {
+      closing ??= close();
+      return closing;
+    },
+  };
+}

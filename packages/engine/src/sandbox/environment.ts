@@ -1,0 +1,20 @@
+/** What every command gets, so that none waits for a person who is not there. */
+export const UNATTENDED: Record<string, string> = {
+  CI: "true",
+  TERM: "dumb",
+  LANG: "C.UTF-8",
+  PAGER: "cat",
+  GIT_PAGER: "cat",
+  EDITOR: "true",
+  VISUAL: "true",
+  GIT_EDITOR: "true",
+  GIT_TERMINAL_PROMPT: "0",
+  DEBIAN_FRONTEND: "noninteractive",
+  PYTHONUNBUFFERED: "1",
+  PIP_NO_INPUT: "1",
+  PIP_DISABLE_PIP_VERSION_CHECK: "1",
+  COREPACK_ENABLE_DOWNLOAD_PROMPT: "0",
+  npm_config_update_notifier: "false",
+  npm_config_fund: "false",
+  npm_config_audit: "false",
+};

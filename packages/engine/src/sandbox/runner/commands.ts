@@ -1,0 +1,76 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { closeSync } from "node:fs";
+import { constants } from "node:os";
+import { join } from "node:path";
+import type { Replies, Reply, Requests, RunnerSetup } from "../wire/messages.ts";
+import { captureOutput, openLog } from "./output.ts";
+import { openOutputPipe } from "./pipes.ts";
+import { endMarked, MARK_VARIABLE, MARKING_LINE } from "./processes.ts";
+
+const BACKGROUND_MOMENT_MS = 1000;
+const GRACE_MS = 500;
+
+type Ending = Pick<Replies["run"], "end" | "exitCode">;
+type StopReason = "timed_out" | "interrupted" | "disk_full";
+
+export interface Commands {
+  run(id: number, request: Requests["run"], onHead: (bytes: Buffer) => void): Promise<Reply<"run">>;
+  cancel(id: number): void;
+  /** Ends every process that any command started. */
+  stopAll(reason: StopReason): Promise<void>;
+}
+
+async function exitOf(child: ReturnType<typeof spawn>): Promise<Ending> {
+  const [code, signal] = (await once(child, "exit")) as [number | null, NodeJS.Signals];
+  return { end: "exited", exitCode: code ?? 128 + constants.signals[signal] };
+}
+
+export function createCommands({ paths, env, mark: prefix }: RunnerSetup): Commands {
+  const running = new Map<number, (reason: StopReason) => void>();
+
+  async function run(id: number, request: Requests["run"], onHead: (bytes: Buffer) => void): Promise<Reply<"run">> {
+    const mark = prefix + String(id % 100_000).padStart(5, "0");
+    const logPath = request.background ? join(paths.tmp, `background-${mark.slice(-8)}.log`) : null;
+    const log = logPath ? openLog(logPath) : null;
+    const capture = captureOutput(onHead);
+    const pipe = openOutputPipe(paths.pipes, (bytes) => {
+      capture.add(bytes);
+      log?.(bytes);
+    });
+    let timer: NodeJS.Timeout | undefined;
+    try {
+      const child = spawn("bash", ["-c", `${MARKING_LINE} ${request.line}`], {
+        cwd: paths.work,
+        env: { ...env, ...request.env, [MARK_VARIABLE]: mark },
+        stdio: ["ignore", pipe.writer, pipe.writer],
+        detached: true,
+      });
+      const stopped = new Promise<Ending>((resolve) => {
+        const endAs = (end: Ending["end"]): void => resolve({ end, exitCode: null });
+        running.set(id, endAs);
+        timer = request.background
+          ? setTimeout(endAs, BACKGROUND_MOMENT_MS, "running")
+          : setTimeout(endAs, request.timeoutMs, "timed_out");
+      });
+      const ending = await Promise.race([exitOf(child), stopped]);
+      if (ending.end !== "exited" && ending.end !== "running") await endMarked((found) => found === mark, GRACE_MS);
+      pipe.drain();
+      const { cutBytes, tail } = capture.finish();
+      return { value: { ...ending, cutBytes, logPath }, bytes: tail };
+    } finally {
+      clearTimeout(timer);
+      running.delete(id);
+      closeSync(pipe.writer);
+    }
+  }
+
+  return {
+    run,
+    cancel: (id) => running.get(id)?.("interrupted"),
+    stopAll(reason) {
+      for (const stop of running.values()) stop(reason);
+      return endMarked((mark) => mark.startsWith(prefix));
+    },
+  };
+}
