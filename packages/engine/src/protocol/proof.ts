@@ -48,6 +48,8 @@ export const Finding = z.object({
     "import_failure_only",
     "nothing_notices",
     "not_separable",
+    "checks_changed",
+    "coverage_only",
     "not_counted",
     "flaky",
   ]),

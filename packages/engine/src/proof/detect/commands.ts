@@ -1,0 +1,6 @@
+export interface Commands {
+  setup: string | null;
+  checks: string[];
+}
+
+export const NOTHING: Commands = { setup: null, checks: [] };
