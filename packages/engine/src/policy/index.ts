@@ -1,0 +1,2 @@
+export { findDestructive } from "./destructive.ts";
+export { runsOnly } from "./runs-only.ts";

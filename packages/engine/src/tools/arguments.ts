@@ -1,0 +1,58 @@
+import type { ToolContext } from "../ports/tools.ts";
+import { issuesOf, messageOf, type ToolInput, type ToolName, toolInputs } from "../protocol/index.ts";
+import { type Finished, failure } from "./results.ts";
+import { type Shape, shapeOf } from "./schemas.ts";
+
+const MAX_ISSUES_SHOWN = 10;
+
+/** Accepts the slips that have only one meaning. Broken JSON is never mended: it may be a call that was cut off. */
+export function parseArguments<Name extends ToolName>(
+  name: Name,
+  json: string,
+  context: ToolContext,
+): { input: ToolInput<Name> } | Finished {
+  const shape = shapeOf(name);
+  const fields = Object.keys(shape.properties ?? {}).map((field) => ({
+    name: field,
+    required: shape.required?.includes(field) ?? false,
+  }));
+  let value: unknown;
+  try {
+    value = JSON.parse(json.trim() || "{}") ?? {};
+  } catch (error) {
+    return failure(context, "tool_not_json", { name, fields, message: messageOf(error) });
+  }
+  const parsed = toolInputs[name].safeParse(repair(value, shape));
+  if (parsed.success) return { input: parsed.data as ToolInput<Name> };
+  const issues = issuesOf(parsed.error).slice(0, MAX_ISSUES_SHOWN);
+  return failure(context, "tool_bad_arguments", { name, fields, issues });
+}
+
+function repair(sent: unknown, shape: Shape): unknown {
+  if (shape.type === "string") return shape.enum && typeof sent === "string" ? sent.trim().toLowerCase() : sent;
+  const value = typeof sent === "string" ? decode(sent, shape) : sent;
+  const { items, properties } = shape;
+  if (items && Array.isArray(value)) return value.map((item) => repair(item, items));
+  if (!properties || !isRecord(value)) return value;
+  return Object.fromEntries(
+    Object.entries(properties).flatMap(([name, field]) => {
+      const repaired = repair(value[name], field);
+      if (repaired !== null && repaired !== undefined) return [[name, repaired]];
+      const mayBeEmpty = field.type === "array" && !field.minItems && shape.required?.includes(name);
+      return mayBeEmpty ? [[name, []]] : [];
+    }),
+  );
+}
+
+/** A string in the place of another type often holds that value's JSON. If not, the schema names the field. */
+function decode(text: string, shape: Shape): unknown {
+  try {
+    return JSON.parse((shape.type === "boolean" ? text.toLowerCase() : text).trim() || "null");
+  } catch {
+    return text;
+  }
+}
+
+function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

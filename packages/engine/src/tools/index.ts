@@ -1,0 +1,2 @@
+export { offerTools } from "./offers.ts";
+export { runTool } from "./run-tool.ts";

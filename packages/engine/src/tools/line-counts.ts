@@ -1,0 +1,19 @@
+import { diffArrays } from "diff";
+
+/** A line diff is quadratic in the number of lines that differ. */
+const MAX_DIFFED_EDITS = 1000;
+
+export function countLines(before: Buffer | null, after: Buffer): { added: number; removed: number } {
+  const oldLines = before?.toString("latin1").match(/[^\n]*\n|[^\n]+/g) ?? [];
+  const newLines = after.toString("latin1").match(/[^\n]*\n|[^\n]+/g) ?? [];
+  // A line that the other side lacks is certainly changed, and leaving those out makes most diffs trivial.
+  const oldShared = only(oldLines, new Set(newLines));
+  const newShared = only(newLines, new Set(oldLines));
+  const parts = diffArrays(oldShared, newShared, { maxEditLength: MAX_DIFFED_EDITS }) ?? [];
+  const kept = parts.reduce((sum, { added, removed, count }) => (added || removed ? sum : sum + count), 0);
+  return { added: newLines.length - kept, removed: oldLines.length - kept };
+}
+
+function only(lines: string[], allowed: Set<string>): string[] {
+  return lines.filter((line) => allowed.has(line));
+}

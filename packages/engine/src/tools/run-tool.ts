@@ -1,0 +1,61 @@
+import type { ToolContext, ToolOutcome } from "../ports/tools.ts";
+import { isProblem, messageOf, type ToolInput, type ToolName } from "../protocol/index.ts";
+import { parseArguments } from "./arguments.ts";
+import { ask } from "./ask.ts";
+import { bash } from "./bash.ts";
+import { edit } from "./edit.ts";
+import { list } from "./list.ts";
+import { read } from "./read.ts";
+import { failure } from "./results.ts";
+import { search } from "./search.ts";
+import { submit } from "./submit.ts";
+import { cutMiddle } from "./text.ts";
+import { write } from "./write.ts";
+
+/** Each tool keeps well under this by itself, with a cut that suits it. */
+const MAX_RESULT_CHARACTERS = 50_000;
+
+type Tool<Name extends ToolName> = (input: ToolInput<Name>, context: ToolContext) => ToolOutcome | Promise<ToolOutcome>;
+
+const tools: { [Name in ToolName]: Tool<Name> } = {
+  read,
+  list,
+  search,
+  edit,
+  write,
+  bash,
+  ask,
+  submit_plan: (input, context) => submit({ tool: "submit_plan", input }, context),
+  submit_work: (input, context) => submit({ tool: "submit_work", input }, context),
+  submit_review: (input, context) => submit({ tool: "submit_review", input }, context),
+  submit_verdict: (input, context) => submit({ tool: "submit_verdict", input }, context),
+};
+
+/** Rejects only when the signal aborts or the context throws a `Problem`. Any other failure is an error result. */
+export async function runTool(call: { name: string; arguments: string }, context: ToolContext): Promise<ToolOutcome> {
+  context.signal.throwIfAborted();
+  const name = context.offered.find((offered) => offered === call.name);
+  const outcome = name
+    ? await attempt(name, call.arguments, context)
+    : failure(context, "tool_unknown", { name: call.name.slice(0, 100), offered: context.offered });
+  if (!("result" in outcome)) return outcome;
+  return { ...outcome, result: { ...outcome.result, text: bounded(outcome.result.text, context) } };
+}
+
+async function attempt<Name extends ToolName>(name: Name, json: string, context: ToolContext): Promise<ToolOutcome> {
+  const parsed = parseArguments(name, json, context);
+  if ("result" in parsed) return parsed;
+  try {
+    return await tools[name](parsed.input, context);
+  } catch (error) {
+    if (context.signal.aborted || isProblem(error)) throw error;
+    return failure(context, "tool_crashed", { name, message: messageOf(error) });
+  }
+}
+
+function bounded(text: string, context: ToolContext): string {
+  const { start, cutBytes, end } = cutMiddle(text, MAX_RESULT_CHARACTERS / 2, MAX_RESULT_CHARACTERS / 2);
+  const kept = cutBytes === 0 ? text : context.note("tool_cut_middle", { start, cutBytes, end });
+  // The database and the providers refuse NUL and lone surrogates.
+  return kept.replace(/[\0\p{Surrogate}]/gu, "\uFFFD");
+}

@@ -1,0 +1,106 @@
+# What a model is told about each tool. The fields' names and types come from protocol/tools.ts.
+# Every request carries these words, so each one has to earn its place.
+
+read:
+  description: >-
+    Read a text file. Each line comes after its number and a tab, which are not part of the file. A long file
+    comes in pages of up to 2000 lines. To read several files, send the calls together.
+  fields:
+    path: Relative to the workspace root, as in every tool. A name, not a pattern.
+    offset: First line to show, counting from 1.
+    limit: Most lines to show.
+
+list:
+  description: List one folder, without its subfolders' contents. Folders end in "/".
+  fields:
+    path: "Default: the workspace root."
+
+search:
+  description: >-
+    Search the contents of files with ripgrep. Gives up to 100 matches as path:line:text. Skips binary and
+    git-ignored files.
+  fields:
+    pattern: Regular expression for one line. Escape literal ( [ { . with a backslash. Start with (?i) to ignore case.
+    path: "File or folder to search. Default: the whole workspace."
+    glob: Only files that match, such as "*.ts" or "src/**/*.py".
+
+edit:
+  description: >-
+    Replace exact text in an existing file. Prefer it to write and to sed: every other byte stays as it is, and
+    line endings are handled for you. If the text is not found, or is found more than once, nothing changes.
+  fields:
+    old_string: >-
+      The text to replace, exactly as in the file, indentation included, without line numbers. Include just enough
+      neighbouring lines to make it unique.
+    new_string: What takes its place, literally. Empty deletes it.
+    replace_all: Replace every occurrence.
+
+write:
+  description: >-
+    Create a file, and any missing folders, or replace a whole file. To change part of a file, use edit. Build a
+    very long file in steps: write its start, then add to it with edit.
+  fields:
+    content: The complete file. Never abbreviate with a comment such as "rest unchanged", as what you leave out is lost.
+
+bash:
+  description: >-
+    Run a bash command in a sandbox, and get its output and exit code. Each call starts a new shell in the
+    workspace root, so cd and variables do not carry over. There is no terminal and no input. The network reaches
+    only allowed hosts, such as package registries. Long output is cut in the middle. Destructive commands (rm -rf
+    on paths that git does not ignore, forced pushes, DROP TABLE) may be refused.
+  fields:
+    timeout: Seconds until it is killed. Default 120, at most 3600.
+    background: For servers and watchers. Returns after a moment, with the path of a log, and leaves it running.
+
+ask:
+  description: >-
+    Ask the person who gave the task, and wait for the answer, which may take hours. Use it only when the
+    repository cannot tell you and a wrong guess would waste the work. Otherwise decide, and say what you assumed.
+  fields:
+    question: One question that stands on its own, with the options and the one you recommend.
+
+submit_plan:
+  description: >-
+    Hand in your plan, which ends your turn. A person may approve it, and another agent carries it out without
+    seeing your conversation.
+  fields:
+    summary: What you found and the approach you chose, in a few sentences.
+    steps: In order, at least one. Include the tests that will show that the change works.
+    steps.title: What to change, and where, in one specific sentence.
+    steps.files: Paths that the step creates, changes or deletes.
+    steps.risk: How likely the step is to break something else.
+    steps.id: A short name, needed only if another step depends on this one.
+    steps.dependsOn: The ids of steps that must come first.
+    risks: What could go wrong, and what you assumed. May be empty.
+
+submit_work:
+  description: >-
+    Hand in your work, which ends your turn. The files in the workspace are the change, so do not commit. Call it
+    once you have run the checks, or when you can get no further.
+  fields:
+    summary: For the person, in a few sentences. What changed and why, and anything left undone or untested.
+    claims: >-
+      Each is one checkable statement about the result, which an independent verifier will test without seeing
+      your conversation. Name the input or command and its outcome, as in "parse('') returns {} and no longer
+      throws". Claim only what you saw to be true.
+
+submit_review:
+  description: >-
+    Hand in your review, which ends your turn. A rejection sends your issues to the author, who does not see your
+    conversation.
+  fields:
+    approved: False only if an issue must be fixed before the change is delivered.
+    issues: Defects in the change that you confirmed in the code. At least one if you reject.
+    issues.path: The file, relative to the workspace root.
+    issues.message: What is wrong, when it shows, and how to fix it.
+    issues.line: The line in the changed file.
+    issues.severity: high, medium or low.
+    suggestions: Optional improvements, which block nothing. May be empty.
+
+submit_verdict:
+  description: Hand in your verdict on the claims, which ends your turn. A claim that fails sends the work back.
+  fields:
+    claims: One entry for each claim that you were given, in the same order.
+    claims.claim: The claim, word for word.
+    claims.verified: True only if your own check showed that it holds.
+    claims.evidence: The command that you ran and what it printed, or the file and lines that you read.
