@@ -1,4 +1,4 @@
-import { isFailure, NESTED, nameOf, type TestCase, type TestReport, tally } from "./runners/report.ts";
+import { NESTED, nameOf, type TestCase, type TestReport, type TestStatus, tally } from "./runners/report.ts";
 
 /** What is left of `tests` when each of `others` has cancelled one with the same key. Names can repeat. */
 function subtract(tests: TestCase[], others: TestCase[], key: (test: TestCase) => string): TestCase[] {
@@ -11,10 +11,13 @@ function subtract(tests: TestCase[], others: TestCase[], key: (test: TestCase) =
   });
 }
 
+function having(report: TestReport | null, ...statuses: TestStatus[]): TestCase[] {
+  return report?.tests.filter(({ status }) => statuses.includes(status)) ?? [];
+}
+
 /** The names of the tests that fail `now` and did not fail `before`. */
 export function newFailures(before: TestReport | null, now: TestReport | null): string[] {
-  const failures = (report: TestReport | null): TestCase[] => report?.tests.filter(isFailure) ?? [];
-  return subtract(failures(now), failures(before), nameOf).map(nameOf);
+  return subtract(having(now, "failed", "unloaded"), having(before, "failed", "unloaded"), nameOf).map(nameOf);
 }
 
 /** The base's tests that don't run any more. A count is higher than its list where the runner gives only totals. */
@@ -27,9 +30,12 @@ export interface Losses {
   addedCount: number;
 }
 
+function prefixesOf(name: string, separator: RegExp): string[] {
+  return [...name.matchAll(separator)].map(({ index }) => name.slice(0, index));
+}
+
 function groupsOf(test: TestCase): string[] {
-  const name = nameOf(test);
-  return [...name.matchAll(new RegExp(`${NESTED}|/`, "g"))].map(({ index }) => name.slice(0, index));
+  return prefixesOf(nameOf(test), new RegExp(`${NESTED}|/`, "g"));
 }
 
 function lossesByTotals({ totals: before }: TestReport, now: TestReport | null): Losses {
@@ -45,21 +51,18 @@ function unnamedSkips(report: TestReport | null): number {
 
 export function lossesOf(before: TestReport, now: TestReport | null): Losses {
   if (!before.named || (now && !now.named)) return lossesByTotals(before, now);
-  const ran = ({ status }: TestCase): boolean => status === "passed" || status === "failed";
-  const [ranBefore, ranNow] = [before.tests.filter(ran), now?.tests.filter(ran) ?? []];
-  const skips = now?.tests.filter(({ status }) => status === "skipped") ?? [];
-  const skippedNow = new Set(
-    subtract(
-      skips,
-      before.tests.filter(({ status }) => status === "skipped"),
-      nameOf,
-    ).map(nameOf),
-  );
-  const isSkipped = (test: TestCase): boolean => [nameOf(test), ...groupsOf(test)].some((name) => skippedNow.has(name));
-
-  const groupsNow = new Set(ranNow.flatMap(groupsOf));
-  const gone = subtract(ranBefore, ranNow, nameOf).filter((test) => !groupsNow.has(nameOf(test)));
+  const [ranBefore, ranNow] = [having(before, "passed", "failed"), having(now, "passed", "failed")];
   const added = subtract(ranNow, ranBefore, nameOf);
+  // A test that has gained subtests is now listed through them.
+  const newGroups = new Set(added.flatMap(groupsOf));
+  const gone = subtract(ranBefore, ranNow, nameOf).filter((test) => !newGroups.has(nameOf(test)));
+
+  const skips = subtract(having(now, "skipped"), having(before, "skipped"), nameOf);
+  // tape adds the reason to the name of a skipped test.
+  const skippedNames = new Set(skips.map(nameOf).flatMap((name) => [name, ...prefixesOf(name, / /g)]));
+  const skippedGroups = new Set(skips.map(nameOf));
+  const isSkipped = (test: TestCase): boolean =>
+    skippedNames.has(nameOf(test)) || groupsOf(test).some((group) => skippedGroups.has(group));
   const absent = gone.filter((test) => !isSkipped(test));
   // One that turns up in another file under the same title has only moved.
   const missing = subtract(absent, added, ({ title }) => title);
@@ -74,8 +77,7 @@ export function lossesOf(before: TestReport, now: TestReport | null): Losses {
 
 /** Leaves out the tests whose names changed between two runs of the same tests, as with a date or a port in them. */
 export function withStableNames(report: TestReport, again: TestReport | null): TestReport {
-  if (!report.named || !again?.named) return report;
+  if (!report.named || !again?.named || again.tests.length < report.tests.length) return report;
   const unstable = new Set(subtract(report.tests, again.tests, nameOf));
-  if (again.tests.length < report.tests.length) return report;
   return { ...report, tests: report.tests.filter((test) => !unstable.has(test)) };
 }

@@ -1,4 +1,13 @@
-import { outline, type Reader, reportOf, sumOf, type TestCase, type TestStatus, type Totals } from "./report.ts";
+import {
+  NESTED,
+  outline,
+  type Reader,
+  reportOf,
+  sumOf,
+  type TestCase,
+  type TestStatus,
+  type Totals,
+} from "./report.ts";
 
 function totalsIn(summaries: string[]): Totals {
   return {
@@ -32,6 +41,7 @@ export const readJest: Reader = (lines) => {
   if (summaries.length === 0) return null;
   const tests: TestCase[] = [];
   const suites = outline();
+  const explained = new Map<string, TestCase>();
   let place = "";
   let section: "list" | "details" | "repeats" = "details";
   for (const line of lines) {
@@ -39,8 +49,11 @@ export const readJest: Reader = (lines) => {
     if (summaries.includes(line)) section = "details";
     if (section === "repeats") continue;
     const [, file] = /^ ?(?:PASS|FAIL) +(.*?)(?: \([\d.]+ m?s.*\))?$/.exec(line) ?? [];
-    if (file) [place, section] = [file, "list"];
+    if (file) [place, section] = [file.replace(/^\.\//, ""), "list"];
     if (line === "  ● Test suite failed to run") tests.push({ place, title: "", status: "unloaded" });
+    const [, failure] = /^ {2}● (?!Console$|Test suite failed to run$)(.*)$/.exec(line) ?? [];
+    if (failure)
+      explained.set(`${place} ${failure}`, { place, title: failure.replaceAll(" › ", NESTED), status: "failed" });
     if (line === "" || line.startsWith("  ● ")) section = "details";
     const [, indent, text = ""] = /^( {2,})(.*)$/.exec(line) ?? [];
     if (section !== "list" || !indent) continue;
@@ -49,7 +62,9 @@ export const readJest: Reader = (lines) => {
     if (mark) tests.push({ place, title: suites.title(indent.length, leaf), status });
     else suites.open(indent.length, text);
   }
-  return reportOf(tests, totalsIn(summaries));
+  const failuresAreListed = tests.some(({ status }) => status === "failed");
+  const totals = totalsIn(summaries);
+  return reportOf(failuresAreListed || totals.failed === 0 ? tests : [...tests, ...explained.values()], totals);
 };
 
 function mochaStatus(mark: string): TestStatus {
