@@ -1,0 +1,96 @@
+import type {
+  ChatCompletionCreateParamsStreaming,
+  ChatCompletionMessageParam,
+} from "openai/resources/chat/completions";
+import { z } from "zod";
+import { isBlank, opaqueOf, type SentBlock, toTurns, type UserTurn } from "../history.ts";
+import { JsonObject } from "../json.ts";
+import { isVendor, nameOf } from "../providers.ts";
+import { toSentTools } from "../tool-offers.ts";
+import { gptVersion, outputLimit } from "../traits.ts";
+import type { Call } from "../wire.ts";
+
+const CALL_ID = /^[\w.:-]{1,40}$/;
+const MISTRAL_CALL_ID = /^[a-zA-Z0-9]{9}$/;
+
+/** Gemini's documented value for a call that it didn't make itself. */
+const FOREIGN_TO_GEMINI = { extra_content: { google: { thought_signature: "skip_thought_signature_validator" } } };
+
+/** Fields outside the standard, which go back only to the model that sent them. */
+const Kept = z.object({ model: z.string(), fields: JsonObject, textField: z.string().optional() });
+
+function isMistral({ request, connection }: Call): boolean {
+  return request.model.provider === "mistral" || isVendor("mistral", connection);
+}
+
+function keptFields(block: SentBlock, call: Call): JsonObject | null {
+  const kept = opaqueOf(block, "chat", Kept);
+  if (kept?.model !== nameOf(call.request.model) || isMistral(call)) return null;
+  return kept.textField && block.type === "reasoning" ? { ...kept.fields, [kept.textField]: block.text } : kept.fields;
+}
+
+function replyMessage(blocks: SentBlock[], call: Call): ChatCompletionMessageParam {
+  const isGemini = /^(models\/)?gemini/.test(call.request.model.id);
+  const reasoning = blocks.find((block) => block.type === "reasoning");
+  const text = blocks.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n\n");
+  const calls = blocks
+    .filter((block) => block.type === "tool_call")
+    .map((block, index) => ({
+      ...(keptFields(block, call) ?? (isGemini && index === 0 ? FOREIGN_TO_GEMINI : null)),
+      id: block.id,
+      type: "function" as const,
+      function: { name: block.name, arguments: block.arguments },
+    }));
+  return {
+    ...(reasoning && keptFields(reasoning, call)),
+    role: "assistant",
+    content: text || null,
+    ...(calls.length > 0 && { tool_calls: calls }),
+  };
+}
+
+function userMessages({ results, texts }: UserTurn, call: Call): ChatCompletionMessageParam[] {
+  const messages = results.map(
+    ({ callId, text }): ChatCompletionMessageParam => ({ role: "tool", tool_call_id: callId, content: text }),
+  );
+  if (texts.length === 0) return messages;
+  if (results.length > 0 && isMistral(call))
+    messages.push({ role: "assistant", content: call.placeholders.assistantTurn });
+  // One message, because the chat templates of many local models insist that roles take turns.
+  return [...messages, { role: "user", content: texts.join("\n\n") }];
+}
+
+/** In this format, newer GPTs take tools only when they don't reason, and from 5.6 they must be told so. */
+function effortOf({ request, traits }: Call): ChatCompletionCreateParamsStreaming["reasoning_effort"] {
+  const version = gptVersion(request.model.id);
+  if (!traits.takesEffort) return null;
+  if (request.tools.length === 0 || version < 5.4) return request.effort;
+  return version >= 5.6 ? "none" : null;
+}
+
+export function chatRequest(call: Call): ChatCompletionCreateParamsStreaming {
+  const { request, traits, placeholders } = call;
+  const tools = toSentTools(request.tools).map(({ schema, ...tool }) => ({
+    type: "function" as const,
+    function: { ...tool, parameters: schema },
+  }));
+  const turns = toTurns(request.entries, isMistral(call) ? MISTRAL_CALL_ID : CALL_ID, placeholders);
+  const messages = turns.flatMap((turn) =>
+    turn.role === "user" ? userMessages(turn, call) : [replyMessage(turn.blocks, call)],
+  );
+  const effort = effortOf(call);
+  // OpenAI's newer models refuse the older field, which is the only one that Ollama and Mistral know.
+  const takesNewerLimit = traits.thinks || gptVersion(request.model.id) >= 5;
+
+  return {
+    model: request.model.id,
+    ...(takesNewerLimit ? { max_completion_tokens: outputLimit(call) } : { max_tokens: outputLimit(call) }),
+    stream: true,
+    ...(!isMistral(call) && { stream_options: { include_usage: true } }),
+    ...(effort && { reasoning_effort: effort }),
+    ...(tools.length > 0 && { tools }),
+    messages: isBlank(request.system)
+      ? messages
+      : [{ role: "system", content: request.system.toWellFormed() }, ...messages],
+  };
+}

@@ -1,0 +1,65 @@
+import { z } from "zod";
+import { messageOf } from "../protocol/index.ts";
+import { isObject } from "./json.ts";
+
+const LONGEST_QUOTE = 400;
+
+/** An error as a server reported it, whichever way it wraps them. */
+export interface Fault {
+  /** Null when it came under HTTP 200. */
+  status: number | null;
+  /** Its type, codes and message, to be matched against. */
+  signs: string;
+  message: string;
+  retryAfterMs: number | null;
+}
+
+const SdkError = z.object({
+  status: z.number().optional(),
+  error: z.unknown().optional(),
+  headers: z.unknown().optional(),
+});
+const HeaderReader = z.custom<Pick<Headers, "get">>(
+  (value) => typeof value === "object" && value !== null && "get" in value,
+);
+
+function unwrap(body: unknown): unknown {
+  const first: unknown = Array.isArray(body) ? body[0] : body;
+  return isObject(first) && first.error ? first.error : first;
+}
+
+function retryAfterMs(headers: Pick<Headers, "get"> | undefined): number | null {
+  const text = headers?.get("retry-after");
+  const waits = [Number.parseFloat(headers?.get("retry-after-ms") ?? "")];
+  if (text) waits.push(Number(text) * 1000, Date.parse(text) - Date.now());
+  const wait = waits.find(Number.isFinite);
+  return wait === undefined ? null : Math.max(0, wait);
+}
+
+/** Null for an error that no server reported, such as a failure to connect. */
+export function faultOf(error: unknown): Fault | null {
+  const reported = SdkError.safeParse(error).data;
+  if (!reported?.status && !reported?.error) return null;
+  const body = unwrap(reported.error) ?? messageOf(error);
+  const signs = typeof body === "string" ? body : JSON.stringify(body);
+  const fields = isObject(body) ? body : {};
+  return {
+    // OpenRouter puts the status of a failure in mid-stream into its code.
+    status: reported.status ?? (typeof fields.code === "number" ? fields.code : null),
+    signs,
+    message: typeof fields.message === "string" ? fields.message : signs,
+    retryAfterMs: retryAfterMs(HeaderReader.safeParse(reported.headers).data),
+  };
+}
+
+/** Someone else's words, fit to show: on one line, short, and without the key, even as a server masks it. */
+export function quote(text: string, key: string | null): string {
+  const forms = key ? [key, JSON.stringify(key).slice(1, -1), encodeURIComponent(key), btoa(key)] : [];
+  const hidden = forms
+    .reduce((rest, form) => rest.replaceAll(form, "[key]"), text)
+    .slice(0, LONGEST_QUOTE * 4)
+    .replace(/[\w-]+\*{3,}[\w-]*/g, "[key]")
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim();
+  return (hidden.length > LONGEST_QUOTE ? `${hidden.slice(0, LONGEST_QUOTE)}…` : hidden).toWellFormed();
+}

@@ -1,0 +1,91 @@
+import type { Connection, ModelOutcome, ModelRequest, Models, ReplyStream } from "../ports/models.ts";
+import { Problem } from "../protocol/index.ts";
+import { attempt } from "./attempt.ts";
+import { completeUsage } from "./estimate.ts";
+import { checkConnection, explainFailure, lowerOutputLimit } from "./failures.ts";
+import { loadPlaceholders } from "./history.ts";
+import { createPrices, type PriceOverrides } from "./prices.ts";
+import { probe } from "./probe.ts";
+import { createTraitsMemory, outputLimit } from "./traits.ts";
+import type { Call, Wire } from "./wire.ts";
+
+export { PriceOverrides } from "./prices.ts";
+export { parseModel, providerDefaults } from "./providers.ts";
+
+const IDLE_MS = 5 * 60_000;
+const PROBE_IDLE_MS = 60_000;
+const LOOKUP_MS = 10_000;
+
+/** Each SDK is loaded by the first call that needs it, so that an idle server stays small. */
+const WIRES: Record<Connection["api"], () => Promise<{ wire: Wire }>> = {
+  messages: () => import("./messages/wire.ts"),
+  responses: () => import("./responses/wire.ts"),
+  chat: () => import("./chat/wire.ts"),
+};
+
+/** Keys and URLs are pasted, often with white space around them. */
+function trimmed({ url, key, api }: Connection): Connection {
+  return { url: url.trim(), key: key?.trim() || null, api };
+}
+
+/** No call waits for the answer, and a server that has none is served by the model's name alone. */
+function lookUpInBackground(wire: Wire, call: Call): void {
+  wire.lookUp?.(call, AbortSignal.timeout(LOOKUP_MS)).then(
+    (traits) => Object.assign(call.traits, traits),
+    () => {},
+  );
+}
+
+export function createModels(options: { idleMs?: number; prices?: PriceOverrides } = {}): Models {
+  const { idleMs = IDLE_MS } = options;
+  const prices = createPrices(options.prices);
+  const placeholders = loadPlaceholders();
+  const recallTraits = createTraitsMemory();
+
+  async function ask(
+    connection: Connection,
+    request: ModelRequest,
+    stream: ReplyStream & { idleMs: number },
+  ): Promise<ModelOutcome> {
+    const flaw = checkConnection(connection);
+    if (flaw) return { failure: flaw };
+    const { wire } = await WIRES[connection.api]();
+    const { traits, isNew } = recallTraits(connection, request.model.id);
+    const call = { connection, request, traits, placeholders };
+    const sentLimit = outputLimit(call);
+    const reading = attempt(wire, call, stream);
+    if (isNew) lookUpInBackground(wire, call);
+    try {
+      const draft = await reading;
+      const usage = completeUsage(draft, request);
+      return { reply: { ...draft, usage, cost: prices.cost(request.model, usage) } };
+    } catch (error) {
+      stream.signal.throwIfAborted();
+      const lower = lowerOutputLimit(error, sentLimit);
+      if (lower === null)
+        return { failure: explainFailure(error, { connection, modelId: request.model.id, idleMs: stream.idleMs }) };
+      traits.maxOutputTokens = lower;
+      const message = `${request.model.id} can't write ${sentLimit} tokens at once. The next try asks for ${lower}.`;
+      return { failure: { kind: "transient", message, retryAfterMs: 0 } };
+    }
+  }
+
+  return {
+    call: (connection, request, stream) =>
+      ask(trimmed(connection), request, { signal: stream.signal, onText: (piece) => stream.onText(piece), idleMs }),
+    async probe(provider, given, modelId) {
+      const connection = trimmed(given);
+      const flaw = checkConnection(connection);
+      if (flaw) throw new Problem("invalid_input", flaw.message);
+      const { wire } = await WIRES[connection.api]();
+      const stream = {
+        signal: new AbortController().signal,
+        onText: (): void => {},
+        idleMs: Math.min(idleMs, PROBE_IDLE_MS),
+      };
+      const call = (request: ModelRequest): Promise<ModelOutcome> => ask(connection, request, stream);
+      return probe({ provider, connection, modelId }, { wire, call, prompt: placeholders.probe });
+    },
+    rates: prices.rates,
+  };
+}

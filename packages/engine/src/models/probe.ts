@@ -1,0 +1,57 @@
+import { z } from "zod";
+import type { Connection, ModelOutcome, ModelRequest } from "../ports/models.ts";
+import { Problem, type Provider } from "../protocol/index.ts";
+import { explainFailure } from "./failures.ts";
+import { faultOf, quote } from "./faults.ts";
+import { providerDefaults } from "./providers.ts";
+import type { Wire } from "./wire.ts";
+
+const LIST_MS = 10_000;
+
+/** Ollama answers null until it has a model. */
+const ModelList = z.object({ data: z.array(z.object({ id: z.string() })).nullable() });
+
+interface Target {
+  provider: Provider;
+  connection: Connection;
+  modelId: string | null;
+}
+
+interface Means {
+  wire: Wire;
+  prompt: string;
+  call(request: ModelRequest): Promise<ModelOutcome>;
+}
+
+function whyUnlisted(error: unknown, connection: Connection): string {
+  if (!(error instanceof z.ZodError) && faultOf(error)?.status !== 404) {
+    return explainFailure(error, { connection, modelId: "the list of models", idleMs: LIST_MS }).message;
+  }
+  return `${new URL(connection.url).host} lists no models. Check that the base URL ends in /v1, or name a model to try.`;
+}
+
+/** The list of models is free. Only where it settles nothing, as for an alias or a gateway, is a model asked. */
+export async function probe({ provider, connection, modelId }: Target, means: Means): Promise<{ models: string[] }> {
+  const id = modelId ?? (provider === "tour" ? null : providerDefaults[provider].model);
+  let models: string[] = [];
+  try {
+    const { data } = ModelList.parse(await means.wire.listModels(connection, AbortSignal.timeout(LIST_MS)));
+    models = (data ?? []).map((model) => model.id);
+    if (modelId === null || models.includes(modelId)) return { models };
+  } catch (error) {
+    if (id === null) throw new Problem("invalid_input", whyUnlisted(error, connection));
+  }
+
+  const outcome = await means.call({
+    model: { provider, id: id ?? "" },
+    system: "",
+    tools: [],
+    entries: [{ role: "user", text: means.prompt }],
+    maxOutputTokens: 16,
+    effort: null,
+    cacheKey: "probe",
+  });
+  if ("reply" in outcome) return { models };
+  const choices = models.length > 0 ? ` Its models: ${quote(models.join(", "), connection.key)}` : "";
+  throw new Problem("invalid_input", `${outcome.failure.message}${choices}`);
+}

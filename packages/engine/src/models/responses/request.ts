@@ -1,0 +1,89 @@
+import { createHash } from "node:crypto";
+import type { ResponseCreateParamsStreaming, ResponseInputItem } from "openai/resources/responses/responses";
+import { z } from "zod";
+import { isBlank, opaqueOf, type SentBlock, toTurns } from "../history.ts";
+import { nameOf } from "../providers.ts";
+import { toSentTools } from "../tool-offers.ts";
+import { outputLimit } from "../traits.ts";
+import type { Call } from "../wire.ts";
+
+const CALL_ID = /^[\w-]{1,64}$/;
+const FEWEST_OUTPUT_TOKENS = 16;
+
+/** An output item without the text that its block holds, and how many items its reply had. */
+const Kept = z.object({
+  model: z.string(),
+  of: z.number(),
+  item: z.looseObject({
+    id: z.string().min(1),
+    phase: z.enum(["commentary", "final_answer"]).nullish(),
+    encrypted_content: z.string().nullish(),
+  }),
+});
+type KeptItem = z.infer<typeof Kept>["item"];
+
+function asGiven(block: SentBlock, item: KeptItem): ResponseInputItem {
+  if (block.type === "reasoning") return { type: "reasoning", summary: [], ...item };
+  if (block.type === "tool_call") {
+    return { ...item, type: "function_call", call_id: block.id, name: block.name, arguments: block.arguments };
+  }
+  const content = [{ type: "output_text" as const, text: block.text, annotations: [] }];
+  return { status: "completed", ...item, type: "message", role: "assistant", content };
+}
+
+function withoutIds(block: SentBlock, item: KeptItem | null): ResponseInputItem[] {
+  if (block.type === "reasoning") return [];
+  if (block.type === "text")
+    return [{ role: "assistant", content: block.text, ...(item?.phase && { phase: item.phase }) }];
+  return [{ type: "function_call", call_id: block.id, name: block.name, arguments: block.arguments }];
+}
+
+/** The service ties a reply's items to each other by their ids, so either all go back as given or no id does. */
+function replyItems(blocks: SentBlock[], model: string, usedIds: Set<string>): ResponseInputItem[] {
+  const kept = blocks.map((block) => ({ block, kept: opaqueOf(block, "responses", Kept) }));
+  const given = kept.flatMap(({ block, kept }) => {
+    if (kept?.model !== model || kept.of !== blocks.length || usedIds.has(kept.item.id)) return [];
+    usedIds.add(kept.item.id);
+    // Nothing is stored at the provider, so reasoning can't be found by its id alone.
+    return block.type === "reasoning" && !kept.item.encrypted_content ? [] : [asGiven(block, kept.item)];
+  });
+  return given.length === blocks.length
+    ? given
+    : kept.flatMap(({ block, kept }) => withoutIds(block, kept?.item ?? null));
+}
+
+export function responsesRequest(call: Call): ResponseCreateParamsStreaming {
+  const { request, traits, placeholders } = call;
+  const usedIds = new Set<string>();
+  const input = toTurns(request.entries, CALL_ID, placeholders).flatMap((turn): ResponseInputItem[] => {
+    if (turn.role === "assistant") return replyItems(turn.blocks, nameOf(request.model), usedIds);
+    return [
+      ...turn.results.map(({ callId, text }) => ({
+        type: "function_call_output" as const,
+        call_id: callId,
+        output: text,
+      })),
+      ...turn.texts.map((content) => ({ role: "user" as const, content })),
+    ];
+  });
+  const tools = toSentTools(request.tools).map(({ schema, ...tool }) => ({
+    type: "function" as const,
+    ...tool,
+    parameters: schema,
+    // Left out, it turns optional fields into required ones.
+    strict: false,
+  }));
+
+  return {
+    model: request.model.id,
+    max_output_tokens: Math.max(FEWEST_OUTPUT_TOKENS, outputLimit(call)),
+    stream: true,
+    store: false,
+    prompt_cache_key: createHash("sha1").update(request.cacheKey).digest("hex"),
+    ...(traits.thinks && { include: ["reasoning.encrypted_content"] }),
+    ...(traits.takesEffort && request.effort && { reasoning: { effort: request.effort } }),
+    ...(tools.length > 0 && { tools }),
+    ...(!isBlank(request.system) && { instructions: request.system.toWellFormed() }),
+    input,
+  };
+}
