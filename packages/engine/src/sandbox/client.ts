@@ -1,5 +1,5 @@
 import type { Sandbox, ScanSetup } from "../ports/sandbox.ts";
-import { type FileVersion, Problem, type SandboxKind } from "../protocol/index.ts";
+import { type FileVersion, messageOf, Problem, type SandboxKind } from "../protocol/index.ts";
 import { type CallOptions, type Connection, connect } from "./connection.ts";
 import type { Enclosure } from "./kinds/kind.ts";
 import { forgetMark, newMark } from "./kinds/marks.ts";
@@ -23,6 +23,11 @@ interface Belief extends Omit<ScanSetup, "files"> {
   files: Map<string, FileVersion>;
 }
 
+function failedStart(kind: SandboxKind, cause: string | null): Problem {
+  const fix = "Put that right, or choose another kind with PROOFLOOP_SANDBOX.";
+  return new Problem("sandbox_unavailable", `The sandbox (${kind}) did not start. ${cause}\n${fix}`);
+}
+
 /** A sandbox over a runner that is started again whenever it is found dead. */
 export async function startSandbox({ kind, instance, enclosure, proxy, ...parts }: SandboxParts): Promise<Sandbox> {
   let belief: Belief | null = null;
@@ -31,13 +36,16 @@ export async function startSandbox({ kind, instance, enclosure, proxy, ...parts 
 
   async function launch(): Promise<Connection> {
     const mark = newMark(instance);
-    const process = await enclosure.launch(mark);
-    const runner = connect({ ...process, stop: () => process.stop().finally(() => forgetMark(mark)) }, proxy.accept);
+    const launched = await enclosure.launch(mark).catch((error) => {
+      forgetMark(mark);
+      throw failedStart(kind, messageOf(error));
+    });
+    const runner = connect({ ...launched, stop: () => launched.stop().finally(() => forgetMark(mark)) }, proxy.accept);
     try {
       await runner.call("start", { ...parts.setup, paths: enclosure.paths, mark });
       if (belief) await runner.call("watch", { ...belief, files: [...belief.files] });
       if (runner.loss() === null) return runner;
-      throw new Problem("sandbox_unavailable", `The runner of the ${kind} sandbox did not start. ${runner.loss()}`);
+      throw failedStart(kind, runner.loss());
     } catch (error) {
       await runner.close();
       throw error;

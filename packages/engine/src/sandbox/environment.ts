@@ -1,5 +1,8 @@
-/** What every command gets, so that none waits for a person who is not there. */
-export const UNATTENDED: Record<string, string> = {
+import type { Enclosure } from "./kinds/kind.ts";
+import type { NetworkSettings } from "./network/settings.ts";
+
+/** So that no command waits for a person who is not there, or calls home unasked. */
+const UNATTENDED = {
   CI: "true",
   TERM: "dumb",
   LANG: "C.UTF-8",
@@ -18,3 +21,14 @@ export const UNATTENDED: Record<string, string> = {
   npm_config_fund: "false",
   npm_config_audit: "false",
 };
+
+/** What every command starts with. The runner adds the proxy's address, and a Docker image its own variables. */
+export function commandEnvironment(enclosure: Enclosure, network: NetworkSettings): Record<string, string> {
+  return {
+    ...UNATTENDED,
+    ...network.mirrorVariables,
+    ...Object.fromEntries(network.certificateVariables.map((name) => [name, enclosure.certificates])),
+    ...enclosure.env,
+    HOME: enclosure.paths.home,
+  };
+}

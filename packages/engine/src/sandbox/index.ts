@@ -1,12 +1,17 @@
-import { mkdir } from "node:fs/promises";
-import { join } from "node:path";
-import type { Sandboxes } from "../ports/sandbox.ts";
-import { Problem, type SandboxKind } from "../protocol/index.ts";
+import { resolve } from "node:path";
+import type { Sandbox, Sandboxes, SandboxSpec, SandboxStatus } from "../ports/sandbox.ts";
+import { Problem, SandboxKind } from "../protocol/index.ts";
 import { startSandbox } from "./client.ts";
-import { UNATTENDED } from "./environment.ts";
-import type { KindOptions, SandboxLimits } from "./kinds/kind.ts";
+import { commandEnvironment } from "./environment.ts";
+import { bubblewrapKind } from "./kinds/bubblewrap.ts";
+import { dockerKind } from "./kinds/docker.ts";
+import { furnish, takeBack } from "./kinds/folder.ts";
+import type { Enclosure, Kind, KindOptions, Obstacle, SandboxLimits } from "./kinds/kind.ts";
 import { noneKind } from "./kinds/none.ts";
+import { isObstacle } from "./kinds/probe.ts";
+import { BUILT_IN, HOSTS_SETTING, parseHosts, REPOSITORY_SETTING } from "./network/hosts.ts";
 import { createProxy } from "./network/proxy.ts";
+import { type NetworkSettings, readNetworkSettings } from "./network/settings.ts";
 
 export const DEFAULT_SANDBOX_LIMITS: SandboxLimits = {
   memoryBytes: 4 * 1024 ** 3,
@@ -23,19 +28,79 @@ export interface SandboxOptions extends KindOptions {
   hosts: string[];
 }
 
+const NO_CONSENT: Obstacle = {
+  cause: "Running commands without a sandbox has not been allowed.",
+  fix: "Allow it on the start page, or set PROOFLOOP_SANDBOX=none.",
+};
+
+/** Throws `invalid_input` when one of `options.hosts` is no host. */
 export function createSandboxes(options: SandboxOptions): Sandboxes {
-  const none = noneKind(options);
+  const { instance, choice, limits } = options;
+  const operatorHosts = parseHosts(options.hosts, HOSTS_SETTING);
+  const candidates = choice === "auto" ? SandboxKind.options : [choice];
+  const kinds: Record<SandboxKind, Kind> = {
+    docker: dockerKind(options),
+    bubblewrap: bubblewrapKind(options),
+    none: noneKind(options),
+  };
+  // Asking npm takes longer than opening a sandbox, so it starts now. A fault in the settings surfaces in `open`.
+  const networkSettings: Promise<NetworkSettings> = readNetworkSettings(options.env);
+  networkSettings.catch(() => {});
+
+  async function lacksConsent(kind: SandboxKind): Promise<boolean> {
+    return kind === "none" && choice === "auto" && !(await options.allowNone());
+  }
+
+  async function status(): Promise<SandboxStatus> {
+    const obstacles: SandboxStatus["obstacles"] = [];
+    for (const kind of candidates) {
+      if (await lacksConsent(kind)) break;
+      const obstacle = await kinds[kind].obstacle();
+      if (!obstacle) return { kind, obstacles };
+      obstacles.push({ kind, ...obstacle });
+    }
+    return { kind: null, obstacles };
+  }
+
+  async function enclose(spec: SandboxSpec): Promise<{ kind: SandboxKind; enclosure: Enclosure }> {
+    const reasons: string[] = [];
+    for (const kind of candidates) {
+      const enclosure = (await lacksConsent(kind)) ? NO_CONSENT : await kinds[kind].prepare(spec);
+      if (!isObstacle(enclosure)) return { kind, enclosure };
+      reasons.push(`${enclosure.cause} ${enclosure.fix}`);
+    }
+    throw new Problem("sandbox_unavailable", ["No sandbox is available.", ...reasons].join("\n"));
+  }
+
+  async function open(spec: SandboxSpec): Promise<Sandbox> {
+    spec.signal.throwIfAborted();
+    const folder = resolve(spec.folder);
+    const requested = parseHosts(spec.hosts, REPOSITORY_SETTING);
+    const network = await networkSettings;
+    await furnish(folder, network.certificates);
+    const { kind, enclosure } = await enclose({ ...spec, folder });
+    const trusted = [...BUILT_IN, ...network.mirrors, ...operatorHosts];
+    const proxy = createProxy({ trusted, requested }, network.upstream);
+    const setup = {
+      env: { ...commandEnvironment(enclosure, network), ...spec.env },
+      diskBytes: limits.diskBytes,
+      // A plain process shares the worker's loopback address.
+      forwardedPorts: kind === "none" ? [] : proxy.forwardedPorts,
+    };
+    const sandbox = await startSandbox({ kind, instance, enclosure, proxy, setup, afterClose: () => takeBack(folder) });
+    if (spec.signal.aborted) await sandbox.close();
+    spec.signal.throwIfAborted();
+    return sandbox;
+  }
+
   return {
-    status: async () => ({ kind: "none", obstacles: [] }),
-    async open(spec) {
-      for (const name of ["work", "home", "tmp"]) await mkdir(join(spec.folder, name), { recursive: true });
-      const enclosure = await none.prepare(spec);
-      if ("cause" in enclosure || options.choice !== "none") throw new Problem("sandbox_unavailable", "No sandbox.");
-      const env = { ...UNATTENDED, HOME: enclosure.paths.home, ...enclosure.env, ...spec.env };
-      const setup = { env, diskBytes: options.limits.diskBytes, forwardedPorts: [] };
-      const { instance } = options;
-      return startSandbox({ kind: "none", instance, enclosure, proxy: createProxy(), setup, async afterClose() {} });
+    status,
+    open,
+    async reap() {
+      if (candidates.includes("docker")) await kinds.docker.reap();
+      // Processes go first, whichever kind they ran in, because a control group can't be removed while it holds any.
+      await kinds.none.reap();
+      await kinds.bubblewrap.reap();
     },
-    reap: none.reap,
   };
 }

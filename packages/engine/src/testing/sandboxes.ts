@@ -1,12 +1,13 @@
 import { spawnSync } from "node:child_process";
-import { randomUUID } from "node:crypto";
-import { mkdirSync } from "node:fs";
+import { randomInt, randomUUID } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { onTestFinished } from "vitest";
-import type { Sandbox, Sandboxes, SandboxSpec } from "../ports/sandbox.ts";
+import { beforeEach, describe, onTestFinished } from "vitest";
+import type { Command, CommandResult, Sandbox, Sandboxes, SandboxSpec } from "../ports/sandbox.ts";
 import type { SandboxKind } from "../protocol/index.ts";
 import { createSandboxes, DEFAULT_SANDBOX_LIMITS, type SandboxOptions } from "../sandbox/index.ts";
 import { type Files, temporaryFolder, writeFiles } from "./folders.ts";
+import { needs } from "./needs.ts";
 
 export const hasBubblewrap = spawnSync("bwrap", ["--unshare-all", "--ro-bind", "/", "/", "true"]).status === 0;
 
@@ -41,4 +42,34 @@ export async function openTestSandbox(
   const sandbox = await sandboxes.open({ folder, image: null, hosts: [], env: {}, signal, ...spec });
   onTestFinished(() => sandbox.close());
   return { ...sandbox, folder };
+}
+
+/** Declares the same tests for each kind, and skips those of a kind that the machine lacks. */
+export function describeKinds(kinds: readonly SandboxKind[], declare: (kind: SandboxKind) => void): void {
+  const present = { none: true, bubblewrap: hasBubblewrap, docker: hasDocker };
+  describe.each(kinds)("%s", (kind) => {
+    beforeEach((context) => needs(context, kind, present[kind]));
+    declare(kind);
+  });
+}
+
+export function runLine(sandbox: Sandbox, line: string, options: Partial<Command> = {}): Promise<CommandResult> {
+  return sandbox.run({ line, timeoutMs: 60_000, signal: new AbortController().signal, ...options });
+}
+
+function commandLines(): string[] {
+  if (!existsSync("/proc/self")) return spawnSync("ps", ["-axo", "command="]).stdout.toString().split("\n");
+  return readdirSync("/proc").flatMap((pid) => {
+    try {
+      return readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ").trim();
+    } catch {
+      return [];
+    }
+  });
+}
+
+/** A long `sleep` that no other test runs, and how many of it are alive, as seen from outside any sandbox. */
+export function uniqueSleep(): { sleep: string; alive(): number } {
+  const sleep = `sleep 300.${randomInt(1e9)}`;
+  return { sleep, alive: () => commandLines().filter((line) => line === sleep).length };
 }

@@ -32,6 +32,8 @@ export interface RunnerProcess {
 /** A sandbox's folder, made ready for a runner. */
 export interface Enclosure {
   paths: RunnerPaths;
+  /** Where commands find the file `certificates.pem` of the sandbox's folder. */
+  certificates: string;
   env: Record<string, string>;
   /** `mark` is what the marks of the runner's commands will start with. */
   launch(mark: string): Promise<RunnerProcess>;

@@ -3,10 +3,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { rgPath } from "@vscode/ripgrep";
 import { assetPath } from "../../support/assets.ts";
-import { endMarked } from "../runner/processes.ts";
+import { commandMark, endMarked, MARK_VARIABLE } from "../runner/processes.ts";
 import { spawnRunner } from "./child.ts";
+import { CERTIFICATES_FILE } from "./folder.ts";
 import type { Kind, KindOptions } from "./kind.ts";
 import { isLeftOver } from "./marks.ts";
+import { toolchainVariables } from "./toolchains.ts";
 
 /** A plain process with the worker's rights. Commands get a clean environment, and nothing holds them in. */
 export function noneKind({ instance, env }: KindOptions): Kind {
@@ -18,11 +20,14 @@ export function noneKind({ instance, env }: KindOptions): Kind {
       const [work, home, tmp] = [join(folder, "work"), join(folder, "home"), join(folder, "tmp")];
       return {
         paths: { work, home, tmp, pipes: tmpdir(), ripgrep: rgPath },
-        env: hostEnv,
-        launch: (mark) =>
-          spawnRunner([process.execPath, assetPath("dist", "runner.cjs")], hostEnv, () =>
-            endMarked((found) => found.startsWith(mark)),
-          ),
+        certificates: join(folder, CERTIFICATES_FILE),
+        env: { ...toolchainVariables(env), ...hostEnv },
+        launch(mark) {
+          // With a mark of its own, reaping finds a frozen runner too.
+          const runnerEnv = { ...hostEnv, [MARK_VARIABLE]: commandMark(mark, 0) };
+          const sweep = (): Promise<void> => endMarked((found) => found.startsWith(mark));
+          return spawnRunner([process.execPath, assetPath("dist", "runner.cjs")], runnerEnv, sweep);
+        },
       };
     },
     reap: () => endMarked((mark) => isLeftOver(instance, mark)),

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import type { Replies, Reply, Requests, RunnerSetup } from "../wire/messages.ts";
 import { captureOutput, openLog } from "./output.ts";
 import { openOutputPipe } from "./pipes.ts";
-import { endMarked, MARK_VARIABLE, MARKING_LINE } from "./processes.ts";
+import { commandMark, endMarked, MARK_VARIABLE, MARKING_LINE } from "./processes.ts";
 
 const BACKGROUND_MOMENT_MS = 1000;
 const GRACE_MS = 500;
@@ -27,10 +27,11 @@ async function exitOf(child: ReturnType<typeof spawn>): Promise<Ending> {
 }
 
 export function createCommands({ paths, env, mark: prefix }: RunnerSetup): Commands {
-  const running = new Map<number, (reason: StopReason) => void>();
+  const running = new Map<string, (reason: StopReason) => void>();
+  const markOf = (id: number): string => commandMark(prefix, 1 + (id % 99_999));
 
   async function run(id: number, request: Requests["run"], onHead: (bytes: Buffer) => void): Promise<Reply<"run">> {
-    const mark = prefix + String(id % 100_000).padStart(5, "0");
+    const mark = markOf(id);
     const logPath = request.background ? join(paths.tmp, `background-${mark.slice(-8)}.log`) : null;
     const log = logPath ? openLog(logPath) : null;
     const capture = captureOutput(onHead);
@@ -48,7 +49,7 @@ export function createCommands({ paths, env, mark: prefix }: RunnerSetup): Comma
       });
       const stopped = new Promise<Ending>((resolve) => {
         const endAs = (end: Ending["end"]): void => resolve({ end, exitCode: null });
-        running.set(id, endAs);
+        running.set(mark, endAs);
         timer = request.background
           ? setTimeout(endAs, BACKGROUND_MOMENT_MS, "running")
           : setTimeout(endAs, request.timeoutMs, "timed_out");
@@ -60,17 +61,19 @@ export function createCommands({ paths, env, mark: prefix }: RunnerSetup): Comma
       return { value: { ...ending, cutBytes, logPath }, bytes: tail };
     } finally {
       clearTimeout(timer);
-      running.delete(id);
+      running.delete(mark);
       closeSync(pipe.writer);
     }
   }
 
   return {
     run,
-    cancel: (id) => running.get(id)?.("interrupted"),
+    cancel: (id) => running.get(markOf(id))?.("interrupted"),
     stopAll(reason) {
       for (const stop of running.values()) stop(reason);
-      return endMarked((mark) => mark.startsWith(prefix));
+      // A command that starts meanwhile is spared.
+      running.clear();
+      return endMarked((mark) => mark.startsWith(prefix) && !running.has(mark));
     },
   };
 }

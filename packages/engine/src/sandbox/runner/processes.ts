@@ -9,6 +9,7 @@ export const MARK_VARIABLE = "PROOFLOOP_MARK";
 export const MARKING_LINE = `ulimit -S -x "$${MARK_VARIABLE}" 2>/dev/null;`;
 const MARK = new RegExp(`(?:${MARK_VARIABLE}=|Max file locks +)(\\d{18})\\b`);
 
+const KERNEL_THREAD = 0x200000;
 const POLL_MS = 10;
 const MAX_KILL_MS = 5000;
 
@@ -16,6 +17,11 @@ interface Process {
   pid: number;
   parent: number;
   mark: string | undefined;
+}
+
+/** Number 0 is the runner's own. */
+export function commandMark(sandboxMark: string, number: number): string {
+  return sandboxMark + String(number).padStart(5, "0");
 }
 
 function procFile(pid: string, name: string): string {
@@ -32,8 +38,8 @@ function processesFromProc(): Process[] {
     .filter((name) => /^\d+$/.test(name))
     .flatMap((pid) => {
       const stat = procFile(pid, "stat");
-      const [state, parent] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-      if (!state || state === "Z") return [];
+      const [state, parent, , , , , flags] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+      if (!state || state === "Z" || Number(flags) & KERNEL_THREAD) return [];
       const mark = (MARK.exec(procFile(pid, "limits")) ?? MARK.exec(procFile(pid, "environ")))?.[1];
       return [{ pid: Number(pid), parent: Number(parent), mark }];
     });
@@ -52,7 +58,8 @@ function processesFromPs(): Process[] {
 }
 
 function findMarked(matches: (mark: string) => boolean): number[] {
-  const all = process.platform === "linux" ? processesFromProc() : processesFromPs();
+  const listed = process.platform === "linux" ? processesFromProc() : processesFromPs();
+  const all = listed.filter(({ pid }) => pid !== process.pid);
   const found = new Set(all.filter(({ mark }) => mark !== undefined && matches(mark)).map(({ pid }) => pid));
   for (const pid of found) {
     for (const child of all) if (child.parent === pid) found.add(child.pid);

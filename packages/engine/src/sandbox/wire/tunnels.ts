@@ -54,7 +54,8 @@ function createTunnel(send: (step: Step, bytes?: Buffer) => void): Tunnel {
       case "more": {
         const done = written;
         written = null;
-        return done?.();
+        done?.();
+        return;
       }
       case "end":
         peerEnded = true;

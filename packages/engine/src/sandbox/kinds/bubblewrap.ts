@@ -1,0 +1,84 @@
+import { execFile } from "node:child_process";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { endMarked } from "../runner/processes.ts";
+import { bubblewrapLine, type Layout, USER_ID } from "./bubblewrap-line.ts";
+import { createGroups, joinGroups, removeGroups } from "./cgroups.ts";
+import { spawnRunner } from "./child.ts";
+import { handOver, INSIDE, type Mount, sandboxMounts, writeForAll } from "./folder.ts";
+import type { Kind, KindOptions, Obstacle, RunnerProcess } from "./kind.ts";
+import { isLeftOver } from "./marks.ts";
+import { cachedProbe, isObstacle } from "./probe.ts";
+import { findToolchains } from "./toolchains.ts";
+
+const run = promisify(execFile);
+
+const ETC_FILES = {
+  passwd: `sandbox:x:${USER_ID}:${USER_ID}::${INSIDE.paths.home}:/bin/bash\n`,
+  group: `sandbox:x:${USER_ID}:\n`,
+  hosts: "127.0.0.1 localhost sandbox\n::1 ip6-localhost\n",
+};
+
+async function writeEtcFiles(folder: string): Promise<Mount[]> {
+  const written = Object.entries(ETC_FILES).map(async ([name, text]) => {
+    await writeForAll(join(folder, name), text);
+    return { from: join(folder, name), to: `/etc/${name}` };
+  });
+  return Promise.all(written);
+}
+
+async function probe(env: { PATH: string }): Promise<{ isRecent: boolean } | Obstacle> {
+  if (process.platform !== "linux") return { cause: "bubblewrap runs only on Linux.", fix: "Use Docker." };
+  const help = await run("bwrap", ["--help"], { env }).catch(() => null);
+  if (!help) {
+    return { cause: "bubblewrap is not installed.", fix: "Install it, for example with `apt install bubblewrap`." };
+  }
+  const isRecent = help.stdout.includes("--disable-userns");
+  const [program = "", ...args] = bubblewrapLine({ isRecent, mounts: [], links: [], path: "/usr/bin:/bin" });
+  try {
+    await run(program, [...args, "prlimit", "true"], { env, cwd: "/", timeout: 30_000 });
+    return { isRecent };
+  } catch (error) {
+    const { stderr, code } = error as { stderr?: string; code?: string };
+    return {
+      cause: `bubblewrap can't start a sandbox here: ${stderr?.trim() || `${program} ended with ${code}`}.`,
+      fix: "It needs util-linux and unprivileged user namespaces, which containers and Ubuntu's AppArmor may forbid.",
+    };
+  }
+}
+
+export function bubblewrapKind({ instance, limits, env }: KindOptions): Kind {
+  const launchEnv = { PATH: env.PATH ?? "/usr/bin:/bin" };
+  const features = cachedProbe(() => probe(launchEnv));
+
+  async function launch(layout: Layout, mark: string): Promise<RunnerProcess> {
+    const groups = await createGroups(mark, limits);
+    // Without a group, memory can be limited only process by process.
+    const memory = groups.some(({ controller }) => controller === "memory") ? [] : [`--data=${limits.memoryBytes}`];
+    const runner = ["prlimit", "--core=0", `--nproc=${limits.processes}`, ...memory, process.execPath, INSIDE.runner];
+    return spawnRunner([...joinGroups(groups), ...bubblewrapLine(layout), ...runner], launchEnv, async () => {
+      await endMarked((found) => found.startsWith(mark));
+      await removeGroups((found) => found === mark);
+    });
+  }
+
+  return {
+    async obstacle() {
+      const found = await features();
+      return isObstacle(found) ? found : null;
+    },
+    async prepare({ folder }) {
+      const found = await features();
+      if (isObstacle(found)) return found;
+      const [etc] = await Promise.all([writeEtcFiles(folder), handOver(folder)]);
+      const { places, links, path, variables } = findToolchains(env);
+      const mounts = [...sandboxMounts(folder), ...etc, ...places.map((place) => ({ from: place, to: place }))];
+      return {
+        ...INSIDE,
+        env: { ...variables, USER: "sandbox", PATH: `${path}:${INSIDE.paths.home}/.local/bin` },
+        launch: (mark) => launch({ ...found, mounts, links, path }, mark),
+      };
+    },
+    reap: () => removeGroups((mark) => isLeftOver(instance, mark)),
+  };
+}

@@ -1,0 +1,116 @@
+import type Docker from "dockerode";
+import type { SandboxSpec } from "../../ports/sandbox.ts";
+import { messageOf, Problem } from "../../protocol/index.ts";
+import { removeContainer, startContainer } from "./docker-container.ts";
+import { type Daemon, ensureImage, reachDaemon } from "./docker-daemon.ts";
+import { findRunnerNode, type RunnerNode } from "./docker-node.ts";
+import { handOver, INSIDE, type Mount, NOBODY, sandboxMounts, workerIsRoot } from "./folder.ts";
+import type { Kind, KindOptions, Obstacle, SandboxLimits } from "./kind.ts";
+import { isLeftOver } from "./marks.ts";
+import { isObstacle } from "./probe.ts";
+
+const DEFAULT_IMAGE = "node:22-bookworm";
+const INSTANCE_LABEL = "proofloop.instance";
+const MARK_LABEL = "proofloop.mark";
+/** A pull that fails can take a while, so not every sandbox of a task waits for another. */
+const PULL_RETRY_MS = 5 * 60_000;
+
+function userOf({ rootless }: Daemon): string {
+  if (workerIsRoot) return `${NOBODY}:${NOBODY}`;
+  // A rootless daemon's user 0 is the worker's own user, and no other could write to the workspace.
+  return rootless ? "0:0" : `${process.getuid?.()}:${process.getgid?.()}`;
+}
+
+function confinement(daemon: Daemon, limits: SandboxLimits, mounts: Mount[]): Docker.HostConfig {
+  return {
+    NetworkMode: "none",
+    CapDrop: ["ALL"],
+    SecurityOpt: ["no-new-privileges"],
+    ReadonlyRootfs: true,
+    Memory: limits.memoryBytes,
+    MemorySwap: limits.memoryBytes,
+    PidsLimit: limits.processes,
+    NanoCpus: Math.round(Math.min(limits.cpus, daemon.cpus) * 1e9),
+    ShmSize: 512 * 1024 * 1024,
+    Ulimits: [{ Name: "core", Soft: 0, Hard: 0 }],
+    // Unlike `Binds`, these fail when the daemon can't see the source.
+    Mounts: mounts.map(({ from, to, writable }) => ({ Type: "bind", Source: from, Target: to, ReadOnly: !writable })),
+  };
+}
+
+export function dockerKind({ instance, limits, env, ...options }: KindOptions): Kind {
+  const defaultImage = options.image ?? DEFAULT_IMAGE;
+  let node: Promise<RunnerNode> | undefined;
+  let failedPull: { obstacle: Obstacle; until: number } | null = null;
+
+  async function recentFailure({ docker }: Daemon): Promise<Obstacle | null> {
+    if (!failedPull || Date.now() > failedPull.until) return null;
+    const { obstacle } = failedPull;
+    return docker
+      .getImage(defaultImage)
+      .inspect()
+      .then(
+        () => null,
+        () => obstacle,
+      );
+  }
+
+  /** The default image is an obstacle when it can't be had. A repository's own has no substitute. */
+  async function fetchImage(daemon: Daemon, { image, signal }: SandboxSpec): Promise<Obstacle | null> {
+    const name = image ?? defaultImage;
+    const known = image ? null : await recentFailure(daemon);
+    if (known) return known;
+    try {
+      await ensureImage(daemon.docker, name, signal);
+      return null;
+    } catch (error) {
+      signal.throwIfAborted();
+      const cause = `Docker could not get the image ${name}: ${messageOf(error).trim()}.`;
+      const fix = `Pull it yourself, or name another ${image ? "as `image` in .proofloop/config.yaml" : "in PROOFLOOP_SANDBOX_IMAGE"}.`;
+      if (image) throw new Problem("sandbox_unavailable", `${cause} ${fix}`);
+      failedPull = { obstacle: { cause, fix }, until: Date.now() + PULL_RETRY_MS };
+      return failedPull.obstacle;
+    }
+  }
+
+  return {
+    async obstacle() {
+      const daemon = await reachDaemon(env);
+      return isObstacle(daemon) ? daemon : recentFailure(daemon);
+    },
+    async prepare(spec) {
+      const daemon = await reachDaemon(env);
+      if (isObstacle(daemon)) return daemon;
+      const obstacle = await fetchImage(daemon, spec);
+      if (obstacle) return obstacle;
+      node ??= findRunnerNode();
+      const [{ mounts, line }] = await Promise.all([node, handOver(spec.folder)]);
+      return {
+        ...INSIDE,
+        // Another system's ripgrep does not run in a Linux container.
+        paths: process.platform === "linux" ? INSIDE.paths : { ...INSIDE.paths, ripgrep: "rg" },
+        env: { USER: "sandbox" },
+        launch: (mark) =>
+          startContainer(daemon.docker, {
+            Image: spec.image ?? defaultImage,
+            Entrypoint: line,
+            Cmd: [INSIDE.runner],
+            User: userOf(daemon),
+            WorkingDir: "/",
+            Hostname: "sandbox",
+            Healthcheck: { Test: ["NONE"] },
+            Labels: { [INSTANCE_LABEL]: instance, [MARK_LABEL]: mark },
+            HostConfig: confinement(daemon, limits, [...sandboxMounts(spec.folder), ...mounts]),
+          }),
+      };
+    },
+    async reap() {
+      const daemon = await reachDaemon(env);
+      if (isObstacle(daemon)) return;
+      const filters = { label: [`${INSTANCE_LABEL}=${instance}`] };
+      const containers = await daemon.docker.listContainers({ all: true, filters });
+      const leftOver = containers.filter(({ Labels }) => isLeftOver(instance, Labels[MARK_LABEL] ?? ""));
+      await Promise.all(leftOver.map(({ Id }) => removeContainer(daemon.docker.getContainer(Id))));
+    },
+  };
+}

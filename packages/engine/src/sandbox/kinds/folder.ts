@@ -1,0 +1,74 @@
+import { execFile } from "node:child_process";
+import { chmod, mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { rgPath } from "@vscode/ripgrep";
+import { assetPath } from "../../support/assets.ts";
+import type { RunnerPaths } from "../wire/messages.ts";
+
+const run = promisify(execFile);
+
+export const CERTIFICATES_FILE = "certificates.pem";
+
+/** The user that runs commands when the worker is root. */
+export const NOBODY = 65534;
+export const workerIsRoot = process.getuid?.() === 0;
+
+/** The same in every enclosed sandbox, so caches and virtualenvs can be copied between them. */
+export const INSIDE = {
+  paths: {
+    work: "/workspace",
+    home: "/home/sandbox",
+    tmp: "/tmp",
+    pipes: "/dev/shm",
+    ripgrep: "/.proofloop/rg",
+  } satisfies RunnerPaths,
+  certificates: `/.proofloop/${CERTIFICATES_FILE}`,
+  runner: "/.proofloop/runner.cjs",
+};
+
+export interface Mount {
+  from: string;
+  to: string;
+  writable?: boolean;
+}
+
+export function sandboxMounts(folder: string): Mount[] {
+  return [
+    { from: join(folder, "work"), to: INSIDE.paths.work, writable: true },
+    { from: join(folder, "home"), to: INSIDE.paths.home, writable: true },
+    { from: join(folder, "tmp"), to: INSIDE.paths.tmp, writable: true },
+    { from: join(folder, CERTIFICATES_FILE), to: INSIDE.certificates },
+    { from: assetPath("dist", "runner.cjs"), to: INSIDE.runner },
+    { from: rgPath, to: INSIDE.paths.ripgrep },
+  ];
+}
+
+function writableFolders(folder: string): string[] {
+  return ["work", "home", "tmp"].map((name) => join(folder, name));
+}
+
+export async function writeForAll(path: string, text: string): Promise<void> {
+  await writeFile(path, text);
+  await chmod(path, 0o644);
+}
+
+export async function furnish(folder: string, certificates: string): Promise<void> {
+  for (const path of writableFolders(folder)) await mkdir(path, { recursive: true });
+  await writeForAll(join(folder, CERTIFICATES_FILE), certificates);
+}
+
+/** Gives a root worker's files to the sandbox's user, except those with another name, which may lie elsewhere. */
+export async function handOver(folder: string): Promise<void> {
+  if (!workerIsRoot) return;
+  const ours = ["!", "-uid", `${NOBODY}`, "(", "-type", "d", "-o", "-links", "1", ")"];
+  await run("find", [...writableFolders(folder), ...ours, "-exec", "chown", "-h", `${NOBODY}:${NOBODY}`, "{}", "+"]);
+}
+
+/** Commands leave read-only folders, as Go's module cache does, which only root could delete as they are. */
+export async function takeBack(folder: string): Promise<void> {
+  if (workerIsRoot) return;
+  const locked = ["-type", "d", "!", "-perm", "-700"];
+  // It fails when the folder is already gone.
+  await run("find", [...writableFolders(folder), ...locked, "-exec", "chmod", "u+rwx", "{}", ";"]).catch(() => {});
+}

@@ -1,0 +1,42 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { temporaryFolder, writeFiles } from "../../testing/folders.ts";
+import { readNetworkSettings } from "./settings.ts";
+
+const pem = (label: string, body: string) => `-----BEGIN ${label}-----\n${body}\n-----END ${label}-----\n`;
+
+test("mirrors lose their credentials, and certificate files their keys", async () => {
+  const HOME = temporaryFolder();
+  writeFiles(HOME, {
+    ".npmrc": `registry=https://npm.example/\n@corp:registry=https://me:secret@corp.example:8443/\ncafile=${HOME}/npm.pem`,
+    "npm.pem": pem("CERTIFICATE", "bnBt").replaceAll("\n", "\r\n"),
+    "both.pem": pem("PRIVATE KEY", "c2VjcmV0") + pem("CERTIFICATE", "Ym90aA=="),
+  });
+  const settings = await readNetworkSettings({
+    HOME,
+    PATH: process.env.PATH,
+    PIP_INDEX_URL: "https://me:p@secret@pip.example/simple?token=secret",
+    GOPROXY: "https://secret@go.example,http://spare.example|direct",
+    NPM_TOKEN: "secret",
+    SSL_CERT_FILE: join(HOME, "both.pem"),
+  });
+  expect(settings.mirrorVariables).toEqual({
+    npm_config_registry: "https://npm.example/",
+    "npm_config_@corp:registry": "https://corp.example:8443/",
+    COREPACK_NPM_REGISTRY: "https://npm.example",
+    YARN_NPM_REGISTRY_SERVER: "https://npm.example/",
+    PIP_INDEX_URL: "https://pip.example/simple",
+    GOPROXY: "https://go.example,http://spare.example|direct",
+  });
+  expect(new Set(settings.mirrors.map(({ host, port }) => `${host}:${port}`))).toEqual(
+    new Set(["npm.example:443", "corp.example:8443", "pip.example:443", "go.example:443", "spare.example:80"]),
+  );
+  expect(settings.certificates).toContain(pem("CERTIFICATE", "bnBt"));
+  expect(settings.certificates).toContain(pem("CERTIFICATE", "Ym90aA=="));
+  expect(settings.certificates).not.toContain("PRIVATE");
+});
+
+test("a proxy setting that can't be used is named, without its value", async () => {
+  const reading = readNetworkSettings({ PATH: temporaryFolder(), HTTPS_PROXY: "socks5://me:secret@proxy.example" });
+  await expect(reading).rejects.toThrow(/^HTTPS_PROXY is not an http: or https: URL[^@]*$/);
+});
