@@ -113,13 +113,13 @@ tool_bash_running: |
 tool_guard_denied: |
   Nothing was run. This task does not allow: {{ part }}
   {% case kind -%}
-  {% when "removal" %}rm -rf is allowed only on git-ignored paths inside the workspace, written without variables. If the task needs files deleted, remove just those, by name.
+  {% when "removal" %}rm -rf is allowed only on git-ignored paths inside the workspace, written without variables. Plain rm on single, named files is allowed.
   {% when "forced_push" %}A forced push can destroy commits. You need not push at all, since your work is delivered for you.
   {% when "branch_deletion" %}The base branch and the main branch must stay. You need not manage branches, since your work is delivered for you.
   {% when "data_loss" %}It would drop or delete data in a database. For tests, make a new database in a temporary folder.
   {% else %}It is too involved to be checked for destructive commands. Split it into simpler commands.
   {% endcase -%}
-  Do not reach the same effect by another route. If the task cannot be done without it, say so in your summary.
+  Do not disguise the command to get it through. If the task cannot be done without it, say so in your summary.
 tool_guard_refused: |
   Nothing was run: the person refused this command.{% if reason != "" %} They said: {{ reason }}{% endif %}
   Do not reach the same effect by another route. Go on without it, or say in your summary what it blocks.

@@ -4,14 +4,26 @@ import { diffArrays } from "diff";
 const MAX_DIFFED_EDITS = 1000;
 
 export function countLines(before: Buffer | null, after: Buffer): { added: number; removed: number } {
-  const oldLines = before?.toString("latin1").match(/[^\n]*\n|[^\n]+/g) ?? [];
-  const newLines = after.toString("latin1").match(/[^\n]*\n|[^\n]+/g) ?? [];
+  const [oldLines, newLines] = withoutCommonEnds(before ? splitLines(before) : [], splitLines(after));
   // A line that the other side lacks is certainly changed, and leaving those out makes most diffs trivial.
   const oldShared = only(oldLines, new Set(newLines));
   const newShared = only(newLines, new Set(oldLines));
   const parts = diffArrays(oldShared, newShared, { maxEditLength: MAX_DIFFED_EDITS }) ?? [];
   const kept = parts.reduce((sum, { added, removed, count }) => (added || removed ? sum : sum + count), 0);
   return { added: newLines.length - kept, removed: oldLines.length - kept };
+}
+
+function splitLines(bytes: Buffer): string[] {
+  return bytes.toString("latin1").match(/[^\n]*\n|[^\n]+/g) ?? [];
+}
+
+function withoutCommonEnds(a: string[], b: string[]): [string[], string[]] {
+  const shorter = Math.min(a.length, b.length);
+  let head = 0;
+  while (head < shorter && a[head] === b[head]) head++;
+  let tail = 0;
+  while (head + tail < shorter && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
+  return [a.slice(head, a.length - tail), b.slice(head, b.length - tail)];
 }
 
 function only(lines: string[], allowed: Set<string>): string[] {
