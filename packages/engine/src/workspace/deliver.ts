@@ -1,0 +1,123 @@
+import type { Delivery } from "../ports/workspace.ts";
+import { type Base, Problem } from "../protocol/index.ts";
+import type { BaseFiles } from "./base-files.ts";
+import { explain, type Git, type GitIn } from "./git.ts";
+import type { Mirror, View } from "./mirror.ts";
+import { collidesWith, quotePath } from "./paths.ts";
+import { PROOFLOOP_IDENTITY } from "./pin.ts";
+
+interface Parts {
+  base: Base;
+  files: BaseFiles;
+  mirror: Mirror;
+  gitIn: GitIn;
+}
+
+const COMMITTER = `${PROOFLOOP_IDENTITY.name} <${PROOFLOOP_IDENTITY.email}>`;
+
+function failed(cause: string, fix: string): Problem {
+  return new Problem("delivery_failed", `${cause} ${fix}, then resume the task. The work is kept.`);
+}
+
+export async function deliver(delivery: Delivery, parts: Parts): Promise<{ commit: string }> {
+  const { base, mirror } = parts;
+  const { branch, signal } = delivery;
+  const tip = await findTip(mirror, delivery);
+  if (tip) await mirror.fetch(tip, { signal });
+  const known = [base.commit, tip].filter((commit) => commit !== null);
+
+  return mirror.view(known, async (view) => {
+    await view.git.bytes(["fast-import", "--quiet", "--done"], { input: changeStream(delivery, parts), signal });
+    const tree = await view.git.text(["rev-parse", "refs/change^{tree}"]);
+    if (tip) {
+      const last = await view.git.text(["cat-file", "commit", tip]);
+      if (last.startsWith(`tree ${tree}\n`)) return { commit: tip };
+      // An amended commit keeps its trailer but not its committer.
+      if (!last.endsWith(`\n${trailer(delivery)}`) || !last.includes(`\ncommitter ${COMMITTER} `)) {
+        throw failed(
+          `The branch ${branch} in ${mirror.origin.location} ends in a commit that this task did not make.`,
+          "Rename or delete that branch",
+        );
+      }
+    }
+    const input = commitText(delivery, { tree, parent: tip ?? base.commit, author: base.author });
+    const commit = await view.git.text(["hash-object", "-t", "commit", "-w", "--stdin"], { input });
+    await view.git.bytes(["update-ref", "refs/heads/delivery", commit]);
+    await publish(view, delivery, parts, commit);
+    return { commit };
+  });
+}
+
+async function findTip(mirror: Mirror, { branch, signal }: Delivery): Promise<string | null> {
+  const { refs } = await mirror.listRefs(signal);
+  const ref = `refs/heads/${branch}`;
+  const blocker = [...refs.keys()].filter((other) => other !== ref).find(collidesWith([ref]));
+  if (!blocker) return refs.get(ref) ?? null;
+  const name = blocker.slice("refs/heads/".length);
+  throw failed(
+    `Git can't have a branch ${branch} beside the branch ${name} in ${mirror.origin.location}.`,
+    `Rename that one, as with "git branch -m ${name} other-name"`,
+  );
+}
+
+async function* changeStream({ checkpoint }: Delivery, { base, files }: Parts): AsyncIterable<string | Buffer> {
+  yield `commit refs/change\ncommitter ${COMMITTER} 0 +0000\ndata 0\n${base.commit ? `from ${base.commit}\n` : ""}`;
+  const changes = [...checkpoint.values()].filter(({ path }) => !files.refusal(path));
+  // Removals go first, since a file may take the place of a folder.
+  for (const { path, after } of changes) if (!after) yield `D ${quotePath(path)}\n`;
+  for (const { path, after } of changes) {
+    if (!after) continue;
+    const bytes = await files.bytesOf(after);
+    yield* [`M ${after.mode} inline ${quotePath(path)}\ndata ${bytes.length}\n`, bytes, "\n"];
+  }
+  yield "done\n";
+}
+
+function trailer({ taskId }: Delivery): string {
+  return `Proofloop-Task: ${taskId}`;
+}
+
+/** Written out here, so that no clock, time zone, signing key or git setting can alter the commit's id. */
+function commitText(delivery: Delivery, of: { tree: string; parent: string | null; author: Base["author"] }): string {
+  const when = `${Math.floor(delivery.time / 1000)} +0000`;
+  const message = delivery.message.replaceAll("\0", "").replaceAll("\r\n", "\n").trim() || delivery.branch;
+  return [
+    `tree ${of.tree}`,
+    ...(of.parent ? [`parent ${of.parent}`] : []),
+    `author ${of.author.name} <${of.author.email}> ${when}`,
+    `committer ${COMMITTER} ${when}`,
+    `\n${message}\n\n${trailer(delivery)}\n`,
+  ].join("\n");
+}
+
+/** Neither way forces, so a branch that has moved meanwhile is left as it is. */
+async function publish(view: View, delivery: Delivery, { mirror, gitIn }: Parts, commit: string): Promise<void> {
+  const { branch, signal } = delivery;
+  const { kind, location } = mirror.origin;
+  const refspec = `refs/heads/delivery:refs/heads/${branch}`;
+  const source = gitIn(location);
+  if (kind === "local") await refuseCheckedOut(source, branch);
+  const flags = ["--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc"];
+  const sent =
+    kind === "local"
+      ? source.bytes(["fetch", ...flags, "--", view.folder, refspec], { signal })
+      : view.userGit.bytes(["push", "--no-signed", "--no-recurse-submodules", "--", location, refspec], { signal });
+  const error = await sent.then(
+    () => new Error("Git left the branch as it was. The repository may no longer hold the base commit's history."),
+    (reason: unknown) => reason,
+  );
+  // The branch decides: a push can land though its answer is lost, and a fetch can skip a ref and still succeed.
+  if ((await findTip(mirror, delivery)) === commit) return;
+  const advice = `${location} did not take the branch ${branch}. Check that the server's user may write to it`;
+  explain("delivery_failed", `${advice}, then resume the task. The work is kept.`, signal)(error);
+}
+
+async function refuseCheckedOut(source: Git, branch: string): Promise<void> {
+  const worktrees = (await source.text(["worktree", "list", "--porcelain"])).split("\n\n");
+  const holder = worktrees
+    .map((entry) => entry.split("\n"))
+    .find((lines) => lines.includes(`branch refs/heads/${branch}`));
+  if (!holder) return;
+  const folder = holder[0]?.slice("worktree ".length);
+  throw failed(`The branch ${branch} is checked out in ${folder}.`, "Switch to another branch there");
+}

@@ -1,0 +1,120 @@
+import { execFile } from "node:child_process";
+import { createHash, randomBytes } from "node:crypto";
+import { existsSync } from "node:fs";
+import { mkdir, mkdtemp, readdir, rename, rm, stat, utimes, writeFile } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+import { promisify } from "node:util";
+
+/** Folders that are built once, never changed, and dropped when they have been unused for longest. */
+export interface Shelf {
+  find(key: string): Promise<string | null>;
+  /** The folder appears whole or not at all. Of two that are added at once, the first stays. */
+  add(key: string, fill: (folder: string) => Promise<void>): Promise<string>;
+}
+
+/** The part of the data folder that holds copies of repositories. All of it can be rebuilt. */
+export interface Storage {
+  /** A new folder, which `reap` removes if this process dies first. */
+  scratch(): Promise<string>;
+  withScratch<Result>(use: (folder: string) => Promise<Result>): Promise<Result>;
+  shelf(name: string, capacity: number): Shelf;
+  reap(): Promise<void>;
+}
+
+const run = promisify(execFile);
+
+export function keyOf(...parts: unknown[]): string {
+  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 32);
+}
+
+export async function writeTree(folder: string, files: Record<string, string>): Promise<void> {
+  await Promise.all(
+    Object.entries(files).map(async ([path, content]) => {
+      await mkdir(path.endsWith("/") ? join(folder, path) : dirname(join(folder, path)), { recursive: true });
+      if (!path.endsWith("/")) await writeFile(join(folder, path), content);
+    }),
+  );
+}
+
+/** Unlike `fs.rm`, `rm` can't be led out by a link swapped in meanwhile, and keeps a big tree off Node's threads. */
+export async function removeFolder(folder: string): Promise<void> {
+  const remove = (): Promise<unknown> => run("rm", ["-rf", folder], { env: toolEnv() });
+  await remove().catch(async () => {
+    // Go makes the folders of its module cache read-only.
+    await run("chmod", ["-R", "u+rwX", folder], { env: toolEnv() }).catch(() => {});
+    await remove();
+  });
+}
+
+function toolEnv(): NodeJS.ProcessEnv {
+  return { PATH: process.env.PATH } as Partial<NodeJS.ProcessEnv> as NodeJS.ProcessEnv;
+}
+
+export function createStorage(home: string): Storage {
+  const root = resolve(home, "workspaces");
+  const owner = `${process.pid}-${randomBytes(3).toString("hex")}-`;
+
+  async function scratch(): Promise<string> {
+    await mkdir(root, { recursive: true });
+    return mkdtemp(join(root, owner));
+  }
+
+  async function withScratch<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
+    const folder = await scratch();
+    try {
+      return await use(folder);
+    } finally {
+      await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+    }
+  }
+
+  function shelf(name: string, capacity: number): Shelf {
+    const place = resolve(home, name);
+    return {
+      find: (key) =>
+        utimes(join(place, key), new Date(), new Date()).then(
+          () => join(place, key),
+          () => null,
+        ),
+      add: (key, fill) =>
+        withScratch(async (folder) => {
+          const [built, entry] = [join(folder, "new"), join(place, key)];
+          await Promise.all([mkdir(built), mkdir(place, { recursive: true, mode: 0o700 })]);
+          await fill(built);
+          await rename(built, entry).catch((error) => {
+            if (!existsSync(entry)) throw error;
+          });
+          // Moved out first, so that a crash can't leave half an entry. Another task may have been quicker.
+          for (const old of (await newestFirst(place)).filter((other) => other !== key).slice(capacity - 1)) {
+            await rename(join(place, old), join(folder, old)).catch(() => {});
+          }
+          return entry;
+        }),
+    };
+  }
+
+  async function reap(): Promise<void> {
+    for (const name of await readdir(root).catch(() => [])) {
+      // `proofloop prove` may be at work in the same data folder.
+      if (!name.startsWith(owner) && !isOtherProcess(Number.parseInt(name, 10))) await removeFolder(join(root, name));
+    }
+  }
+
+  return { scratch, withScratch, shelf, reap };
+}
+
+export async function newestFirst(folder: string): Promise<string[]> {
+  const names = await readdir(folder).catch(() => []);
+  const dated = await Promise.all(
+    names.map(async (name) => ({ name, time: (await stat(join(folder, name)).catch(() => null))?.mtimeMs ?? 0 })),
+  );
+  return dated.sort((a, b) => b.time - a.time).map(({ name }) => name);
+}
+
+function isOtherProcess(pid: number): boolean {
+  try {
+    return pid > 0 && pid !== process.pid && process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
