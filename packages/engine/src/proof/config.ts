@@ -31,7 +31,9 @@ const Seconds = z.coerce
 const Variables = z.record(
   z.string().regex(/^[A-Za-z_]\w*$/),
   // YAML would turn an unquoted 3.10 into 3.1.
-  z.union([z.string(), z.int(), z.boolean()], { error: "must be text. Put it in quotes" }).transform(String),
+  z
+    .union([z.string(), z.int(), z.boolean(), z.null()], { error: "must be text. Put it in quotes" })
+    .transform((value) => String(value ?? "")),
   { error: "must be lines like NAME: value, with letters, digits and _ in each name" },
 );
 

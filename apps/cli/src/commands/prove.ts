@@ -1,0 +1,67 @@
+import { constants } from "node:os";
+import { resolve } from "node:path";
+import { prove, resolveSettings } from "@proofloop/engine";
+import type { Proof, Verdict } from "@proofloop/engine/protocol";
+import { openRepositories, readConfig } from "@proofloop/worker";
+import { describeProof, describeSettings, watchOnStderr } from "./prove-report.ts";
+
+interface ProveOptions {
+  repo?: string;
+  setup?: string;
+  check?: string[];
+  json?: boolean;
+}
+
+const EXIT_CODES: Record<Verdict, number> = { proven: 0, passing: 0, failed: 1, disputed: 3, unchecked: 3 };
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+async function proveRevisions(
+  { base, head }: { base: string; head: string | null },
+  options: ProveOptions,
+  signal: AbortSignal,
+): Promise<Proof> {
+  const { repositories, cache, close } = await openRepositories(readConfig(process.env));
+  try {
+    const request = { repo: resolve(options.repo ?? "."), branch: base };
+    await repositories.check(request);
+    const pinned = await repositories.pin(request, signal);
+    const overrides = { setup: options.setup, checks: options.check?.length ? options.check : undefined };
+    const project = await repositories.open(pinned.base, (tree) => resolveSettings(tree, overrides));
+    try {
+      const changes = await project.changesIn(head);
+      const notes = [...describeSettings(project.settings, changes.length), ...(await project.missingParts())];
+      if (head !== null && changes.length === 0) notes.push(`${head} has the same files as ${base}.`);
+      process.stderr.write(`${notes.join("\n")}\n`);
+      const checkpoint = new Map(changes.map((change) => [change.path, change]));
+      return await prove({ project, cache, watch: watchOnStderr, signal }, checkpoint);
+    } finally {
+      await project.close();
+    }
+  } finally {
+    await close();
+  }
+}
+
+/** `proofloop prove`. Gives the exit code. */
+export async function proveCommand(base: string, head: string | undefined, options: ProveOptions): Promise<number> {
+  const stopping = new AbortController();
+  let stoppedCode: number | null = null;
+  const stop = (name: NodeJS.Signals): void => {
+    stoppedCode = 128 + constants.signals[name];
+    stopping.abort();
+  };
+  for (const name of STOP_SIGNALS) process.on(name, stop);
+  try {
+    const proof = await proveRevisions({ base, head: head ?? null }, options, stopping.signal);
+    const text = options.json ? JSON.stringify(proof, null, 2) : describeProof(proof);
+    // A pipe takes large output in pieces, and the caller may exit as soon as this returns.
+    await new Promise((written) => process.stdout.write(`${text}\n`, written));
+    return EXIT_CODES[proof.verdict];
+  } catch (error) {
+    if (stoppedCode === null) throw error;
+    process.stderr.write("Stopped before a verdict.\n");
+    return stoppedCode;
+  } finally {
+    for (const name of STOP_SIGNALS) process.off(name, stop);
+  }
+}
