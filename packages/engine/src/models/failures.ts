@@ -136,8 +136,9 @@ export function lowerOutputLimit(error: unknown, sent: number): number | null {
   if (!/max_(completion_|output_)?tokens|in the completion/.test(fault.message) || /unsupported/i.test(fault.message))
     return null;
   const stated = figures.filter((figure) => figure >= LOWEST_LEARNED_LIMIT && figure < sent);
-  // A figure in the message may be the whole context, so a step down is at least a half.
-  return Math.max(LOWEST_LEARNED_LIMIT, Math.floor(Math.min(sent / 2, stated.length > 0 ? Math.max(...stated) : sent)));
+  // A figure that is the whole context says little about the room that is left in it.
+  if (stated.length > 0 && !/context/i.test(fault.message)) return Math.max(...stated);
+  return Math.max(LOWEST_LEARNED_LIMIT, Math.floor(sent / 2));
 }
 
 /** What is wrong with a connection before it is even tried. */

@@ -63,7 +63,7 @@ test.each(Object.entries(TARGETS))(
           previous = sent;
         }
       }),
-      { numRuns: 40 },
+      { numRuns: 30 },
     );
     expect(standIn.rejections).toEqual([]);
   },

@@ -4,6 +4,7 @@ import type { Block, Entry, ToolCallBlock } from "../protocol/index.ts";
 import { assetPath } from "../support/assets.ts";
 import { parseYaml } from "../support/yaml-file.ts";
 import { type JsonObject, parseObject, sendable } from "./json.ts";
+import { memo } from "./memo.ts";
 
 const Placeholders = z.record(
   z.enum(["missingResult", "emptyResult", "userTurn", "assistantTurn", "probe"]),
@@ -32,42 +33,30 @@ export function isBlank(text: string): boolean {
   return !/[^\s\p{Cc}]/u.test(text);
 }
 
-type MendedCall = Pick<SentCall, "name" | "arguments" | "input">;
-
-/** Every request holds every earlier call, so each is parsed only once. */
-const mendedCalls = new WeakMap<ToolCallBlock, MendedCall>();
-
-function mendCall(block: ToolCallBlock): MendedCall {
-  const known = mendedCalls.get(block);
-  if (known) return known;
+function mendBlock(block: Block): SentBlock {
+  if (block.type !== "tool_call") return { ...block, text: block.text.toWellFormed() };
   const input = sendable(parseObject(block.arguments) ?? {});
   const name = block.name.replace(/[^\w-]/g, "_").slice(0, 64) || "_";
-  const mended = { name, arguments: JSON.stringify(input), input };
-  mendedCalls.set(block, mended);
-  return mended;
+  return { ...block, name, arguments: JSON.stringify(input), input };
 }
 
-/** Keeps an id that fits and is new. A replacement depends only on earlier calls, so it never changes. */
-function createIds(pattern: RegExp): (wanted: string) => string {
-  const used = new Set<string>();
-  let replaced = 0;
-  return (wanted) => {
-    let id = wanted;
-    while (!pattern.test(id) || used.has(id)) id = `call${(replaced++).toString(36).padStart(5, "0")}`;
-    used.add(id);
-    return id;
-  };
-}
-
-function sendableBlocks(blocks: Block[], idFor: (wanted: string) => string): SentBlock[] {
-  const sent = blocks
-    .filter((block) => block.type !== "text" || !isBlank(block.text))
-    .map((block): SentBlock => {
-      if (block.type !== "tool_call") return { ...block, text: block.text.toWellFormed() };
-      return { ...block, ...mendCall(block), id: idFor(block.id) };
-    });
+const mendReply = memo((blocks: Block[]): SentBlock[] => {
+  const sent = blocks.filter((block) => block.type !== "text" || !isBlank(block.text)).map(mendBlock);
   // Reasoning that led to nothing, as at the output limit, is refused by both vendors.
   return sent.slice(0, sent.findLastIndex((block) => block.type !== "reasoning") + 1);
+});
+
+/** Keeps an id that fits and is new. A replacement depends only on earlier calls, so it never changes. */
+function createIds(pattern: RegExp): (block: SentBlock) => SentBlock {
+  const used = new Set<string>();
+  let replaced = 0;
+  return (block) => {
+    if (block.type !== "tool_call") return block;
+    let { id } = block;
+    while (!pattern.test(id) || used.has(id)) id = `call${(replaced++).toString(36).padStart(5, "0")}`;
+    used.add(id);
+    return id === block.id ? block : { ...block, id };
+  };
 }
 
 /**
@@ -75,7 +64,7 @@ function sendableBlocks(blocks: Block[], idFor: (wanted: string) => string): Sen
  * blank, and each call has one result in the next turn. What was sent before a reply stays as it was sent.
  */
 export function toTurns(entries: readonly Entry[], idPattern: RegExp, placeholders: Placeholders): Turn[] {
-  const idFor = createIds(idPattern);
+  const withUsableId = createIds(idPattern);
   let open: UserTurn = { role: "user", results: [], texts: [] };
   const turns: Turn[] = [open];
   let unanswered = new Map<number, UserTurn["results"][number]>();
@@ -95,7 +84,7 @@ export function toTurns(entries: readonly Entry[], idPattern: RegExp, placeholde
       result.isError = entry.isError;
     } else {
       close();
-      const blocks = sendableBlocks(entry.blocks, idFor);
+      const blocks = mendReply(entry.blocks).map(withUsableId);
       if (blocks.length === 0) continue;
       const results = blocks
         .filter((block) => block.type === "tool_call")
@@ -109,11 +98,12 @@ export function toTurns(entries: readonly Entry[], idPattern: RegExp, placeholde
   return turns;
 }
 
-/** What a block keeps for this format, or null when it came from another or can't be read. */
-export function opaqueOf<Schema extends z.ZodType>(
-  block: Block,
+/** Gives a reader of what blocks keep for one format. It gives null for another's, and for what it can't read. */
+export function opaqueReader<Kept extends object>(
   format: string,
-  schema: Schema,
-): z.output<Schema> | null {
-  return block.opaque?.format === format ? (schema.safeParse(block.opaque.value).data ?? null) : null;
+  schema: z.ZodType<Kept>,
+): (block: Block) => Kept | null {
+  return memo(({ opaque }: Block) =>
+    opaque?.format === format ? (schema.safeParse(opaque.value).data ?? null) : null,
+  );
 }

@@ -165,13 +165,17 @@ test.each([
   expect(Object.fromEntries(sent)).toEqual(settings);
 });
 
-test("what Anthropic says of a model outranks its name", async () => {
+test("what Anthropic says of a model outranks its name, and is asked once", async () => {
   const id = "claude-next-9";
-  const { call, standIn } = await startHarness(
+  const { reply, standIn } = await startHarness(
     { api: "messages", model: { provider: "anthropic", id } },
     { models: [id] },
   );
-  await expect.poll(() => call()).toHaveProperty("reply");
+  const limitSent = async () => {
+    await reply({ maxOutputTokens: 100_000 });
+    return lastBody(standIn).max_tokens;
+  };
+  await expect.poll(limitSent).toBe(64_000);
   expect(lastBody(standIn).thinking).toBeUndefined();
   expect(standIn.lookups).toEqual([`/v1/models/${id}`]);
 });

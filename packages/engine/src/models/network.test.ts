@@ -1,3 +1,4 @@
+import dns from "node:dns";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
@@ -5,7 +6,10 @@ import { KEY, startHarness, TARGETS } from "../testing/models/harness.ts";
 
 const { anthropic, responses, chat } = TARGETS;
 
-afterEach(() => void vi.unstubAllEnvs());
+afterEach(() => {
+  vi.unstubAllEnvs();
+  vi.restoreAllMocks();
+});
 
 /** A proxy that notes where it is asked to go, and goes nowhere. */
 async function startProxy() {
@@ -24,14 +28,22 @@ async function startProxy() {
   return asked;
 }
 
-test("a proxy is used for other hosts, and never for loopback", async () => {
+test("a proxy is used for other hosts, but not for loopback or those in NO_PROXY", async () => {
   const asked = await startProxy();
+  vi.stubEnv("NO_PROXY", "near.test");
   const { reply, failure, connection } = await startHarness(chat);
+  // Every name leads to the stand-in, so nothing leaves this machine whichever way a request goes.
+  vi.spyOn(dns, "lookup").mockImplementation((_name, _options, found) =>
+    setImmediate(found, null, [{ address: "127.0.0.1", family: 4 }]),
+  );
+  const { port } = new URL(connection.url);
+  await reply();
+  connection.url = `http://near.test:${port}/v1`;
   await reply();
   expect(asked).toEqual([]);
-  connection.url = "https://models.invalid/v1";
+  connection.url = `https://far.test:${port}/v1`;
   expect((await failure()).message).toMatch(/proxy settings/);
-  expect(asked).toEqual(["models.invalid:443"]);
+  expect(asked).toEqual([`far.test:${port}`]);
 });
 
 describe.each(Object.entries({ anthropic, responses, chat }))("%s", (_name, target) => {

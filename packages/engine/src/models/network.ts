@@ -1,4 +1,4 @@
-import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch, type RequestInit as UndiciRequestInit } from "undici";
+import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from "undici";
 
 const LARGEST_RESPONSE_BYTES = 128 * 1024 * 1024;
 
@@ -13,12 +13,25 @@ function dispatcherFor({ hostname }: URL): Dispatcher {
   return proxied;
 }
 
-/** A redirect comes back as it is, because following it would hand the key and the prompt to another address. */
-async function fetchFromProvider(input: string | URL | Request, init?: RequestInit): Promise<Response> {
+/**
+ * Unlike `fetch`, this makes no copies of a long prompt, and gives a redirect back as it is: following one would hand
+ * the key and the prompt to another address.
+ */
+async function fetchFromProvider(input: string | URL | Request, init: RequestInit = {}): Promise<Response> {
   const url = new URL(String(input));
-  // Node's types and undici's describe the same objects, from two copies of one declaration.
-  const options = { ...(init as UndiciRequestInit), redirect: "manual" as const, dispatcher: dispatcherFor(url) };
-  return (await fetch(url, options)) as unknown as Response;
+  const { statusCode, headers, body } = await request(url, {
+    method: init.method,
+    headers: Object.fromEntries(new Headers(init.headers)),
+    body: typeof init.body === "string" ? init.body : null,
+    signal: init.signal,
+    dispatcher: dispatcherFor(url),
+  });
+  // Its reader still gets the error. Without a listener, one that came before the first read would end the process.
+  body.on("error", () => {});
+  return new Response(body, {
+    status: statusCode,
+    headers: Object.entries(headers).map(([name, value]) => [name, String(value)]),
+  });
 }
 
 /** The engine retries, where a person can see it, and no variable of the shell turns logging on. */

@@ -20,7 +20,7 @@ const UNKNOWN: Traits = { maxOutputTokens: 32_000, thinks: false, takesEffort: f
 const THINKING: Traits = { maxOutputTokens: 128_000, thinks: true, takesEffort: true };
 
 function claudeTraits(id: string): Traits {
-  const [, major, minor = 0] = /^claude-[a-z]+-(\d+)(?:-(\d)(?!\d))?/.exec(id) ?? [];
+  const [, major, minor = 0] = /^claude-(?:opus|sonnet|haiku|fable|mythos)-(\d+)(?:-(\d)(?!\d))?/.exec(id) ?? [];
   const version = Number(`${major}.${minor}`);
   if (version >= 4.6) return THINKING;
   return version >= 4.5 ? { ...UNKNOWN, maxOutputTokens: 64_000 } : UNKNOWN;

@@ -3,8 +3,9 @@ import type {
   ChatCompletionMessageParam,
 } from "openai/resources/chat/completions";
 import { z } from "zod";
-import { isBlank, opaqueOf, type SentBlock, toTurns, type UserTurn } from "../history.ts";
+import { isBlank, opaqueReader, type SentBlock, toTurns, type UserTurn } from "../history.ts";
 import { JsonObject } from "../json.ts";
+import { memo } from "../memo.ts";
 import { isVendor, nameOf } from "../providers.ts";
 import { toSentTools } from "../tool-offers.ts";
 import { gptVersion, outputLimit } from "../traits.ts";
@@ -18,13 +19,14 @@ const FOREIGN_TO_GEMINI = { extra_content: { google: { thought_signature: "skip_
 
 /** Fields outside the standard, which go back only to the model that sent them. */
 const Kept = z.object({ model: z.string(), fields: JsonObject, textField: z.string().optional() });
+const keptBy = opaqueReader("chat", Kept);
 
-function isMistral({ request, connection }: Call): boolean {
-  return request.model.provider === "mistral" || isVendor("mistral", connection);
-}
+const isMistral = memo(
+  ({ request, connection }: Call): boolean => request.model.provider === "mistral" || isVendor("mistral", connection),
+);
 
 function keptFields(block: SentBlock, call: Call): JsonObject | null {
-  const kept = opaqueOf(block, "chat", Kept);
+  const kept = keptBy(block);
   if (kept?.model !== nameOf(call.request.model) || isMistral(call)) return null;
   return kept.textField && block.type === "reasoning" ? { ...kept.fields, [kept.textField]: block.text } : kept.fields;
 }

@@ -1,6 +1,6 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { z } from "zod";
-import { isBlank, opaqueOf, type SentBlock, toTurns, type UserTurn } from "../history.ts";
+import { isBlank, opaqueReader, type SentBlock, toTurns, type UserTurn } from "../history.ts";
 import { isVendor } from "../providers.ts";
 import { toSentTools } from "../tool-offers.ts";
 import { outputLimit } from "../traits.ts";
@@ -9,12 +9,12 @@ import type { Call } from "../wire.ts";
 const CALL_ID = /^[\w-]{1,64}$/;
 const BREAKPOINT = { cache_control: { type: "ephemeral" } } as const;
 
-const Thought = z.object({ signature: z.string().min(1), redacted: z.boolean() });
+const thoughtOf = opaqueReader("messages", z.object({ signature: z.string().min(1), redacted: z.boolean() }));
 
 function replyContent(block: SentBlock): Anthropic.ContentBlockParam[] {
   if (block.type === "text") return [{ type: "text", text: block.text }];
   if (block.type === "tool_call") return [{ type: "tool_use", id: block.id, name: block.name, input: block.input }];
-  const thought = opaqueOf(block, "messages", Thought);
+  const thought = thoughtOf(block);
   if (!thought) return [];
   if (thought.redacted) return [{ type: "redacted_thinking", data: thought.signature }];
   return [{ type: "thinking", thinking: block.text, signature: thought.signature }];
@@ -26,7 +26,7 @@ function userContent({ results, texts }: UserTurn): (Anthropic.ToolResultBlockPa
       type: "tool_result" as const,
       tool_use_id: callId,
       content: text,
-      ...(isError && { is_error: true }),
+      is_error: isError,
     })),
     ...texts.map((text) => ({ type: "text" as const, text })),
   ];

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import type { ResponseCreateParamsStreaming, ResponseInputItem } from "openai/resources/responses/responses";
 import { z } from "zod";
-import { isBlank, opaqueOf, type SentBlock, toTurns } from "../history.ts";
+import { isBlank, opaqueReader, type SentBlock, toTurns } from "../history.ts";
+import { memo } from "../memo.ts";
 import { nameOf } from "../providers.ts";
 import { toSentTools } from "../tool-offers.ts";
 import { outputLimit } from "../traits.ts";
@@ -20,36 +21,39 @@ const Kept = z.object({
     encrypted_content: z.string().nullish(),
   }),
 });
-type KeptItem = z.infer<typeof Kept>["item"];
+const keptBy = opaqueReader("responses", Kept);
 
-function asGiven(block: SentBlock, item: KeptItem): ResponseInputItem {
-  if (block.type === "reasoning") return { type: "reasoning", summary: [], ...item };
+/** Null for a block that can't go back as it was given. */
+const asGiven = memo((block: SentBlock): ResponseInputItem | null => {
+  const item = keptBy(block)?.item;
+  if (!item) return null;
+  // Nothing is stored at the provider, so reasoning can't be found by its id alone.
+  if (block.type === "reasoning") return item.encrypted_content ? { type: "reasoning", summary: [], ...item } : null;
   if (block.type === "tool_call") {
     return { ...item, type: "function_call", call_id: block.id, name: block.name, arguments: block.arguments };
   }
   const content = [{ type: "output_text" as const, text: block.text, annotations: [] }];
   return { status: "completed", ...item, type: "message", role: "assistant", content };
-}
+});
 
-function withoutIds(block: SentBlock, item: KeptItem | null): ResponseInputItem[] {
+function withoutId(block: SentBlock): ResponseInputItem[] {
   if (block.type === "reasoning") return [];
-  if (block.type === "text")
-    return [{ role: "assistant", content: block.text, ...(item?.phase && { phase: item.phase }) }];
+  if (block.type === "text") return [{ role: "assistant", content: block.text, phase: keptBy(block)?.item.phase }];
   return [{ type: "function_call", call_id: block.id, name: block.name, arguments: block.arguments }];
 }
 
 /** The service ties a reply's items to each other by their ids, so either all go back as given or no id does. */
 function replyItems(blocks: SentBlock[], model: string, usedIds: Set<string>): ResponseInputItem[] {
-  const kept = blocks.map((block) => ({ block, kept: opaqueOf(block, "responses", Kept) }));
-  const given = kept.flatMap(({ block, kept }) => {
-    if (kept?.model !== model || kept.of !== blocks.length || usedIds.has(kept.item.id)) return [];
+  const items: ResponseInputItem[] = [];
+  for (const block of blocks) {
+    const kept = keptBy(block);
+    const item = asGiven(block);
+    if (!item || kept?.model !== model || kept.of !== blocks.length || usedIds.has(kept.item.id))
+      return blocks.flatMap(withoutId);
     usedIds.add(kept.item.id);
-    // Nothing is stored at the provider, so reasoning can't be found by its id alone.
-    return block.type === "reasoning" && !kept.item.encrypted_content ? [] : [asGiven(block, kept.item)];
-  });
-  return given.length === blocks.length
-    ? given
-    : kept.flatMap(({ block, kept }) => withoutIds(block, kept?.item ?? null));
+    items.push(item);
+  }
+  return items;
 }
 
 export function responsesRequest(call: Call): ResponseCreateParamsStreaming {
