@@ -18,7 +18,7 @@ export function loadPlaceholders(): Placeholders {
 }
 
 /** `arguments` is always a JSON object, and `input` is that object. */
-export type SentCall = ToolCallBlock & { input: JsonObject };
+type SentCall = ToolCallBlock & { input: JsonObject };
 export type SentBlock = Exclude<Block, ToolCallBlock> | SentCall;
 
 export interface UserTurn {
@@ -26,7 +26,7 @@ export interface UserTurn {
   results: { callId: string; text: string; isError: boolean }[];
   texts: string[];
 }
-export type Turn = UserTurn | { role: "assistant"; blocks: SentBlock[] };
+type Turn = UserTurn | { role: "assistant"; blocks: SentBlock[] };
 
 export function isBlank(text: string): boolean {
   // Python's idea of white space, which servers go by, is wider than JavaScript's.

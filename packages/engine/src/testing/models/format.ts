@@ -22,7 +22,7 @@ export interface Answer {
   finalFrames: string[];
 }
 
-export interface Accepted {
+interface Accepted {
   seen: Pick<SeenRequest, "model" | "system" | "toolNames" | "messages" | "maxOutputTokens">;
   streamed: boolean;
   prompt: Prompt;

@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from "node:http";
 import type { Usage } from "../../protocol/index.ts";
 
-export interface SeenCall {
+interface SeenCall {
   id: string;
   name: string;
   /** JSON text. */
