@@ -63,7 +63,11 @@ async function outputOf(child: ChildProcessWithoutNullStreams, { input, signal }
   let stoppedBy: unknown;
   const stop = (reason: unknown): void => {
     stoppedBy ??= reason;
-    if (child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid, "SIGTERM");
+    try {
+      if (child.pid) process.kill(-child.pid, "SIGTERM");
+    } catch {
+      // It has just ended by itself.
+    }
   };
   const abort = (): void => stop(signal?.reason);
   const timer = setTimeout(stop, TIMEOUT_MINUTES * 60_000, new Error(`Git took over ${TIMEOUT_MINUTES} minutes.`));

@@ -1,0 +1,33 @@
+import { expect, test } from "vitest";
+import { parseOrigin } from "./origin.ts";
+
+test.each([
+  [" /srv/app/ \r\n", "local", "/srv/app"],
+  ["owner/name.js", "remote", "https://github.com/owner/name.js.git"],
+  ["owner/name.git", "remote", "https://github.com/owner/name.git"],
+  ["HTTPS://Example.invalid/a/b/#readme", "remote", "https://example.invalid/a/b"],
+  ["git@example.invalid:a/b.git", "remote", "git@example.invalid:a/b.git"],
+  ["ssh://git@example.invalid:2222/a", "remote", "ssh://git@example.invalid:2222/a"],
+  ["file:/srv/my app", "remote", "file:///srv/my%20app"],
+])("%j is read", (repo, kind, location) => expect(parseOrigin(repo)).toEqual({ kind, location }));
+
+test.each([
+  ["", /empty/],
+  ["./app", /relative path/],
+  ["~/app", /relative path/],
+  ["app", /relative path/],
+  ["--upload-pack=x", /begin with "-"/],
+  ["/a\nb", /control character/],
+  ["ext::sh -c x", /remote helpers/],
+  ["ftp://example.invalid/a", /not one that/],
+  ["ssh://-oProxyCommand=x/a", /not one that/],
+  ["https://me:hunter2@example.invalid/a", /password/],
+  ["https://me:hunter2/#@example.invalid/a", /password/],
+  ["https://hunter2@example.invalid/a", /token/],
+  ["https://example.invalid/a?token=hunter2", /token/],
+  ["ssh://me:hunter2@example.invalid/a", /password/],
+  ["me:hunter2@example.invalid:a", /git URL/],
+])("%j is refused without being repeated", (repo, message) => {
+  expect(() => parseOrigin(repo)).toThrow(message);
+  expect(() => parseOrigin(repo)).not.toThrow(/hunter2/);
+});
