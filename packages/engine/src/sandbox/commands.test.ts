@@ -32,6 +32,7 @@ describeKinds(SandboxKind.options, (kind) => {
     });
     expect(await runLine(sandbox, "kill -9 $$")).toMatchObject({ end: "exited", exitCode: 137 });
     expect(await runLine(sandbox, "if")).toMatchObject({ exitCode: 2, head: expect.stringContaining("syntax error") });
+    expect(await runLine(sandbox, "echo $PATH", { env: { PATH: "bin" } })).toMatchObject({ head: "bin\n" });
     await expect(runLine(sandbox, "a\0b")).rejects.toThrow("NUL");
     await expect(runLine(sandbox, "#".repeat(200_000))).rejects.toThrow("Put it in a file");
     const many = await Promise.all(Array.from({ length: 40 }, (_, index) => runLine(sandbox, `printf ${index}`)));
@@ -129,7 +130,7 @@ describeKinds(SandboxKind.options, (kind) => {
 
   test("a file operation that the runner dies under is tried again", async () => {
     const sandbox = await openTestSandbox({ "a.txt": "a" }, kind);
-    const line = "echo stopping; sleep 0.2; kill -STOP $PPID; sleep 0.6; kill -9 $PPID";
+    const line = "sleep 0.2; kill -STOP $PPID; sleep 0.6; kill -9 $PPID";
     const running = runLine(sandbox, line);
     const reads = [];
     for (let ended = false; !ended; ) {

@@ -50,7 +50,10 @@ test("with no sandbox on the machine, auto says how to get one and goes without 
 });
 
 test("a kind that was chosen by name has no fallback", async () => {
-  const sandboxes = testSandboxes("docker", { env: { PATH, DOCKER_HOST: noDaemon() }, allowNone: async () => true });
+  const sandboxes = testSandboxes("docker", {
+    env: { PATH, HOME, DOCKER_HOST: noDaemon() },
+    allowNone: async () => true,
+  });
   await expect(openTestSandbox({}, sandboxes)).rejects.toThrow("Docker does not answer");
 });
 

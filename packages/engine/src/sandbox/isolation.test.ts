@@ -118,12 +118,13 @@ describeKinds(["bubblewrap", "docker"], (kind) => {
         .head;
     expect(await allocate(900)).not.toContain("allocated");
     expect(await allocate(50)).toBe("allocated\n");
-    const forks = await runLine(
-      sandbox,
-      "sh -c 'for i in $(seq 100); do sleep 0.5 & done; echo all started'; sleep 0.7",
-      { timeoutMs: 3000 },
-    );
-    expect(forks.head).toMatch(/fork/i);
+    const { sleep, alive } = uniqueSleep();
+    const hog = `setInterval(() => child_process.spawn(process.argv[1], [process.argv[2]]).on("error", () => fs.writeFileSync("full", "")), 5)`;
+    await runLine(sandbox, `node -e '${hog}' ${sleep} &`);
+    await expect.poll(() => readdirSync(join(sandbox.folder, "work"))).toEqual(["full"]);
+    expect(alive()).toBeLessThan(60);
+    await expect.poll(async () => (await runLine(sandbox, "true")).end).toBe("interrupted");
+    expect(alive()).toBe(0);
     expect((await runLine(sandbox, "echo fine")).head).toBe("fine\n");
   });
 });

@@ -8,11 +8,11 @@ import { spawnRunner } from "./child.ts";
 import { CERTIFICATES_FILE } from "./folder.ts";
 import type { Kind, KindOptions } from "./kind.ts";
 import { isLeftOver } from "./marks.ts";
-import { toolchainVariables } from "./toolchains.ts";
+import { searchPath, toolchainVariables } from "./toolchains.ts";
 
 /** A plain process with the worker's rights. Commands get a clean environment, and nothing holds them in. */
 export function noneKind({ instance, env }: KindOptions): Kind {
-  const hostEnv = { PATH: env.PATH ?? "/usr/local/bin:/usr/bin:/bin" };
+  const hostEnv = { PATH: [...new Set([...searchPath(env), "/usr/bin", "/bin"])].join(":") };
   return {
     obstacle: async () => null,
     async prepare(spec) {

@@ -29,7 +29,7 @@ function isUnder(path: string, folders: string[]): boolean {
   return folders.some((folder) => path === folder || path.startsWith(`${folder}/`));
 }
 
-function searchPath(env: NodeJS.ProcessEnv): string[] {
+export function searchPath(env: NodeJS.ProcessEnv): string[] {
   // `npm start` puts Proofloop's own packages on the PATH.
   const folders = (env.PATH ?? "")
     .split(":")

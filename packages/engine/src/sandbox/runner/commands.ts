@@ -1,8 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync } from "node:fs";
+import { closeSync, existsSync } from "node:fs";
 import { constants } from "node:os";
 import { join } from "node:path";
+import { NO_BYTES } from "../wire/frames.ts";
 import type { Replies, Reply, Requests, RunnerSetup } from "../wire/messages.ts";
 import { captureOutput, openLog } from "./output.ts";
 import { openOutputPipe } from "./pipes.ts";
@@ -26,7 +27,18 @@ async function exitOf(child: ReturnType<typeof spawn>): Promise<Ending> {
   return { end: "exited", exitCode: code ?? 128 + constants.signals[signal] };
 }
 
+/** Found on the runner's own PATH, because a repository may set any other for its commands. */
+function findBash(): string {
+  const bash = (process.env.PATH ?? "")
+    .split(":")
+    .map((folder) => join(folder, "bash"))
+    .find(existsSync);
+  if (!bash) throw new Error("it has no bash. Install bash, or use an image that has it.");
+  return bash;
+}
+
 export function createCommands({ paths, env, mark: prefix }: RunnerSetup): Commands {
+  const bash = findBash();
   const running = new Map<string, (reason: StopReason) => void>();
   const markOf = (id: number): string => commandMark(prefix, 1 + (id % 99_999));
 
@@ -41,7 +53,7 @@ export function createCommands({ paths, env, mark: prefix }: RunnerSetup): Comma
     });
     let timer: NodeJS.Timeout | undefined;
     try {
-      const child = spawn("bash", ["-c", `${MARKING_LINE} ${request.line}`], {
+      const child = spawn(bash, ["-c", `${MARKING_LINE} ${request.line}`], {
         cwd: paths.work,
         env: { ...env, ...request.env, [MARK_VARIABLE]: mark },
         stdio: ["ignore", pipe.writer, pipe.writer],
@@ -66,14 +78,23 @@ export function createCommands({ paths, env, mark: prefix }: RunnerSetup): Comma
     }
   }
 
+  function stopAll(reason: StopReason): Promise<void> {
+    for (const stop of running.values()) stop(reason);
+    // A command that starts meanwhile is spared.
+    running.clear();
+    return endMarked((mark) => mark.startsWith(prefix) && !running.has(mark));
+  }
+
+  /** When earlier commands hold every process that the sandbox may have, not even a `kill` could start. */
+  async function makeRoom(error: NodeJS.ErrnoException): Promise<Reply<"run">> {
+    if (error.code !== "EAGAIN") throw error;
+    await stopAll("interrupted");
+    return { value: { end: "interrupted", exitCode: null, cutBytes: 0, logPath: null }, bytes: NO_BYTES };
+  }
+
   return {
-    run,
+    run: (id, request, onHead) => run(id, request, onHead).catch(makeRoom),
     cancel: (id) => running.get(markOf(id))?.("interrupted"),
-    stopAll(reason) {
-      for (const stop of running.values()) stop(reason);
-      // A command that starts meanwhile is spared.
-      running.clear();
-      return endMarked((mark) => mark.startsWith(prefix) && !running.has(mark));
-    },
+    stopAll,
   };
 }
