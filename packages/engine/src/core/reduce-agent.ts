@@ -63,7 +63,7 @@ export function dropReasoning(state: RunState): RunState {
   const entries = conversation.entries.map((entry) =>
     entry.role === "assistant" ? { ...entry, blocks: entry.blocks.filter(({ type }) => type !== "reasoning") } : entry,
   );
-  return withConversation(state, { ...conversation, entries });
+  return withVisit(withConversation(state, { ...conversation, entries }), { request: null });
 }
 
 function addUsage(a: Usage, b: Usage): Usage {

@@ -35,7 +35,7 @@ function interrupt(state: RunState): RunState {
 }
 
 function end(state: RunState, ended: RunState["ended"]): RunState {
-  return withVisit({ ...interrupt(state), ended, wait: null }, { request: null });
+  return withVisit({ ...interrupt(state), ended, endings: state.endings + 1, wait: null }, { request: null });
 }
 
 function reopen(state: RunState): RunState {

@@ -99,6 +99,8 @@ export interface RunState {
   answers: { question: string; answer: string }[];
   wait: OpenWait | null;
   ended: "complete" | "error" | "cancelled" | null;
+  /** How often the run has ended. No process or workspace may last from one count to the next. */
+  endings: number;
 
   files: Checkpoint;
   /** Null until a first change is saved. */
@@ -141,6 +143,7 @@ export function startState({ id, name, owner, options, workflow, model, seq, at 
     answers: [],
     wait: null,
     ended: null,
+    endings: 0,
     files: new Map(),
     checkpoint: null,
     commands: new Map(),

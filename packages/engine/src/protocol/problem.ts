@@ -5,17 +5,23 @@ export type RequestProblemCode =
   "invalid_input" | "unauthorized" | "forbidden" | "not_found" | "conflict" | "too_large" | "unavailable";
 
 /** Faults that end a task. They are the `code` of its `error`. */
-export type TaskProblemCode =
-  | "budget_exceeded"
-  | "proof_failed"
-  | "stuck"
-  | "delivery_failed"
-  | "sandbox_unavailable"
-  | "provider_error"
-  | "setup_failed"
-  | "repository_error"
-  | "hook_abort"
-  | "execution_error";
+const TASK_PROBLEM_CODES = [
+  "budget_exceeded",
+  "proof_failed",
+  "stuck",
+  "delivery_failed",
+  "sandbox_unavailable",
+  "provider_error",
+  "setup_failed",
+  "repository_error",
+  "hook_abort",
+  "execution_error",
+] as const;
+export type TaskProblemCode = (typeof TASK_PROBLEM_CODES)[number];
+
+export function isTaskProblemCode(code: string): code is TaskProblemCode {
+  return TASK_PROBLEM_CODES.some((known) => known === code);
+}
 
 export type ProblemCode = RequestProblemCode | TaskProblemCode;
 

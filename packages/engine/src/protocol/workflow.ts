@@ -68,5 +68,10 @@ export const Agent = AgentFrontMatter.extend({ system: z.string(), brief: z.stri
 export type Agent = z.infer<typeof Agent>;
 
 /** A workflow with its agents, as it is frozen into a run. */
-export const Workflow = WorkflowFile.extend({ name: Name, agents: z.record(Name, Agent) });
+export const Workflow = WorkflowFile.extend({
+  name: Name,
+  agents: z.record(Name, Agent),
+  /** Templates that an agent's own may include. */
+  partials: z.record(z.string(), z.string()),
+});
 export type Workflow = z.infer<typeof Workflow>;

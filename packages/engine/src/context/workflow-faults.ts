@@ -1,0 +1,53 @@
+import { holds } from "../core/routing.ts";
+import { END, messageOf, type Route, type Step, type Workflow } from "../protocol/index.ts";
+
+function targetsOf(route: Route): string[] {
+  if (typeof route === "string") return [route];
+  return "fail" in route ? [] : [route.to, ...targetsOf(route.after)];
+}
+
+function nextSteps({ next }: Step): string[] {
+  return typeof next === "string" ? [next] : Object.values(next).flatMap(targetsOf);
+}
+
+/** A ring of steps that can all be skipped would be gone round for ever, with nothing done. */
+function isInSkippableRing({ steps }: Workflow, name: string): boolean {
+  const reached = new Set([name]);
+  for (const from of reached) {
+    const step = steps[from];
+    if (!step || !("when" in step)) continue;
+    if (nextSteps(step).includes(name)) return true;
+    for (const target of nextSteps(step)) reached.add(target);
+  }
+  return false;
+}
+
+function stepFaults(workflow: Workflow, name: string, step: Step): string[] {
+  const faults = nextSteps(step)
+    .filter((target) => target !== END && !Object.hasOwn(workflow.steps, target))
+    .map((target) => `leads to "${target}", which is no step. Name a step, or "${END}"`);
+  if (name === END) faults.push("has the name that completes a task. Rename it");
+  if ("agent" in step && !Object.hasOwn(workflow.agents, step.agent)) {
+    faults.push(`names an agent that has no file. Add prompts/agents/${step.agent}.md`);
+  }
+  const listenerName = step.on_message ?? workflow.on_message;
+  const listener = workflow.steps[listenerName];
+  if (!listener || !("agent" in listener) || (listener.on_message ?? workflow.on_message) !== listenerName) {
+    faults.push(`sends messages to "${listenerName}". Set on_message to an agent step whose on_message is itself`);
+  }
+  if (isInSkippableRing(workflow, name)) faults.push("leads back to itself through steps that can all be skipped");
+  try {
+    if ("ask" in step && step.when !== undefined) holds(step.when, { mode: "", review: false, verdict: "" });
+  } catch (error) {
+    faults.push(`has a condition that is not CEL over mode, review and verdict: ${messageOf(error)}`);
+  }
+  return faults.map((fault) => `The step "${name}" ${fault}.`);
+}
+
+/** What the schema can't see. Found when a task starts, rather than when it gets that far. */
+export function workflowFaults(workflow: Workflow): string[] {
+  const start = Object.hasOwn(workflow.steps, workflow.start)
+    ? []
+    : [`It starts at "${workflow.start}", which is no step.`];
+  return [...start, ...Object.entries(workflow.steps).flatMap(([name, step]) => stepFaults(workflow, name, step))];
+}

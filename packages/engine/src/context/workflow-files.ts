@@ -1,0 +1,76 @@
+import { existsSync } from "node:fs";
+import { readdir, readFile } from "node:fs/promises";
+import { basename, extname, join } from "node:path";
+import { type Agent, AgentFrontMatter, messageOf, Problem, type Workflow, WorkflowFile } from "../protocol/index.ts";
+import { assetPath } from "../support/assets.ts";
+import { parseYaml } from "../support/yaml-file.ts";
+import { compileTemplate } from "./templates.ts";
+import { workflowFaults } from "./workflow-faults.ts";
+
+const AGENT_FILE = /^\s*(?<front>---[ \t]*\n.*?\n)---[ \t]*\n(?<system>.*?)\n<!--\s*brief\s*-->[ \t]*\n(?<brief>.*)$/is;
+
+/** Paths by name. A file in the data folder replaces the built-in one of the same name. */
+async function filesIn(home: string, folder: string, endings: string[]): Promise<Map<string, string>> {
+  const found = new Map<string, string>();
+  for (const root of [assetPath("prompts", folder), join(home, "prompts", folder)].filter(existsSync)) {
+    for (const file of await readdir(root)) {
+      const ending = extname(file);
+      if (endings.includes(ending.toLowerCase())) found.set(basename(file, ending).toLowerCase(), join(root, file));
+    }
+  }
+  return found;
+}
+
+async function readText(path: string): Promise<string> {
+  return new TextDecoder().decode(await readFile(path)).replaceAll("\r\n", "\n");
+}
+
+async function readAgent(path: string): Promise<Agent> {
+  const { front, system, brief } = AGENT_FILE.exec(await readText(path))?.groups ?? {};
+  if (front === undefined || system === undefined || brief === undefined) {
+    throw new Problem(
+      "invalid_input",
+      `${path} is not an agent file. It needs settings between two "---" lines, the system prompt, a line "<!-- brief -->" and then the brief.`,
+    );
+  }
+  try {
+    for (const template of [system, brief]) compileTemplate(template);
+  } catch (error) {
+    throw new Problem("invalid_input", `${path} is not a valid Liquid template: ${messageOf(error)}`);
+  }
+  return { ...parseYaml(AgentFrontMatter, front, path), system, brief };
+}
+
+async function readAll<Value>(
+  paths: [string, string][],
+  read: (path: string) => Promise<Value>,
+): Promise<Record<string, Value>> {
+  return Object.fromEntries(await Promise.all(paths.map(async ([name, path]) => [name, await read(path)] as const)));
+}
+
+/** Reads a workflow with all that it needs, anew for each task, so that edits need no restart. */
+export async function loadWorkflow(home: string, name: string): Promise<Workflow> {
+  const [workflows, agentFiles, partialFiles] = await Promise.all([
+    filesIn(home, "workflows", [".yaml", ".yml"]),
+    filesIn(home, "agents", [".md"]),
+    filesIn(home, "partials", [".md"]),
+  ]);
+  const path = workflows.get(name);
+  if (!path) {
+    throw new Problem(
+      "invalid_input",
+      `There is no workflow "${name}". Use one of: ${[...workflows.keys()].join(", ")}.`,
+    );
+  }
+  const file = parseYaml(WorkflowFile, await readText(path), path);
+  const used = new Set(Object.values(file.steps).flatMap((step) => ("agent" in step ? step.agent : [])));
+  const agents = await readAll(
+    [...agentFiles].filter(([agent]) => used.has(agent)),
+    readAgent,
+  );
+  const partials = await readAll([...partialFiles], async (partial) => (await readText(partial)).trimEnd());
+  const workflow = { ...file, name, agents, partials };
+  const faults = workflowFaults(workflow);
+  if (faults.length > 0) throw new Problem("invalid_input", `${path} can't run. ${faults.join(" ")}`);
+  return workflow;
+}

@@ -1,0 +1,54 @@
+# What the engine says to an agent between its turns, or adds to a tool's result.
+
+message: |-
+  {% for text in messages -%}
+  <message from="the person who gave the task">
+  {{ text }}
+  </message>
+
+  {% endfor -%}
+  Where this differs from the task or the plan, it wins. Take it into account in what you hand in with {{ submit_tool }}, even if you have called that before.
+
+no_tool_call: >-
+  Your reply called no tool, so nothing happened. Go on with a tool call, or call {{ submit_tool }} if you are done.
+
+cut_off: >-
+  Your reply was cut off at the output limit and has been discarded: none of its tool calls ran, and nothing was
+  written. Go on with a shorter reply. Write a long file in parts: its start with write, then the rest with edit.
+
+repeating: >-
+  You are repeating calls that you have already made, and getting the same results. If this goes on, the task
+  will be stopped. Work out why it is not working and try something different, or call {{ submit_tool }} and say
+  what is in the way.
+
+wrap_up: >-
+  You have about {{ tokens_left }} tokens left to write, reasoning included, and will be stopped when they run
+  out. Wrap up now: finish only what is essential, then call {{ submit_tool }} and say what remains undone.
+
+interrupted: >-
+  This command was interrupted before it ended, because the task was stopped or its server restarted. The
+  workspace's files are as they were before the command. Background processes and git-ignored files are gone. Run
+  it again if you still need it.
+
+workspace_rebuilt: >-
+  Note: the workspace has been rebuilt since your last command. Your changes are there, but background processes,
+  git-ignored files and anything that you installed by hand are gone.
+
+setup_failed: |-
+  Note: the project's setup command ({{ command }}) failed before this command ran, so dependencies may be missing. Its output ended:
+  {{ output }}
+
+left_out: |-
+  Note: these paths are not part of the change. They will not be delivered, and the checks will run without your version of them.
+  {%- for file in files %}
+  - {{ file.path }}: {% case file.reason -%}
+  {%- when "ignored" %}git ignores it. If the change needs it, use another path or edit .gitignore.
+  {%- when "denied" %}it is on the deny list for secrets.
+  {%- when "file_too_large" %}it is over the size limit for one file.
+  {%- when "change_too_large" %}the change as a whole has reached its size limit.
+  {%- else %}git can't store that name.
+  {%- endcase %}
+  {%- endfor %}
+  {%- if more > 0 %}
+  - and {{ more }} more
+  {%- endif %}
