@@ -1,0 +1,23 @@
+import { type ProofContext, prove, runBaseline } from "../proof/index.ts";
+import type { Proof } from "../protocol/index.ts";
+import type { EffectContext } from "../runtime/effect-context.ts";
+import { standingProof } from "./standing-proof.ts";
+
+async function proofContext({ state, parts, resources, record, signal }: EffectContext): Promise<ProofContext> {
+  return { project: await resources.project(state), cache: parts.store.cache, watch: record.watch, signal };
+}
+
+/** The verdict, but for the one kind of dispute that the executor may yet settle itself. */
+function outcomeOf({ verdict, findings }: Proof): string {
+  return verdict === "disputed" && findings.some(({ kind }) => kind === "still_failing") ? "still_failing" : verdict;
+}
+
+export async function recordBaseline(context: EffectContext): Promise<void> {
+  await context.record.commit({ type: "baseline_recorded", run: await runBaseline(await proofContext(context)) });
+}
+
+export async function proveAction(context: EffectContext): Promise<void> {
+  const standing = standingProof(context.state);
+  const proof = standing ? { ...standing, claims: [] } : await prove(await proofContext(context), context.state.files);
+  await context.record.commit({ type: "proof_recorded", proof }, { type: "action_ended", outcome: outcomeOf(proof) });
+}

@@ -1,0 +1,47 @@
+import type { SandboxStatus } from "../../ports/sandbox.ts";
+import { resolveSettings } from "../../proof/index.ts";
+import { isProblem, Problem, type SandboxKind } from "../../protocol/index.ts";
+import { checkpointEvents } from "../checkpoint-events.ts";
+import type { EffectContext } from "../effect-context.ts";
+
+const UNCOMMITTED_LEFT_OUT =
+  "The repository has uncommitted work, which was left out: the task starts from the last commit. Start a task with `uncommitted` to include it.";
+
+function requireSandbox({ kind, obstacles }: SandboxStatus): SandboxKind {
+  if (kind) return kind;
+  const causes = obstacles.map(({ cause, fix }) => `${cause} ${fix}`).join(" ");
+  throw new Problem(
+    "sandbox_unavailable",
+    `There is no sandbox to run commands in. ${causes} To go on without one, agree to that on the start page or set PROOFLOOP_SANDBOX=none. Then resume the task.`,
+  );
+}
+
+/** A file of the repository that is not valid, such as its settings, is put right by a commit and a resume. */
+function asRepositoryError(error: unknown): never {
+  if (!isProblem(error) || error.code !== "invalid_input") throw error;
+  throw new Problem("repository_error", error.message);
+}
+
+/** Pins the base commit and fixes the checks, before any model is called. */
+export async function prepare({ state, parts, resources, record, signal }: EffectContext): Promise<void> {
+  const { options } = state;
+  const [status, { base, hasUncommittedWork }] = await Promise.all([
+    parts.sandboxes.status(),
+    parts.repositories
+      .pin({ repo: options.repo ?? null, branch: options.branch ?? null }, signal)
+      .catch(asRepositoryError),
+  ]);
+  const sandbox = requireSandbox(status);
+  const project = await parts.repositories
+    .open(base, (tree) => resolveSettings(tree, options))
+    .catch(asRepositoryError);
+  resources.adopt(project);
+
+  const included = hasUncommittedWork && options.uncommitted ? await project.changesIn(null) : [];
+  const leftOut = hasUncommittedWork && !options.uncommitted ? [UNCOMMITTED_LEFT_OUT] : [];
+  const notices = [...leftOut, ...(await project.missingParts())];
+  await record.commit(
+    { type: "project_prepared", prepared: { base, settings: project.settings, sandbox, notices } },
+    ...checkpointEvents(state.files, included),
+  );
+}

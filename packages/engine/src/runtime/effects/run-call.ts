@@ -1,0 +1,85 @@
+import { stripVTControlCharacters } from "node:util";
+import { type Call, currentAgent, currentConversation, required } from "../../core/state.ts";
+import { runsOnly } from "../../policy/index.ts";
+import type { ToolContext, ToolOutcome } from "../../ports/tools.ts";
+import type { Snapshot } from "../../ports/workspace.ts";
+import { Problem } from "../../protocol/index.ts";
+import { runTool } from "../../tools/index.ts";
+import { checkpointEvents } from "../checkpoint-events.ts";
+import type { EffectContext } from "../effect-context.ts";
+
+const SETUP_OUTPUT_CHARACTERS = 2000;
+const LEFT_OUT_PATHS_SHOWN = 20;
+
+/** Readies a workspace for its first command, and gives what the agent should know about it. */
+async function readyForCommands({ state, parts, resources, record, signal }: EffectContext): Promise<string[]> {
+  const bench = await resources.bench(state);
+  if (bench.ranCommands) return [];
+  bench.ranCommands = true;
+  const remarks = currentConversation(state).ranCommands ? [parts.note("workspace_rebuilt")] : [];
+  const setup = await bench.workspace.setUp({ signal, watch: record.watch("setup") });
+  if (!setup || setup.exitCode === 0) return remarks;
+  const output = stripVTControlCharacters(setup.head + setup.tail).slice(-SETUP_OUTPUT_CHARACTERS);
+  return [...remarks, parts.note("setup_failed", { command: state.prepared?.settings.setup, output })];
+}
+
+async function toolContext(call: Call, context: EffectContext, remarks: string[]): Promise<ToolContext> {
+  const { state, parts, resources, record, signal } = context;
+  const agent = currentAgent(state);
+  const project = await resources.project(state);
+  return {
+    offered: [...agent.tools, agent.submit],
+    sandbox: async () => (await resources.bench(state)).workspace.sandbox,
+    beforeCommand: async () => void remarks.push(...(await readyForCommands(context))),
+    watch: record.watch("agent"),
+    isDenied: (path) => project.isDenied(path),
+    lastSeen: (path) => currentConversation(state).seen.get(path),
+    limits: parts.limits,
+    changeBytesWithout: (path) =>
+      [...state.files.values()].reduce((sum, file) => sum + (file.path === path ? 0 : file.size), 0),
+    baseBranch: project.base.branch,
+    onGuard: state.options.on_guard,
+    answer: call.answer,
+    note: parts.note,
+    signal,
+  };
+}
+
+async function snapshotAfter(
+  { touched }: Extract<ToolOutcome, { result: unknown }>,
+  { state, resources }: EffectContext,
+): Promise<Snapshot> {
+  // What an agent without the editing tools does in a shell is scratch work, and is undone at the next visit.
+  const mayChangeFiles = currentAgent(state).tools.some((tool) => tool === "edit" || tool === "write");
+  if (!touched || !mayChangeFiles) return { updates: [], leftOut: [] };
+  const { workspace } = await resources.bench(state);
+  if ("path" in touched) return workspace.snapshot(state.files, { written: touched.path });
+  const { checks } = required(state.prepared, "project").settings;
+  return workspace.snapshot(state.files, { newFilesAreGenerated: await runsOnly(touched.command, checks) });
+}
+
+/** Runs the next tool call. Its result and the checkpoint after it are recorded together. */
+export async function runCall(context: EffectContext): Promise<void> {
+  const { state, parts, record } = context;
+  const call = required(state.visit?.calls[0], "open tool call");
+  const remarks: string[] = [];
+  const outcome = await runTool(call, await toolContext(call, context, remarks));
+  if ("abort" in outcome) throw new Problem("hook_abort", outcome.abort);
+  if ("wait" in outcome) return record.commit({ type: "wait_opened", wait: outcome.wait });
+
+  const { updates, leftOut } = await snapshotAfter(outcome, context);
+  if (leftOut.length > 0) {
+    const shown = leftOut.slice(0, LEFT_OUT_PATHS_SHOWN);
+    remarks.push(parts.note("left_out", { files: shown, more: leftOut.length - shown.length }));
+  }
+  const result = { ...outcome.result, text: [outcome.result.text, ...remarks].join("\n\n") };
+  return record.commit(...checkpointEvents(state.files, updates), {
+    type: "tool_ended",
+    result,
+    submission: outcome.submission,
+  });
+}
+
+export function reportInterrupted({ parts, record }: EffectContext): Promise<void> {
+  return record.commit({ type: "tool_ended", result: { text: parts.note("interrupted"), isError: true } });
+}

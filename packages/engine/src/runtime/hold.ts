@@ -1,0 +1,182 @@
+import { decide, type Effect } from "../core/decide.ts";
+import { failure } from "../core/failure.ts";
+import type { RunState } from "../core/state.ts";
+import type { Lease } from "../ports/store.ts";
+import { type EventBody, isProblem, isTaskProblemCode, messageOf } from "../protocol/index.ts";
+import { createBell } from "../support/bell.ts";
+import type { Parts } from "./parts.ts";
+import { perform } from "./perform.ts";
+import { createRecorder } from "./recorder.ts";
+import { createResources, type Resources } from "./resources.ts";
+
+export const LEASE_MS = 30_000;
+const RENEW_MS = 10_000;
+const TICK_MS = 1000;
+/** A question is often answered soon, and until then the agent's servers and ignored files are worth keeping. */
+const LINGER_MS = 5 * 60_000;
+
+export interface HoldControl {
+  /** Aborts when the worker shuts down. */
+  signal: AbortSignal;
+  /** Whether other runs are waiting for a place. */
+  isCrowded(): boolean;
+}
+
+/**
+ * One worker's lease on one run. It keeps the effects that are under way equal to those that `decide` wants.
+ * Every append names the `seq` that it follows, so an effect's events land only while the effect is still wanted.
+ */
+export class Hold {
+  private readonly running = new Map<string, { stopper: AbortController; done: Promise<void> }>();
+  private readonly bell = createBell();
+  private readonly over = new AbortController();
+  private readonly resources: Resources;
+  private writes: Promise<unknown> = Promise.resolve();
+  private newestSeq = 0;
+  private fault: { error: unknown } | null = null;
+
+  constructor(
+    private readonly parts: Parts,
+    private readonly lease: Lease,
+    private state: RunState,
+  ) {
+    this.resources = createResources(parts.repositories, this.over.signal);
+  }
+
+  /** Resolves once nothing of the run is left in this process and the lease is given up. */
+  async drive(control: HoldControl): Promise<void> {
+    const { queue, store } = this.parts;
+    const stop = (): void => this.stop();
+    const unsubscribe = queue.onAppend(this.lease.runId, (seq) => this.hear(seq));
+    const renewal = setInterval(() => this.renew(), RENEW_MS);
+    control.signal.addEventListener("abort", stop);
+    try {
+      if (!control.signal.aborted) await this.append([{ type: "lease_taken" }], this.over.signal);
+      while (!this.over.signal.aborted && !control.signal.aborted) await this.step(control);
+    } catch (error) {
+      if (!this.over.signal.aborted) throw error;
+    } finally {
+      this.stop();
+      await Promise.all([...this.running.values()].map(({ done }) => done));
+      clearInterval(renewal);
+      unsubscribe();
+      control.signal.removeEventListener("abort", stop);
+      await this.resources.close().finally(() => store.leases.release(this.lease, null));
+    }
+    if (this.fault) throw this.fault.error;
+  }
+
+  private async step(control: HoldControl): Promise<void> {
+    await this.inTurn(async () => {
+      if (this.newestSeq > this.state.seq) await this.catchUp();
+    });
+    if (this.over.signal.aborted) return;
+    const wanted = decide(this.state);
+    // A stopped effect may still be using the workspace, so nothing new starts until it has wound down.
+    const isWindingDown = [...this.running.values()].some(({ stopper }) => stopper.signal.aborted);
+    for (const effect of isWindingDown ? [] : wanted) if (!this.running.has(effect.id)) this.start(effect);
+    if (this.running.size > 0 || this.shouldLinger(control)) return this.bell.wait(TICK_MS);
+
+    await this.resources.close();
+    if (await this.parts.store.leases.release(this.lease, this.state.seq)) this.stop();
+    else await this.renew();
+  }
+
+  private shouldLinger(control: HoldControl): boolean {
+    const { wait, updatedAt } = this.state;
+    const isMidCall = wait?.kind === "command" || wait?.kind === "question";
+    return isMidCall && this.resources.hasWorkspace() && !control.isCrowded() && Date.now() - updatedAt < LINGER_MS;
+  }
+
+  private start(effect: Effect): void {
+    const stopper = new AbortController();
+    const done = this.run(effect, stopper.signal)
+      .catch((error: unknown) => {
+        if (!stopper.signal.aborted) this.stop({ error });
+      })
+      .finally(() => {
+        this.running.delete(effect.id);
+        this.bell.ring();
+      });
+    this.running.set(effect.id, { stopper, done });
+  }
+
+  private async run(effect: Effect, signal: AbortSignal): Promise<void> {
+    const { parts, resources, state } = this;
+    const record = createRecorder(
+      (bodies) => this.append(bodies, signal),
+      () => this.state.seq,
+    );
+    try {
+      await perform(effect, { state, parts, resources, record, signal });
+      if (!signal.aborted) throw new Error(`The effect ${effect.id} ended with no result.`);
+    } catch (error) {
+      if (!signal.aborted) await record.commit(this.failureOf(error));
+    } finally {
+      record.close();
+    }
+  }
+
+  private failureOf(error: unknown): EventBody {
+    if (isProblem(error) && isTaskProblemCode(error.code)) return failure(error.code, error.message);
+    this.parts.logger.fault(error, `Task ${this.state.name}`);
+    return failure(
+      "execution_error",
+      `Proofloop itself failed: ${messageOf(error)} The work so far is kept. Send the task a message to go on.`,
+    );
+  }
+
+  private append(bodies: EventBody[], signal: AbortSignal): Promise<void> {
+    return this.inTurn(async () => {
+      for (;;) {
+        signal.throwIfAborted();
+        const outcome = await this.parts.log.append(this.state, bodies, this.lease);
+        if (outcome === "lease_lost") this.stop();
+        else if (outcome === "moved") await this.catchUp();
+        else return this.see(outcome);
+      }
+    });
+  }
+
+  private async catchUp(): Promise<void> {
+    this.see(await this.parts.log.load(this.lease.runId, this.state));
+  }
+
+  private see(state: RunState): void {
+    const hasEnded = state.endings !== this.state.endings;
+    this.state = state;
+    if (hasEnded) this.stop();
+    const wanted = new Set(decide(state).map(({ id }) => id));
+    for (const [id, { stopper }] of this.running) if (!wanted.has(id)) stopper.abort();
+    this.bell.ring();
+  }
+
+  private hear(seq: number): void {
+    this.newestSeq = Math.max(this.newestSeq, seq);
+    this.bell.ring();
+  }
+
+  private async renew(): Promise<void> {
+    try {
+      const seq = await this.parts.store.leases.renew(this.lease, LEASE_MS);
+      if (seq === null) this.stop();
+      else this.hear(seq);
+    } catch (error) {
+      this.stop({ error });
+    }
+  }
+
+  private stop(fault: { error: unknown } | null = null): void {
+    this.fault ??= fault;
+    this.over.abort();
+    for (const { stopper } of this.running.values()) stopper.abort();
+    this.bell.ring();
+  }
+
+  /** Reads and writes of the log take turns, so each starts from the state that the one before left. */
+  private inTurn(work: () => Promise<void>): Promise<void> {
+    const turn = this.writes.then(work);
+    this.writes = turn.catch(() => {});
+    return turn;
+  }
+}

@@ -1,0 +1,23 @@
+import type { Keychain } from "../keys/keychain.ts";
+import type { Logger } from "../ports/logger.ts";
+import type { Models } from "../ports/models.ts";
+import type { Note } from "../ports/notes.ts";
+import type { Queue } from "../ports/queue.ts";
+import type { Sandboxes } from "../ports/sandbox.ts";
+import type { Store } from "../ports/store.ts";
+import type { FileLimits, Repositories } from "../ports/workspace.ts";
+import type { RunLog } from "./run-log.ts";
+
+/** The adapters that the commands and the worker run on. */
+export interface Parts {
+  store: Store;
+  queue: Queue;
+  log: RunLog;
+  keychain: Keychain;
+  models: Models;
+  sandboxes: Sandboxes;
+  repositories: Repositories;
+  limits: FileLimits;
+  note: Note;
+  logger: Logger;
+}

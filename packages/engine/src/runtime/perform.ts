@@ -1,0 +1,35 @@
+import { deliverAction } from "../actions/deliver.ts";
+import { proveAction, recordBaseline } from "../actions/prove.ts";
+import type { Effect } from "../core/decide.ts";
+import type { ActionName } from "../protocol/index.ts";
+import type { EffectContext } from "./effect-context.ts";
+import { callModel } from "./effects/call-model.ts";
+import { brief, tell } from "./effects/inputs.ts";
+import { prepare } from "./effects/prepare.ts";
+import { reportInterrupted, runCall } from "./effects/run-call.ts";
+
+const actions: Record<ActionName, (context: EffectContext) => Promise<void>> = {
+  prove: proveAction,
+  deliver: deliverAction,
+};
+
+export function perform(effect: Effect, context: EffectContext): Promise<void> {
+  switch (effect.kind) {
+    case "prepare":
+      return prepare(context);
+    case "baseline":
+      return recordBaseline(context);
+    case "brief":
+      return brief(context);
+    case "tell":
+      return tell(effect.reason, context);
+    case "call_model":
+      return callModel(context);
+    case "run_tool":
+      return runCall(context);
+    case "report_interrupted":
+      return reportInterrupted(context);
+    case "act":
+      return actions[effect.action](context);
+  }
+}

@@ -1,0 +1,64 @@
+import { type RunState, required } from "../core/state.ts";
+import type { Project, Repositories, Workspace } from "../ports/workspace.ts";
+
+/** The agents' workspace, and what has been done in this copy of it. */
+export interface Bench {
+  workspace: Workspace;
+  /** The visit that used it last. */
+  visitId: number | undefined;
+  ranCommands: boolean;
+}
+
+/** What one lease has open. Each part opens on first use. */
+export interface Resources {
+  project(state: RunState): Promise<Project>;
+  /** Takes over a project that is already open. */
+  adopt(project: Project): void;
+  bench(state: RunState): Promise<Bench>;
+  hasWorkspace(): boolean;
+  close(): Promise<void>;
+}
+
+export function createResources(repositories: Repositories, signal: AbortSignal): Resources {
+  let openProject: Promise<Project> | null = null;
+  let openBench: Promise<Bench> | null = null;
+
+  function project(state: RunState): Promise<Project> {
+    const { base, settings } = required(state.prepared, "project");
+    openProject ??= repositories.open(base, async () => settings);
+    return openProject;
+  }
+
+  async function createBench(state: RunState): Promise<Bench> {
+    const overlay = new Map([...state.files].map(([path, { after }]) => [path, after]));
+    const workspace = await (await project(state)).openWorkspace(overlay, signal);
+    return { workspace, visitId: state.visit?.id, ranCommands: false };
+  }
+
+  return {
+    project,
+    adopt(adopted) {
+      openProject = Promise.resolve(adopted);
+    },
+    async bench(state) {
+      openBench ??= createBench(state);
+      const bench = await openBench;
+      // Each visit starts from the checkpoint, whatever a verifier's commands or a background process have written.
+      if (bench.visitId !== state.visit?.id) await bench.workspace.restore(state.files);
+      bench.visitId = state.visit?.id;
+      return bench;
+    },
+    hasWorkspace: () => openBench !== null,
+    async close() {
+      // One that failed to open has already failed the effect that asked for it.
+      const [bench, opened] = await Promise.all([openBench?.catch(() => null), openProject?.catch(() => null)]);
+      openBench = null;
+      openProject = null;
+      try {
+        await bench?.workspace.close();
+      } finally {
+        await opened?.close();
+      }
+    },
+  };
+}
