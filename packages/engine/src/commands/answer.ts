@@ -1,0 +1,58 @@
+import { requireResumable, requireSameWait } from "../core/answers.ts";
+import { totalTokens } from "../core/budget.ts";
+import type { RunState } from "../core/state.ts";
+import { modelName, taskOf } from "../core/task-view.ts";
+import type { User } from "../engine.ts";
+import { Corrections, type EventBody, type ModelChoice, type Resumption, type Task } from "../protocol/index.ts";
+import { TOUR_MODEL } from "../tour/scripted-model.ts";
+import { type Installation, ownTask } from "./installation.ts";
+import { chooseModel, requirePrice } from "./model-choice.ts";
+
+interface Address {
+  user: User;
+  id: string;
+  waitingId: string | undefined;
+}
+
+/** Records a person's answer. If the run moves meanwhile, the answer is judged again on the new state. */
+export async function answer(
+  installation: Installation,
+  { user, id, waitingId }: Address,
+  eventsFor: (state: RunState) => EventBody[] | Promise<EventBody[]>,
+): Promise<Task> {
+  const { log } = installation;
+  await ownTask(installation, user, id);
+  for (let state = await log.load(id); ; state = await log.load(id, state)) {
+    requireSameWait(state, waitingId);
+    const outcome = await log.append(state, await eventsFor(state), null);
+    if (typeof outcome !== "string") return taskOf(outcome);
+  }
+}
+
+async function modelOnResume(
+  installation: Installation,
+  state: RunState,
+  resumption: Resumption,
+): Promise<{ model: ModelChoice; key?: string }> {
+  if (state.model.ref.provider === TOUR_MODEL.provider) return { model: state.model };
+  // A task that was started before any provider was connected takes whichever has been connected since.
+  const isUndecided =
+    state.wait?.kind === "key" && !state.options.model && !state.model.ownKey && totalTokens(state.usage) === 0;
+  const name = resumption.model ?? (isUndecided ? undefined : modelName(state.model.ref));
+  const { model, key } = await chooseModel(installation, { id: state.owner }, { ...resumption, model: name });
+  return { model: { ...model, ownKey: model.ownKey || state.model.ownKey }, key };
+}
+
+export async function resumptionEvents(
+  installation: Installation,
+  state: RunState,
+  resumption: Resumption,
+): Promise<EventBody[]> {
+  requireResumable(state);
+  const { model, key } = await modelOnResume(installation, state, resumption);
+  const isPriced = state.cost !== null || totalTokens(state.usage) === 0;
+  requirePrice(isPriced ? model : { ...state.model, rates: null }, resumption.max_cost ?? state.options.max_cost);
+  if (key !== undefined) installation.keychain.hold(state.id, model.ref.provider, key);
+  // Through JSON, so that a field which is present but undefined corrects nothing.
+  return [{ type: "run_resumed", model, corrections: Corrections.parse(JSON.parse(JSON.stringify(resumption))) }];
+}

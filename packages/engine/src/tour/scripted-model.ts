@@ -1,0 +1,47 @@
+import { setTimeout } from "node:timers/promises";
+import { required } from "../core/state.ts";
+import type { ModelOutcome, ModelRequest, Models, ReplyStream } from "../ports/models.ts";
+import type { Block, ModelRef } from "../protocol/index.ts";
+import { readTourScript } from "./script.ts";
+
+export const TOUR_MODEL: ModelRef = { provider: "tour", id: "scripted" };
+
+/** Slow enough for a person to follow. */
+const WORD_MS = 35;
+const PAUSE_MS = 250;
+
+async function recite({ tools, entries }: ModelRequest, { signal, onText }: ReplyStream): Promise<ModelOutcome> {
+  const script = readTourScript();
+  const replies = required(tools.map(({ name }) => script.replies[name]).find(Boolean), "script for this agent");
+  const turn = entries.filter(({ role }) => role === "assistant").length;
+  const { text, calls } = replies[turn] ?? {
+    ...required(replies.at(-1), "scripted reply"),
+    text: script.out_of_script,
+  };
+  for (const word of text.split(/(?<= )/)) {
+    onText(word);
+    await setTimeout(WORD_MS, undefined, { signal });
+  }
+  await setTimeout(PAUSE_MS, undefined, { signal });
+  const blocks = calls.map(
+    ({ name, input }, index): Block => ({
+      type: "tool_call",
+      id: `${turn}_${index}`,
+      name,
+      arguments: JSON.stringify(input),
+    }),
+  );
+  if (text) blocks.unshift({ type: "text", text });
+  return { reply: { blocks, stop: "complete", usage: { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 }, cost: 0 } };
+}
+
+/** The real models, and beside them the tour's script, which is free. */
+export function withTourModel(models: Models): Models {
+  const isTour = (model: ModelRef): boolean => model.provider === TOUR_MODEL.provider;
+  return {
+    probe: models.probe,
+    call: (connection, request, stream) =>
+      isTour(request.model) ? recite(request, stream) : models.call(connection, request, stream),
+    rates: (model) => (isTour(model) ? { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 } : models.rates(model)),
+  };
+}
