@@ -1,4 +1,4 @@
-import type { Engine, User } from "@proofloop/engine";
+import type { Engine, User } from "@proofloop/engine/api";
 
 /** What the server that owns the engine hands to Next's routes. */
 export interface Host {

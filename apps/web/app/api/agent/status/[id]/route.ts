@@ -1,0 +1,3 @@
+import { route } from "../../../../../server/rest.ts";
+
+export const GET = route(async ({ engine, user, id }) => Response.json(await engine.task(user, id)));

@@ -1,0 +1,3 @@
+import { prepareClone } from "./setup/prepare.mjs";
+
+await prepareClone({ pages: true });
