@@ -39,7 +39,13 @@ export interface MirrorParts {
 
 const HISTORY_DEPTH = 250;
 const MAX_PINS_OFFERED = 8;
-const BARE = { HEAD: "ref: refs/heads/main\n", "refs/": "", "objects/pack/": "" };
+const BARE = {
+  HEAD: "ref: refs/heads/main\n",
+  // On a busy disk, flushing a pack takes longer than making it, and a lost one is fetched again.
+  config: "[core]\n\tbare = true\n\tfsync = none\n",
+  "refs/": "",
+  "objects/pack/": "",
+};
 /** Between two folders of one machine, searching for deltas costs more than it saves. */
 const QUICK_PACKING = "--upload-pack=git -c pack.window=0 -c pack.compression=0 upload-pack";
 
