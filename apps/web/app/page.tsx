@@ -1,0 +1,1 @@
+export { StartPage as default } from "../start/start-page.tsx";

@@ -1,0 +1,29 @@
+import { useState } from "react";
+
+// A browser may refuse storage, or have none left. The page then works as before, and forgets at a reload.
+function read(key: string): string {
+  try {
+    return localStorage.getItem(key) ?? "";
+  } catch {
+    return "";
+  }
+}
+
+export function remember(key: string, value: string): void {
+  try {
+    if (value === "") localStorage.removeItem(key);
+    else localStorage.setItem(key, value);
+  } catch {}
+}
+
+/** Text that survives a reload. Never for a key. */
+export function useStoredText(key: string): [string, (text: string) => void] {
+  const [text, setText] = useState(() => read(key));
+  return [
+    text,
+    (next) => {
+      setText(next);
+      remember(key, next);
+    },
+  ];
+}

@@ -1,0 +1,71 @@
+import { History, Keyboard, Moon, SquarePen, Sun } from "lucide-react";
+import Link from "next/link";
+import { usePathname, useRouter } from "next/navigation";
+import { type ComponentProps, type ReactNode, useState } from "react";
+import { chooseTheme, useTheme } from "../client/browser.ts";
+import { useShortcuts } from "../client/keyboard.ts";
+import { Logo } from "../ui/logo.tsx";
+import { ShortcutsDialog } from "./shortcuts-dialog.tsx";
+
+const ITEM =
+  "flex size-8 items-center justify-center rounded-md text-faint transition-colors *:size-4! hover:bg-hover hover:text-ink aria-pressed:text-ink aria-[current=page]:bg-hover aria-[current=page]:text-ink";
+
+const PAGES = [
+  { href: "/", label: "New task", shortcut: "n", icon: <SquarePen /> },
+  { href: "/history", label: "History", shortcut: "h", icon: <History /> },
+];
+
+type ActivityButtonProps = ComponentProps<"button"> & { label: string; shortcut?: string };
+
+export function ActivityButton({ label, shortcut, className = "", ...rest }: ActivityButtonProps): ReactNode {
+  const title = shortcut ? `${label} (${shortcut.toUpperCase()})` : label;
+  return <button type="button" aria-label={label} title={title} className={`${ITEM} ${className}`} {...rest} />;
+}
+
+export function ActivityBar({ children }: { children: ReactNode }): ReactNode {
+  const router = useRouter();
+  const pathname = usePathname();
+  const otherTheme = useTheme() === "dark" ? "light" : "dark";
+  const [showsShortcuts, setShowsShortcuts] = useState(false);
+  useShortcuts({
+    ...Object.fromEntries(PAGES.map(({ shortcut, href }) => [shortcut, () => router.push(href)])),
+    "?": () => setShowsShortcuts(true),
+  });
+  return (
+    <nav
+      aria-label="Proofloop"
+      className="flex shrink-0 items-center gap-1 bg-panel px-1.5 max-wide:h-10 max-wide:border-b wide:flex-col wide:border-r wide:pb-1.5"
+    >
+      <span className="flex h-9 w-8 items-center justify-center">
+        <Logo className="size-4.5" />
+      </span>
+      {PAGES.map(({ href, label, shortcut, icon }) => (
+        <Link
+          key={href}
+          href={href}
+          aria-label={label}
+          title={`${label} (${shortcut.toUpperCase()})`}
+          aria-current={pathname === href ? "page" : undefined}
+          className={ITEM}
+        >
+          {icon}
+        </Link>
+      ))}
+      {children && <hr className="my-1 w-5" />}
+      {children}
+      <span className="flex-1" />
+      <ActivityButton
+        label="Keyboard shortcuts"
+        shortcut="?"
+        className="max-wide:hidden"
+        onClick={() => setShowsShortcuts(true)}
+      >
+        <Keyboard />
+      </ActivityButton>
+      <ActivityButton label={`Switch to the ${otherTheme} theme`} onClick={() => chooseTheme(otherTheme)}>
+        {otherTheme === "dark" ? <Moon /> : <Sun />}
+      </ActivityButton>
+      <ShortcutsDialog open={showsShortcuts} onOpenChange={setShowsShortcuts} />
+    </nav>
+  );
+}

@@ -1,0 +1,73 @@
+import type { Overview } from "@proofloop/engine/protocol";
+import { useIsFetching, useMutation } from "@tanstack/react-query";
+import { ShieldOff } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { api, refreshOverview } from "../client/api.ts";
+import { capitalize } from "../client/format.ts";
+import { Button } from "../ui/button.tsx";
+import { Sentence } from "../ui/sentence.tsx";
+import { ErrorNote } from "../ui/state.tsx";
+
+/** Why there is no sandbox and how to get one, with the consent to go on without. */
+export function SandboxSetup({ sandbox }: { sandbox: Overview["sandbox"] }): ReactNode {
+  const [understands, setUnderstands] = useState(false);
+  const consent = useMutation(api.consentToNoSandbox.mutationOptions({ onSuccess: refreshOverview }));
+  const isChecking = useIsFetching(api.overview.queryFilter()) > 0;
+  const blocksTasks = sandbox.kind === null;
+  const asksConsent = blocksTasks && sandbox.mayConsent;
+  return (
+    <section
+      id="sandbox"
+      aria-label="Sandbox"
+      className={`flex flex-col gap-3 rounded-lg border p-4 ${blocksTasks ? "border-attention/50 bg-attention/6" : ""}`}
+    >
+      <h2 className="flex items-center gap-2 font-semibold">
+        <ShieldOff className={blocksTasks ? "text-waiting" : "text-bad"} />
+        {blocksTasks ? "Tasks need a sandbox, and none works here" : "Running without a sandbox"}
+      </h2>
+      <dl className="space-y-2 empty:hidden">
+        {sandbox.obstacles.map(({ kind, cause, fix }) => (
+          <div key={kind}>
+            <dt className="font-medium">{capitalize(kind)}</dt>
+            <dd className="text-muted">
+              <Sentence>{`${cause} ${fix}`}</Sentence>
+            </dd>
+          </div>
+        ))}
+      </dl>
+      {!sandbox.mayConsent && (
+        <p className="text-muted">
+          <Sentence>The server's `PROOFLOOP_SANDBOX` setting decides this. Set it to `auto` and restart.</Sentence>
+        </p>
+      )}
+      {asksConsent && (
+        <label className="flex gap-2 border-t border-attention/25 pt-3">
+          <input
+            type="checkbox"
+            checked={understands}
+            onChange={(event) => setUnderstands(event.target.checked)}
+            className="mt-0.75 size-3.5 shrink-0 accent-ink"
+          />
+          I understand that with no sandbox, an agent's commands can read, change and send anything that my account on
+          the server can, saved keys included.
+        </label>
+      )}
+      <div className="flex flex-wrap gap-2">
+        <Button busy={isChecking} onClick={refreshOverview}>
+          Check again
+        </Button>
+        {asksConsent && (
+          <Button look="danger" disabled={!understands} busy={consent.isPending} onClick={() => consent.mutate(true)}>
+            Go on without a sandbox
+          </Button>
+        )}
+        {sandbox.consented && (
+          <Button busy={consent.isPending} onClick={() => consent.mutate(false)}>
+            Withdraw consent
+          </Button>
+        )}
+      </div>
+      <ErrorNote error={consent.error} />
+    </section>
+  );
+}

@@ -1,0 +1,37 @@
+import { OnGuard, type TaskRequest } from "@proofloop/engine/protocol";
+import { limitsOf, linesOf, textOf } from "../client/form-values.ts";
+
+export const APPROACHES = {
+  plan: { label: "Plan first", hint: "You approve the plan before any file changes.", options: { mode: "plan" } },
+  execute: { label: "Execute", hint: "Plans, then goes on without asking.", options: { mode: "execute" } },
+  quick: {
+    label: "Quick",
+    hint: "One agent and the proof, for a small change.",
+    options: { mode: "execute", workflow: "quick" },
+  },
+} as const;
+export type Approach = keyof typeof APPROACHES;
+
+/** The start form's fields as a task's body. A blank field is left out, so that the server's default holds. */
+export function taskRequestOf(form: FormData, approach: Approach): Partial<TaskRequest> & { task: string } {
+  const task = textOf(form, "task");
+  if (!task) throw new Error("Describe the task first.");
+  return {
+    task,
+    repo: textOf(form, "repo"),
+    branch: textOf(form, "branch"),
+    model: textOf(form, "model"),
+    setup: textOf(form, "setup"),
+    checks: linesOf(form, "checks"),
+    uncommitted: form.has("uncommitted"),
+    on_guard: OnGuard.parse(form.get("on_guard")),
+    review: true,
+    ...limitsOf(form),
+    ...APPROACHES[approach].options,
+  };
+}
+
+/** `crypto.randomUUID` is absent from a page that is served over plain HTTP. */
+export function newIdempotencyKey(): string {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}

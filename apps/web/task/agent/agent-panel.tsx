@@ -1,0 +1,65 @@
+import { type RunState, statusOf, titleOf } from "@proofloop/engine/core";
+import { useMutation } from "@tanstack/react-query";
+import { Square } from "lucide-react";
+import type { ReactNode, Ref } from "react";
+import { api } from "../../client/api.ts";
+import { Button } from "../../ui/button.tsx";
+import { ErrorNote, ScriptedBadge, StatusMark } from "../../ui/state.tsx";
+import type { RunView } from "../log/run-view.ts";
+import { Need } from "../needs/need.tsx";
+import { Composer } from "./composer.tsx";
+import { Transcript } from "./transcript-view.tsx";
+import { WorkflowProgress } from "./workflow-progress.tsx";
+
+function Heading({ state }: { state: RunState }): ReactNode {
+  const cancel = useMutation(api.cancel.mutationOptions());
+  return (
+    <div className="shrink-0 border-b">
+      <div className="flex h-9 items-center gap-2 px-3">
+        <h1 title={titleOf(state.options.task)} className="truncate font-medium">
+          {state.name}
+        </h1>
+        {state.model.ref.provider === "tour" && <ScriptedBadge />}
+        <span role="status" className="ml-auto flex">
+          <StatusMark status={statusOf(state)} />
+        </span>
+        {!state.ended && (
+          <Button
+            look="quiet"
+            aria-label="Cancel the task"
+            className="-mr-1.5 h-6! px-1.5! text-xs"
+            disabled={cancel.isPending}
+            onClick={() => cancel.mutate({ id: state.id, waitingId: state.wait?.id })}
+          >
+            <Square className="size-3!" />
+            Cancel
+          </Button>
+        )}
+      </div>
+      <div className="space-y-2 px-3 pb-2">
+        <WorkflowProgress state={state} />
+        {!state.ended && <ErrorNote error={cancel.error} />}
+      </div>
+    </div>
+  );
+}
+
+interface AgentPanelProps {
+  view: RunView;
+  composer: Ref<HTMLTextAreaElement>;
+  need: Ref<HTMLDivElement>;
+}
+
+export function AgentPanel({ view, composer, need }: AgentPanelProps): ReactNode {
+  const { state } = view;
+  return (
+    <section aria-label="Agent" className="flex h-full flex-col bg-panel">
+      <Heading state={state} />
+      <Transcript view={view} />
+      <div ref={need} className="max-h-3/5 shrink-0 overflow-y-auto px-3 pb-2 empty:hidden">
+        <Need state={state} />
+      </div>
+      <Composer state={state} ref={composer} />
+    </section>
+  );
+}

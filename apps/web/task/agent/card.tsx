@@ -1,0 +1,37 @@
+import { Check, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { Disclosure } from "../../ui/disclosure.tsx";
+
+interface CardProps {
+  icon: ReactNode;
+  title: string;
+  aside: ReactNode;
+  startsOpen: boolean;
+  children: ReactNode;
+}
+
+/** What an agent or the engine handed in. */
+export function Card({ icon, title, aside, startsOpen, children }: CardProps): ReactNode {
+  return (
+    <div className="card my-2 overflow-hidden">
+      <Disclosure
+        startsOpen={startsOpen}
+        className="h-8 px-3"
+        summary={
+          <>
+            <span className="text-faint">{icon}</span>
+            <span className="flex-1 font-medium whitespace-nowrap">{title}</span>
+            <span className="flex min-w-0 truncate text-xs text-faint">{aside}</span>
+          </>
+        }
+      >
+        <div className="space-y-2.5 border-t p-3">{children}</div>
+      </Disclosure>
+    </div>
+  );
+}
+
+export function Tick({ holds, label }: { holds: boolean; label: string }): ReactNode {
+  const Icon = holds ? Check : X;
+  return <Icon role="img" aria-label={label} className={`mt-0.75 ${holds ? "text-good" : "text-bad"}`} />;
+}

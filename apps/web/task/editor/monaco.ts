@@ -1,0 +1,71 @@
+import { loader } from "@monaco-editor/react";
+import type * as MonacoModule from "monaco-editor";
+import { loadCodeFont, type Theme } from "../../client/browser.ts";
+import { baseName } from "../../client/format.ts";
+import { PALETTES } from "../palette.ts";
+
+export type Monaco = typeof MonacoModule;
+
+/** Syntax is told apart by weight of grey and two cool hues, so that green and red mean added and removed alone. */
+function themeData(theme: Theme): MonacoModule.editor.IStandaloneThemeData {
+  const { canvas, panel, line, ink, muted, faint, selection, good, bad, blue, magenta } = PALETTES[theme];
+  const tokens = {
+    "": ink,
+    comment: faint,
+    delimiter: muted,
+    keyword: magenta,
+    tag: magenta,
+    string: blue,
+    number: blue,
+    regexp: blue,
+  };
+  return {
+    base: theme === "dark" ? "vs-dark" : "vs",
+    inherit: false,
+    rules: Object.entries(tokens).map(([token, foreground]) => ({ token, foreground })),
+    colors: {
+      "editor.background": canvas,
+      "editor.foreground": ink,
+      "editor.selectionBackground": selection,
+      "editorLineNumber.foreground": faint,
+      "editorLineNumber.activeForeground": muted,
+      "editorWidget.background": panel,
+      "scrollbar.shadow": `${canvas}00`,
+      "diffEditor.border": line,
+      "diffEditor.diagonalFill": line,
+      "diffEditor.insertedLineBackground": `${good}1a`,
+      "diffEditor.insertedTextBackground": `${good}1f`,
+      "diffEditor.removedLineBackground": `${bad}1a`,
+      "diffEditor.removedTextBackground": `${bad}1f`,
+      "diffEditor.unchangedRegionBackground": panel,
+      "diffEditor.unchangedRegionForeground": muted,
+      "diffEditor.unchangedRegionShadow": `${canvas}00`,
+    },
+  };
+}
+
+export async function loadMonaco(): Promise<{ monaco: Monaco; fontFamily: string }> {
+  loader.config({ paths: { vs: "/vs" } });
+  const loading = loader.init().catch(() => {
+    throw new Error("The editor's files did not arrive. Check that Proofloop is running.");
+  });
+  const [monaco, fontFamily]: [Monaco, string] = await Promise.all([loading, loadCodeFont()]);
+  for (const theme of ["light", "dark"] as const) monaco.editor.defineTheme(`proofloop-${theme}`, themeData(theme));
+  // A language service sees one file of a project, so it would only load megabytes to report false errors.
+  const { typescript, css, html, json } = monaco;
+  const services = [
+    ...[typescript.typescriptDefaults, typescript.javascriptDefaults],
+    ...[css.cssDefaults, css.lessDefaults, css.scssDefaults, html.htmlDefaults],
+  ];
+  for (const service of services) service.setModeConfiguration({});
+  json.jsonDefaults.setModeConfiguration({ tokens: true });
+  return { monaco, fontFamily };
+}
+
+export function languageOf(monaco: Monaco, path: string): string {
+  const name = baseName(path);
+  const language = monaco.languages
+    .getLanguages()
+    .find(({ filenames, extensions }) => filenames?.includes(name) || extensions?.some((end) => name.endsWith(end)));
+  return language?.id ?? "plaintext";
+}

@@ -1,0 +1,85 @@
+import { type RunState, statusOf, titleOf } from "@proofloop/engine/core";
+import type { ProjectSettings } from "@proofloop/engine/protocol";
+import type { ReactNode } from "react";
+import { Markdown } from "../../ui/markdown.tsx";
+import { ScriptedBadge, Spinner } from "../../ui/state.tsx";
+import { PlanSteps, planFigures } from "../plan-steps.tsx";
+
+const CHECK_SOURCES: Record<ProjectSettings["source"], string> = {
+  task: "Given with the task",
+  config: "From .proofloop/config.yaml",
+  detected: "Detected on the base commit",
+  none: "",
+};
+
+function Part({ title, aside, children }: { title: string; aside?: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="space-y-3">
+      <div className="flex items-baseline justify-between gap-4 border-b pb-2">
+        <h3 className="font-medium">{title}</h3>
+        <span className="text-xs text-faint">{aside}</span>
+      </div>
+      {children}
+    </div>
+  );
+}
+
+function Commands({ settings: { setup, checks } }: { settings: ProjectSettings }): ReactNode {
+  const rows = [...(setup ? [["Setup", setup]] : []), ...[...new Set(checks)].map((check) => ["Check", check])];
+  return (
+    <>
+      <dl className="space-y-1 empty:hidden">
+        {rows.map(([role, command]) => (
+          <div key={`${role}:${command}`} className="flex items-baseline gap-3">
+            <dt className="w-10 shrink-0 text-xs text-faint">{role}</dt>
+            <dd className="font-mono text-xs whitespace-pre-wrap wrap-anywhere">{command}</dd>
+          </div>
+        ))}
+      </dl>
+      {checks.length === 0 && <p className="text-muted">No checks were found, so the change will be unchecked.</p>}
+    </>
+  );
+}
+
+export function TaskOverview({ state }: { state: RunState }): ReactNode {
+  const { options, plan, prepared, files } = state;
+  const title = titleOf(options.task);
+  const text = options.task.trim();
+  const details = text.startsWith(title) ? text.slice(title.length).trim() : text;
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within the keyboard's reach
+    <article aria-label="Task and plan" tabIndex={0} className="h-full overflow-y-auto">
+      <div className="mx-auto max-w-2xl space-y-7 p-4 wide:p-8">
+        <div className="space-y-2">
+          <p className="flex items-center gap-2 text-xs text-faint">
+            {state.name}
+            {state.model.ref.provider === "tour" && <ScriptedBadge />}
+          </p>
+          <h2 className="text-lg leading-snug font-semibold tracking-tight wrap-anywhere">{title}</h2>
+          {details && (
+            <div className="text-muted [&_p]:whitespace-pre-line">
+              <Markdown>{details}</Markdown>
+            </div>
+          )}
+        </div>
+        {plan && (
+          <Part title="Plan" aside={planFigures(plan)}>
+            <PlanSteps plan={plan} files={files} />
+          </Part>
+        )}
+        {!plan && statusOf(state) === "planning" && (
+          <Part title="Plan">
+            <p className="flex items-center gap-2 text-muted">
+              <Spinner /> The planner is reading the repository.
+            </p>
+          </Part>
+        )}
+        {prepared && (
+          <Part title="What the proof runs" aside={CHECK_SOURCES[prepared.settings.source]}>
+            <Commands settings={prepared.settings} />
+          </Part>
+        )}
+      </div>
+    </article>
+  );
+}

@@ -1,0 +1,89 @@
+import { Tabs } from "radix-ui";
+import type { ReactNode } from "react";
+import { Group, Panel, Separator } from "react-resizable-panels";
+
+type Panes = Record<"changes" | "editor" | "output" | "agent", ReactNode>;
+export type NarrowPane = "agent" | "changes" | "output";
+
+const SEPARATOR = "bg-line outline-none transition-colors hover:bg-faint focus-visible:bg-running";
+
+export function WideLayout(props: { panes: Panes; showsChanges: boolean; showsOutput: boolean }): ReactNode {
+  const { panes, showsChanges, showsOutput } = props;
+  return (
+    <Group className="min-h-0 flex-1">
+      {showsChanges && (
+        <>
+          <Panel id="changes" defaultSize={208} minSize={150} maxSize={480} groupResizeBehavior="preserve-pixel-size">
+            {panes.changes}
+          </Panel>
+          <Separator aria-label="Resize the changes" className={`w-px ${SEPARATOR}`} />
+        </>
+      )}
+      <Panel id="centre" minSize={280}>
+        <Group orientation="vertical">
+          <Panel id="editor" minSize={120}>
+            {panes.editor}
+          </Panel>
+          {showsOutput && (
+            <>
+              <Separator aria-label="Resize the output" className={`h-px ${SEPARATOR}`} />
+              <Panel id="output" defaultSize="28%" minSize={80}>
+                {panes.output}
+              </Panel>
+            </>
+          )}
+        </Group>
+      </Panel>
+      <Separator aria-label="Resize the agent panel" className={`w-px ${SEPARATOR}`} />
+      <Panel id="agent" defaultSize={420} minSize={340} maxSize="60%" groupResizeBehavior="preserve-pixel-size">
+        {panes.agent}
+      </Panel>
+    </Group>
+  );
+}
+
+interface NarrowLayoutProps {
+  panes: Panes;
+  pane: NarrowPane;
+  onPane(pane: NarrowPane): void;
+  changed: number;
+  needsPerson: boolean;
+}
+
+const TAB =
+  "flex h-9 flex-1 items-center justify-center gap-1.5 border-b font-medium text-muted aria-selected:border-ink aria-selected:text-ink";
+
+export function NarrowLayout({ panes, pane, onPane, changed, needsPerson }: NarrowLayoutProps): ReactNode {
+  return (
+    <Tabs.Root
+      value={pane}
+      onValueChange={(next) => onPane(next as NarrowPane)}
+      className="flex min-h-0 flex-1 flex-col"
+    >
+      <Tabs.List aria-label="Panes" className="flex shrink-0 bg-panel">
+        <Tabs.Trigger value="agent" className={TAB}>
+          Agent
+          {needsPerson && <span className="text-xs text-waiting">needs you</span>}
+        </Tabs.Trigger>
+        <Tabs.Trigger value="changes" className={TAB}>
+          Changes
+          {changed > 0 && <span className="text-xs text-faint">{changed}</span>}
+        </Tabs.Trigger>
+        <Tabs.Trigger value="output" className={TAB}>
+          Output
+        </Tabs.Trigger>
+      </Tabs.List>
+      {/* It stays mounted, so that a half-filled answer survives a look at the diff. */}
+      <Tabs.Content value="agent" forceMount hidden={pane !== "agent"} className="min-h-0 flex-1">
+        {panes.agent}
+      </Tabs.Content>
+      <Tabs.Content value="changes" className="flex min-h-0 flex-1 flex-col">
+        {changed > 0 && <div className="flex max-h-36 shrink-0 flex-col border-b">{panes.changes}</div>}
+        <div className="min-h-0 flex-1">{panes.editor}</div>
+      </Tabs.Content>
+      <Tabs.Content value="output" className="min-h-0 flex-1">
+        {panes.output}
+      </Tabs.Content>
+    </Tabs.Root>
+  );
+}

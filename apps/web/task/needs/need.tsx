@@ -1,0 +1,107 @@
+import type { RunState } from "@proofloop/engine/core";
+import type { OpenWait } from "@proofloop/engine/protocol";
+import { Ban, Eye, ListChecks, MessageCircleQuestion, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { count } from "../../client/format.ts";
+import { Button } from "../../ui/button.tsx";
+import { Markdown } from "../../ui/markdown.tsx";
+import { Sentence } from "../../ui/sentence.tsx";
+import { planFigures } from "../plan-steps.tsx";
+import { useWorkbench } from "../workbench-context.ts";
+import { Decision } from "./decision.tsx";
+import { Delivery, PatchLink } from "./delivery.tsx";
+import { NeedCard } from "./need-card.tsx";
+import { MissingKey, Recovery } from "./recovery.tsx";
+
+const CANCELS = "Reject and cancel";
+
+function doubtsOf({ proof, visit }: RunState): string[] {
+  const doubts = [];
+  if (proof?.verdict === "disputed") doubts.push(`The proof is disputed. ${proof.findings[0]?.message ?? ""}`);
+  if (proof?.verdict === "unchecked") doubts.push("No check has run on this change.");
+  if (visit?.from?.outcome === "rejected") doubts.push("The reviewer kept refusing this change. Its notes are above.");
+  if (visit?.from?.outcome === "refuted")
+    doubts.push("The verifier could not confirm every claim, attempt after attempt.");
+  return doubts;
+}
+
+function ReviewNeed({ state, waitingId }: { state: RunState; waitingId: string }): ReactNode {
+  const doubts = doubtsOf(state);
+  const { size } = state.files;
+  return (
+    <NeedCard icon={<Eye />} title={doubts.length > 0 ? "This change needs your judgement" : "Ready for your review"}>
+      {doubts.map((doubt) => (
+        <p key={doubt}>
+          <Sentence>{doubt}</Sentence>
+        </p>
+      ))}
+      <p className="text-muted">
+        {size === 0 ? "No file has changed, so there will be no branch." : `${count(size, "file")} changed. `}
+        {size > 0 && (state.options.repo ? "Approving puts the change on a new branch." : "You get them as a patch.")}
+      </p>
+      <Decision
+        answer={{ id: state.id, waitingId }}
+        labels={{ approve: "Approve and deliver", revise: "Request changes", reject: "Reject", confirm: CANCELS }}
+      />
+    </NeedCard>
+  );
+}
+
+function Waiting({ state, wait }: { state: RunState; wait: OpenWait }): ReactNode {
+  const { focusComposer } = useWorkbench();
+  const answer = { id: state.id, waitingId: wait.id };
+  switch (wait.kind) {
+    case "plan":
+      return (
+        <NeedCard icon={<ListChecks />} title="The plan needs your approval">
+          {state.plan && <p className="text-muted">{planFigures(state.plan)}</p>}
+          <Decision
+            answer={answer}
+            labels={{ approve: "Approve plan", revise: "Ask for changes", reject: "Reject", confirm: CANCELS }}
+          />
+        </NeedCard>
+      );
+    case "review":
+      return <ReviewNeed state={state} waitingId={wait.id} />;
+    case "command":
+      return (
+        <NeedCard icon={<TriangleAlert />} title="Allow this command?">
+          <pre className="rounded-md border bg-canvas p-2 text-xs whitespace-pre-wrap wrap-anywhere">
+            {wait.command}
+          </pre>
+          <p className="text-muted">
+            <Sentence>{wait.reason}</Sentence>
+          </p>
+          <Decision
+            answer={answer}
+            labels={{ approve: "Allow once", reject: "Refuse", confirm: "Refuse the command" }}
+          />
+        </NeedCard>
+      );
+    case "question":
+      return (
+        <NeedCard icon={<MessageCircleQuestion />} title="The agent has a question">
+          <Markdown>{wait.question}</Markdown>
+          <Button look="primary" className="self-start" onClick={focusComposer}>
+            Answer
+          </Button>
+        </NeedCard>
+      );
+    case "key":
+      return <MissingKey state={state} reason={wait.reason} />;
+  }
+}
+
+/** What the task needs from the person, or how it ended. Nothing while it works. */
+export function Need({ state }: { state: RunState }): ReactNode {
+  if (state.wait) return <Waiting key={state.wait.id} state={state} wait={state.wait} />;
+  if (state.ended === "complete") return <Delivery state={state} />;
+  if (state.ended === "error" && state.error) return <Recovery key={state.seq} state={state} error={state.error} />;
+  if (state.ended !== "cancelled") return null;
+  return (
+    <NeedCard tone="neutral" icon={<Ban />} title="Cancelled">
+      <p className="text-muted">The work so far is kept. A message reopens the task.</p>
+      <PatchLink state={state} />
+    </NeedCard>
+  );
+}

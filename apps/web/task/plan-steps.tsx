@@ -1,0 +1,56 @@
+import type { Checkpoint, Plan, Risk } from "@proofloop/engine/protocol";
+import { Check, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { count, formatCost } from "../client/format.ts";
+import { Markdown } from "../ui/markdown.tsx";
+import { Sentence } from "../ui/sentence.tsx";
+import { TEXT_TONES, type Tone } from "../ui/state.tsx";
+import { FileLink } from "./file-link.tsx";
+
+const RISK_TONES: Record<Risk, Tone> = { low: "neutral", medium: "waiting", high: "bad" };
+
+export function planFigures({ steps, filesAffected, estimatedCost }: Plan): string {
+  const cost = estimatedCost ? [`about ${formatCost(Math.max(estimatedCost, 0.01))}`] : [];
+  return [count(steps.length, "step"), count(filesAffected.length, "file"), ...cost].join(" · ");
+}
+
+/** A step is ticked once each of its files has changed, which is all that the log can say of it. */
+export function PlanSteps({ plan, files }: { plan: Plan; files: Checkpoint }): ReactNode {
+  return (
+    <div className="space-y-3">
+      <Markdown>{plan.summary}</Markdown>
+      <ol className="space-y-2.5">
+        {[...plan.steps.entries()].map(([place, step]) => (
+          <li key={place} className="flex gap-2.5">
+            <span className="mt-px flex size-4.5 shrink-0 items-center justify-center rounded-full border border-edge text-[10px] text-muted">
+              {step.files.length > 0 && step.files.every((path) => files.has(path)) ? (
+                <Check role="img" aria-label="Its files have changed" className="size-3! text-good" />
+              ) : (
+                place + 1
+              )}
+            </span>
+            <div className="min-w-0 flex-1">
+              <Sentence>{step.title}</Sentence>
+              <div className="flex flex-wrap gap-x-3">
+                {[...new Set(step.files)].map((path) => (
+                  <FileLink key={path} path={path} isChanged={files.has(path)} />
+                ))}
+              </div>
+            </div>
+            <span className={`mt-px text-xs whitespace-nowrap ${TEXT_TONES[RISK_TONES[step.risk]]}`}>
+              {step.risk} risk
+            </span>
+          </li>
+        ))}
+      </ol>
+      <ul aria-label="Risks" className="space-y-1 text-muted empty:hidden">
+        {[...new Set(plan.risks)].map((risk) => (
+          <li key={risk} className="flex gap-2.5">
+            <TriangleAlert className="mx-0.5 mt-0.75 text-faint" />
+            <Sentence>{risk}</Sentence>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}

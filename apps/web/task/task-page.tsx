@@ -1,0 +1,33 @@
+import { CloudOff, SearchX } from "lucide-react";
+import type { ReactNode } from "react";
+import { Shell } from "../shell/shell.tsx";
+import { ButtonLink } from "../ui/button.tsx";
+import { Loading, Placeholder } from "../ui/placeholder.tsx";
+import { useRun } from "./log/use-run.ts";
+import { Workbench } from "./workbench.tsx";
+
+export function TaskPage({ id }: { id: string }): ReactNode {
+  const { view, connection } = useRun(id);
+  if (connection === "not_found") {
+    return (
+      <Shell title="Task not found">
+        <Placeholder icon={<SearchX />} title="There is no such task">
+          <p>The link may be cut short, or the task belongs to another data folder.</p>
+          <ButtonLink href="/history">See all tasks</ButtonLink>
+        </Placeholder>
+      </Shell>
+    );
+  }
+  if (view) return <Workbench view={view} isOffline={connection === "offline"} />;
+  return (
+    <Shell title="Task">
+      {connection === "offline" ? (
+        <Placeholder icon={<CloudOff />} title="The server can't be reached">
+          <p>Check that Proofloop is running. This page keeps trying.</p>
+        </Placeholder>
+      ) : (
+        <Loading what="the task" />
+      )}
+    </Shell>
+  );
+}
