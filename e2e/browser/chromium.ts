@@ -1,0 +1,40 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { type Browser, chromium, type Page } from "playwright-core";
+import type { Product } from "../support/product.ts";
+
+const NAMES = ["chromium", "chromium-browser", "google-chrome"];
+
+/** Leads to the loopback address, but the browser takes it for another machine, as it does a name on a LAN. */
+export const LAN_NAME = "proofloop.test";
+
+export const WIDE = { width: 1440, height: 900 };
+export const NARROW = { width: 420, height: 800 };
+
+export const chromiumPath: string | undefined = (process.env.PATH ?? "")
+  .split(delimiter)
+  .flatMap((folder) => NAMES.map((name) => join(folder, name)))
+  .find((path) => existsSync(path));
+
+/** The machine's own Chromium, which can reach the loopback address and nothing else. */
+export function launchChromium(): Promise<Browser> {
+  if (!chromiumPath) throw new Error(`None of ${NAMES.join(", ")} is on PATH. Install one.`);
+  return chromium.launch({
+    executablePath: chromiumPath,
+    args: [
+      "--disable-background-networking",
+      "--disable-component-update",
+      "--disable-sync",
+      "--no-proxy-server",
+      `--host-resolver-rules=MAP ${LAN_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
+    ],
+  });
+}
+
+/** Follows the link that the server prints, and lands on `path`. */
+export async function signIn(page: Page, { loginUrl }: Pick<Product, "loginUrl">, path = "/"): Promise<void> {
+  const link = new URL(loginUrl);
+  if (path !== "/") link.searchParams.set("next", path);
+  await page.goto(link.href);
+  await page.getByRole("navigation", { name: "Proofloop" }).waitFor();
+}

@@ -1,0 +1,73 @@
+import { join } from "node:path";
+import { AxeBuilder } from "@axe-core/playwright";
+import type { Locator, Page } from "playwright-core";
+import { expect } from "vitest";
+import { NARROW, WIDE } from "./chromium.ts";
+
+export const button = (within: Page | Locator, name: string): Locator =>
+  within.getByRole("button", { name, exact: true });
+export const field = (within: Page | Locator, name: string): Locator => within.getByLabel(name, { exact: true });
+export const region = (page: Page, name: string): Locator => page.getByRole("region", { name, exact: true });
+export const transcript = (page: Page): Locator => page.getByRole("log", { name: "Transcript" });
+export const composer = (page: Page): Locator => field(page, "Message to the agent");
+export const statusBar = (page: Page): Locator => page.getByRole("contentinfo");
+export const diff = (page: Page): Locator => page.locator(".editor.modified .view-lines");
+export const terminal = (page: Page): Locator => page.locator(".xterm-rows");
+/** Next keeps an alert of its own outside the page, to announce routes. */
+export const alert = (page: Page): Locator => page.getByRole("main").getByRole("alert");
+
+/** Waits until the visible text holds `text`. Monaco's no-break spaces count as spaces. */
+export async function expectText(locator: Locator, text: string | RegExp): Promise<void> {
+  const read = async (): Promise<string> => (await locator.allInnerTexts()).join("\n").replaceAll("\u00a0", " ");
+  await expect.poll(read, { timeout: 45_000 }).toMatch(text);
+}
+
+export async function sendMessage(page: Page, text: string): Promise<void> {
+  await composer(page).fill(text);
+  await composer(page).press("Enter");
+}
+
+/** Fills the start page's form and sends it. `options` go by their labels. */
+export async function submitTask(
+  page: Page,
+  { task, repo = "", branch = "" }: { task: string; repo?: string; branch?: string },
+  options: Record<string, string> = {},
+): Promise<void> {
+  const form = page.getByRole("form", { name: "New task" });
+  await field(form, "Repository").fill(repo);
+  await field(form, "Branch").fill(branch);
+  await field(form, "Task").fill(task);
+  for (const [label, value] of Object.entries(options)) {
+    if (!(await field(form, label).isVisible())) await button(form, "Options").click();
+    await field(form, label).fill(value);
+  }
+  await button(form, "Start task").click();
+}
+
+async function photograph(page: Page, path: string): Promise<void> {
+  const viewport = page.viewportSize() ?? WIDE;
+  const looks = [
+    ["narrow", NARROW, "dark"],
+    ["light", WIDE, "light"],
+    ["dark", WIDE, "dark"],
+  ] as const;
+  for (const [name, size, colorScheme] of looks) {
+    await page.setViewportSize(size);
+    await page.emulateMedia({ colorScheme });
+    await page.waitForTimeout(500);
+    await page.screenshot({ path: `${path}-${name}.png` });
+  }
+  await page.setViewportSize(viewport);
+}
+
+/** Fails on any axe violation or sideways scroll. `PROOFLOOP_TEST_SHOTS` names a folder for pictures of each state. */
+export async function audit(page: Page, state: string): Promise<void> {
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  const found = violations.flatMap(({ id, nodes }) =>
+    nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
+  );
+  expect.soft(found, state).toEqual([]);
+  expect.soft(await page.evaluate("document.documentElement.scrollWidth - innerWidth"), state).toBe(0);
+  const folder = process.env.PROOFLOOP_TEST_SHOTS;
+  if (folder) await photograph(page, join(folder, state));
+}
