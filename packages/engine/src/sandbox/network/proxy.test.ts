@@ -43,15 +43,19 @@ async function serve(listener: RequestListener) {
   return { server, seen, port, host: `127.0.0.1:${port}` };
 }
 
+/** Made up anew in each run, so that no other registry can hold a package of this name. */
+const PACKAGE = `@proofloop-test-${randomBytes(12).toString("hex")}/made-up`;
+
 function serveRegistry() {
   const folder = temporaryFolder();
-  const manifest = { name: "answer", version: "1.0.0" };
+  const manifest = { name: PACKAGE, version: "1.0.0" };
   writeFiles(folder, { "package/package.json": JSON.stringify(manifest), "package/index.js": "module.exports = 42" });
   const tarball = execFileSync("tar", ["-czf", "-", "package"], { cwd: folder });
   return serve(({ url, headers }, response) => {
-    const versions = { "1.0.0": { ...manifest, dist: { tarball: `http://${headers.host}/answer.tgz` } } };
-    if (url === "/answer") response.end(JSON.stringify({ name: "answer", "dist-tags": { latest: "1.0.0" }, versions }));
-    else if (url === "/answer.tgz") response.end(tarball);
+    const versions = { "1.0.0": { ...manifest, dist: { tarball: `http://${headers.host}/made-up.tgz` } } };
+    const listing = JSON.stringify({ name: PACKAGE, "dist-tags": { latest: "1.0.0" }, versions });
+    if (decodeURIComponent(url ?? "") === `/${PACKAGE}`) response.end(listing);
+    else if (url === "/made-up.tgz") response.end(tarball);
     else response.writeHead(404).end();
   });
 }
@@ -75,13 +79,13 @@ describeKinds(SandboxKind.options, (kind) => {
     expect((await runLine(sandbox, "echo $npm_config_registry")).head).toBe(`http://${registry.host}/\n`);
     const installed = await runLine(
       sandbox,
-      `npm install --silent --ignore-scripts answer && node -p 'require("answer")' && env`,
+      `npm install --silent --ignore-scripts ${PACKAGE} && node -p 'require("${PACKAGE}")' && env`,
     );
     expect(installed).toMatchObject({ exitCode: 0, head: expect.stringMatching(/^42\n/), refusedHosts: [] });
     expect(installed.head + registry.seen).not.toMatch(/made-up-secret|authorization/);
 
     const refusal = expect.stringMatching(/^403 .*\.proofloop\/config\.yaml.*PROOFLOOP_SANDBOX_HOSTS/);
-    const refused = await bothWays(sandbox, `http://${other.host}/answer`);
+    const refused = await bothWays(sandbox, `http://${other.host}/`);
     expect(refused).toEqual({ answers: [refusal, refusal], refusedHosts: [other.host] });
     expect(other.seen).toEqual([]);
     expect((await runLine(sandbox, "true")).refusedHosts).toEqual([]);
