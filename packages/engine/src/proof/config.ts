@@ -1,3 +1,4 @@
+import type { SchemaOptions } from "yaml";
 import { z } from "zod";
 import type { BaseTree } from "../ports/workspace.ts";
 import { Problem } from "../protocol/index.ts";
@@ -15,7 +16,25 @@ function listOf(entry: z.ZodType<string>): z.ZodType<string[] | undefined> {
   return z.preprocess(asList, z.array(entry).max(MAX_ENTRIES)).optional();
 }
 
-const Command = z.string({ error: 'must be a command. Put it in quotes if it holds ": " or is a word like true' });
+/** Every value stays as it is typed. YAML's usual types would turn 3.10 into 3.1, and 022 into 22. */
+const AS_TYPED: SchemaOptions = { schema: "failsafe", customTags: ["null"] };
+
+const Command = z
+  .string({ error: 'must be a command. Put it in quotes if it holds ": " or starts with [ or {' })
+  .trim()
+  .refine(
+    (command) => !/^(true|false|yes|no|on|off|none|auto)$/i.test(command),
+    "must be a command. Leave the key out to have it detected, or leave it empty for none",
+  )
+  // Otherwise only the last line of a block could fail it.
+  .transform((command) => (command.includes("\n") ? `set -e\n${command}` : command));
+
+/** One line that stops at the first command that fails, whatever operators the commands hold. */
+function inOrder(commands: string[]): string {
+  const needsBraces = (command: string): boolean => commands.length > 1 && /[;#\n]|\|\||&$/.test(command);
+  return commands.map((command) => (needsBraces(command) ? `{ ${command}\n}` : command)).join(" && ");
+}
+
 const Host = z
   .string()
   .trim()
@@ -30,16 +49,16 @@ const Seconds = z.coerce
   .max(MAX_TIMEOUT_SECONDS, `must be at most ${MAX_TIMEOUT_SECONDS} seconds`);
 const Variables = z.record(
   z.string().regex(/^[A-Za-z_]\w*$/),
-  // YAML would turn an unquoted 3.10 into 3.1.
   z
-    .union([z.string(), z.int(), z.boolean(), z.null()], { error: "must be text. Put it in quotes" })
-    .transform((value) => String(value ?? "")),
+    .string({ error: "must be text. Put it in quotes" })
+    .nullable()
+    .transform((value) => value ?? ""),
   { error: "must be lines like NAME: value, with letters, digits and _ in each name" },
 );
 
 const fields = {
   setup: listOf(Command)
-    .transform((commands) => commands?.map((command) => command.trim()).join(" && "))
+    .transform((commands) => commands && inOrder(commands.filter(Boolean)))
     .optional(),
   checks: listOf(Command),
   timeout: Seconds.nullish(),
@@ -69,5 +88,8 @@ export async function readConfig(tree: BaseTree): Promise<z.output<typeof Config
     );
   }
   if (text?.includes("\0")) throw new Problem("invalid_input", `${FILE} is not UTF-8 text. Save it as UTF-8.`);
-  return parseYaml(Config, text ?? "", FILE);
+  // Text copied from a web page has these. They look like spaces, but not to YAML or a shell.
+  const line = (text ?? "").split("\n").findIndex((content) => /^[^#]*\u00A0/.test(content)) + 1;
+  if (line > 0) throw new Problem("invalid_input", `${FILE} has a no-break space at line ${line}. Type a plain space.`);
+  return parseYaml(Config, text ?? "", FILE, AS_TYPED);
 }

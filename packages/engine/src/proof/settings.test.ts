@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { resolveSettings } from "./settings.ts";
 import { memoryTree } from "./testing.ts";
@@ -153,13 +154,32 @@ describe("overrides", () => {
     });
   });
 
+  test("a comment ends at a lone CR", async () => {
+    expect((await settingsOf({ [CONFIG]: "# ours\rchecks: make\r" })).checks).toEqual(["make"]);
+  });
+
+  test("variables stay as they are typed", async () => {
+    const { env } = await settingsOf({ [CONFIG]: "env: { PYTHON: 3.10, MASK: 022, DEBUG: True, EMPTY: }" });
+    expect(env).toEqual({ PYTHON: "3.10", MASK: "022", DEBUG: "True", EMPTY: "" });
+  });
+
+  test("a failure is not lost in a block of lines or a list of commands", async () => {
+    const text = "setup: [test a = b, test a = b || echo on]\nchecks: |\n  test a = b\n  echo on\n";
+    const { setup, checks } = await settingsOf({ [CONFIG]: text });
+    expect([setup, ...checks].map((line) => spawnSync("sh", ["-c", line]).status)).toEqual([1, 1]);
+  });
+
   test.each<[string | Buffer, RegExp]>([
     ["check: npm test", /no key check\. The keys are setup, checks, timeout/],
     ["- npm test", /lines like key: value/],
     ["checks:\n  - echo a: b", /checks\.0: must be a command\. Put it in quotes/],
     ["timeout: 5m", /timeout: must be a number of seconds/],
     ["hosts: https://example.com", /not a URL/],
-    ["env:\n  PYTHON: 3.10", /env\.PYTHON: must be text/],
+    ["env:\n  PYTHON: [3]", /env\.PYTHON: must be text/],
+    ["checks: true", /Leave the key out to have it detected/],
+    ["checks:\n  - ! grep TODO a.js", /line 2 starts with !\. Put it in quotes/],
+    ["deny:\n  - *.db", /line 2 starts with \*\. Put it in quotes/],
+    ["# ours\nsetup: npm\u00A0ci", /no-break space at line 2/],
     ["checks: [a", /not valid YAML.*line 1/s],
     [Buffer.from("checks: a", "utf16le"), /Save it as UTF-8/],
   ])("%j is refused with its cause", async (text, message) => {
