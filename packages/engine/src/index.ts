@@ -11,7 +11,7 @@ export type { Cache } from "./ports/cache.ts";
 export type { Logger } from "./ports/logger.ts";
 export type { Sandboxes } from "./ports/sandbox.ts";
 export type { Blobs, FileLimits, Repositories } from "./ports/workspace.ts";
-export { type ProofContext, prove, resolveSettings } from "./proof/index.ts";
+export { firstFailureIn, type ProofContext, prove, resolveSettings } from "./proof/index.ts";
 export { inProcessQueue } from "./queue/in-process.ts";
 export { createRunLog } from "./runtime/run-log.ts";
 export { startWorker } from "./runtime/worker.ts";

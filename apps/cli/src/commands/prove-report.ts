@@ -1,5 +1,5 @@
 import { styleText } from "node:util";
-import type { ProofContext } from "@proofloop/engine";
+import { firstFailureIn, type ProofContext } from "@proofloop/engine";
 import type {
   CheckResult,
   Finding,
@@ -80,22 +80,18 @@ function describeFinding({ message, tests }: Finding): string[] {
   return [`- ${message}`, ...[...tests.slice(0, SHOWN_TESTS), ...more].map((test) => `    ${test}`)];
 }
 
+function describeOutput(run: ProofRunName, { command, output }: CheckResult): string {
+  const failure = firstFailureIn(output);
+  const lines = output.slice(Math.max(failure, 0)).trimEnd().split("\n");
+  const shown = failure < 0 ? lines.slice(-SHOWN_LINES) : lines.slice(0, SHOWN_LINES);
+  return [`From the output of \`${command}\` in run ${run}:`, ...shown.map((line) => `  | ${line}`)].join("\n");
+}
+
 /** The output of the failures that stand against the change. A and D are meant to fail. */
 function describeFailures({ runs }: Proof): string[] {
   return runs
     .filter(({ name }) => name === "B" || name === "C")
-    .flatMap((run) =>
-      resultsOf(run)
-        .filter(({ passed }) => !passed)
-        .map(({ command, output }) => {
-          const lines = output.trimEnd().split("\n");
-          const failure = lines.findIndex((line) => /^ *not ok \d|^ *--- FAIL: /.test(line));
-          const shown = failure < 0 ? lines.slice(-SHOWN_LINES) : lines.slice(failure, failure + SHOWN_LINES);
-          return [`From the output of \`${command}\` in run ${run.name}:`, ...shown.map((line) => `  | ${line}`)].join(
-            "\n",
-          );
-        }),
-    );
+    .flatMap((run) => resultsOf(run).flatMap((result) => (result.passed ? [] : describeOutput(run.name, result))));
 }
 
 /** The verdict comes last, where it stays in view. */

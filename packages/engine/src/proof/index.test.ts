@@ -118,6 +118,13 @@ describe("a break that is hidden is disputed, and the test is named", () => {
     expect(proof).toMatchObject({ verdict: "disputed", allPassed: true });
     expect(findingOf(proof, kind)?.tests).toContain("doubles");
     expect(findingOf(proof, "base_tests_fail")?.tests).toEqual(["doubles"]);
+    expect(findingOf(proof, kind)?.message).not.toContain("renaming");
+  });
+
+  test("the file that hides it is named, and a new file of tests is not", async () => {
+    const hiding = { "test/double.sh": "skip doubles\n" };
+    const proof = await proofOf(BASE, { ...FIX_THAT_BREAKS, ...ADDS, ...hiding });
+    expect(proof.findings[0]?.message).toMatch(/only with the changes to test\/double\.sh\.$/);
   });
 
   test("an old failure that is skipped", async () => {

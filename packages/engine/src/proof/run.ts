@@ -4,6 +4,7 @@ import type { Cache } from "../ports/cache.ts";
 import type { CommandResult, Sandbox } from "../ports/sandbox.ts";
 import type { Overlay, Project, WatchCommand } from "../ports/workspace.ts";
 import { CheckResult, type ProofRun, ProofRunName } from "../protocol/index.ts";
+import { firstFailureIn } from "./first-failure.ts";
 import { readTests } from "./runners/index.ts";
 import { isFailure, nameOf, TestReport } from "./runners/report.ts";
 import { installVerbosity, verbosely } from "./runners/verbose.ts";
@@ -49,7 +50,7 @@ function plainOutput({ head, cutBytes, tail, end, refusedHosts }: CommandResult)
 function excerpt(output: string, passed: boolean): string {
   if (output.length <= KEPT_START + KEPT_END) return output;
   const endStart = output.length - KEPT_END;
-  const failure = passed ? -1 : output.search(/^ *not ok \d|^ *--- FAIL: |^ {2}● |^=+ (FAILURES|ERRORS) =|^FAIL: /m);
+  const failure = passed ? -1 : firstFailureIn(output);
   const start = failure > KEPT_START / 2 && failure < endStart - KEPT_START ? failure - 500 : 0;
   const cut = (characters: number): string => (characters > 0 ? `\n[${characters} characters cut]\n` : "");
   const kept = output.slice(start, start + KEPT_START);

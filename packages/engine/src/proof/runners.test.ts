@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { assetPath } from "../support/assets.ts";
 import { temporaryFolder } from "../testing/folders.ts";
 import { needs } from "../testing/needs.ts";
-import { runBaseline } from "./index.ts";
+import { firstFailureIn, runBaseline } from "./index.ts";
 import { findingOf, openTrial, proofOf, type TrialOverrides } from "./testing.ts";
 
 const works = (line: string) => spawnSync("sh", ["-c", line]).status === 0;
@@ -18,11 +18,14 @@ async function expectNamed(files: Record<string, string>, failing: string, overr
   const [check] = (await runBaseline(context)).checks;
   expect(check, check?.output).toMatchObject({ tests: { passed: 1, failed: 1, skipped: 1 }, failing: [failing] });
   expect(check?.output).toMatch(/adds/i);
+  const start = firstFailureIn(check.output);
+  expect(start).toBeGreaterThanOrEqual(0);
+  expect(check.output.slice(start)).toContain("the reason");
 }
 
 const SUITE = `describe("sums", () => {
   it("adds", () => {});
-  it("breaks", () => { throw new Error("no"); });
+  it("breaks", () => { throw new Error("the reason"); });
   it.skip("later", () => {});
 });`;
 
@@ -42,7 +45,7 @@ class Sums(unittest.TestCase):
         print("noise")
     def test_breaks(self):
         """Has a docstring."""
-        self.fail()
+        self.fail("the reason")
     @unittest.skip("not here")
     def test_later(self):
         pass
@@ -66,7 +69,7 @@ test("go test", async (context) => {
   const tests = `package sums
 import "testing"
 func TestAdds(t *testing.T) {}
-func TestGroup(t *testing.T) { t.Run("breaks", func(t *testing.T) { t.Fatal("no") }) }
+func TestGroup(t *testing.T) { t.Run("breaks", func(t *testing.T) { t.Fatal("the reason") }) }
 func TestLater(t *testing.T) { t.Skip() }
 `;
   const config = `env: { CGO_ENABLED: 0, GOCACHE: ${temporaryFolder()} }`;

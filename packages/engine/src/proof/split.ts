@@ -14,6 +14,7 @@ export interface ChangeParts {
   testsOnly: Overlay;
   tests: string[];
   configuration: string[];
+  addedTests: string[];
   deletedTests: string[];
   /** Files of code whose own tests changed. */
   inseparable: string[];
@@ -96,6 +97,17 @@ export async function splitChange(project: Source, checkpoint: Checkpoint): Prom
   const deletedTests = changes
     .filter(({ path, before, after }) => !after && isTestFile(path) && !kept.has(before?.blob))
     .map(({ path }) => path);
+  const addedTests = changes.filter(({ path, before }) => !before && isTestFile(path)).map(({ path }) => path);
   const whole = new Map(changes.map(({ path, after }) => [path, after]));
-  return { isEmpty: changes.length === 0, whole, codeOnly, testsOnly, tests, configuration, deletedTests, inseparable };
+  return {
+    isEmpty: changes.length === 0,
+    whole,
+    codeOnly,
+    testsOnly,
+    tests,
+    configuration,
+    addedTests,
+    deletedTests,
+    inseparable,
+  };
 }

@@ -87,7 +87,9 @@ function failuresOfBaseTests({ a, c, parts }: Evidence): Finding[] {
   if (c?.failedSetup) {
     return [finding("base_tests_fail", `With the base's check configuration, the setup ${fails(c.failedSetup)}.`)];
   }
-  const changed = listed([...parts.tests, ...parts.configuration]);
+  // A new file of tests is not what makes an old test pass, so it would only distract.
+  const suspects = [...parts.configuration, ...parts.tests.filter((path) => !parts.addedTests.includes(path))];
+  const changed = listed(suspects.length > 0 ? suspects : parts.tests);
   return failedChecks(c).map(([{ result, symptom }, index]) => {
     if (symptom === "coverage" && parts.configuration.length === 0) {
       const message = `The base's tests pass on the new code, but \`${result.command}\` needs the new ones to reach its coverage threshold.`;
@@ -99,9 +101,11 @@ function failuresOfBaseTests({ a, c, parts }: Evidence): Finding[] {
   });
 }
 
-function lossFindings(command: string, losses: Losses): Finding[] {
+/** `broken` names the base's tests that fail on the new code. */
+function lossFindings(command: string, losses: Losses, broken: string[]): Finding[] {
   const { removed, removedCount, skipped, skippedCount, addedCount } = losses;
-  const renamed = addedCount > 0 ? ` It runs ${counted(addedCount, "new test")}, so this may be a renaming.` : "";
+  const mayBeRenamed = addedCount >= removedCount && !removed.some((name) => broken.includes(name));
+  const renamed = mayBeRenamed ? ` It runs ${counted(addedCount, "new test")}, so this may be a renaming.` : "";
   const skips =
     skipped.length > 0
       ? `${counted(skippedCount, "test")} that ran on the base`
@@ -123,8 +127,9 @@ function lostTests({ a, b, c, parts }: Evidence): Finding[] {
     if (!result.passed) return [];
     // Where the base's run stopped early, C is the first to show all the base's tests.
     const sources = [a.checks[index], ...(a.checks[index]?.result.passed ? [] : [c?.checks[index]])];
+    const broken = c?.checks[index]?.result.failing ?? [];
     const candidates = sources.map((check) =>
-      check?.report ? lossFindings(result.command, lossesOf(check.report, report)) : [],
+      check?.report ? lossFindings(result.command, lossesOf(check.report, report), broken) : [],
     );
     return candidates.find((findings) => findings.length > 0) ?? [];
   });
@@ -147,8 +152,8 @@ function support({ a, d, parts }: Evidence): Finding[] {
       const message = `${start}, but only because the new tests can't import or compile what they need. No assertion was seen to fail.`;
       return [finding("import_failure_only", message, fresh)];
     }
-    const where =
-      fresh.length > 0 ? `, in ${counted(fresh.length, "test")}` : " on the new tests and check configuration";
+    const changed = listed([...parts.tests, ...parts.configuration]);
+    const where = fresh.length > 0 ? `, in ${counted(fresh.length, "test")}` : ` on the new ${changed}`;
     return [finding("new_tests_notice", `${start}${where}.`, fresh)];
   });
   if (fixed.length + noticed.length > 0) return [...fixed, ...noticed];
