@@ -1,9 +1,16 @@
 import { requireResumable, requireSameWait } from "../core/answers.ts";
 import { totalTokens } from "../core/budget.ts";
 import type { RunState } from "../core/state.ts";
-import { modelName, taskOf } from "../core/task-view.ts";
+import { taskOf } from "../core/task-view.ts";
 import type { User } from "../engine.ts";
-import { Corrections, type EventBody, type ModelChoice, type Resumption, type Task } from "../protocol/index.ts";
+import {
+  Corrections,
+  type EventBody,
+  type ModelChoice,
+  modelName,
+  type Resumption,
+  type Task,
+} from "../protocol/index.ts";
 import { TOUR_MODEL } from "../tour/scripted-model.ts";
 import { type Installation, ownTask } from "./installation.ts";
 import { chooseModel, requirePrice } from "./model-choice.ts";

@@ -1,7 +1,6 @@
-import { modelName } from "../core/task-view.ts";
 import type { User } from "../engine.ts";
 import { parseModel, providerDefaults } from "../models/index.ts";
-import { type ModelChoice, Problem } from "../protocol/index.ts";
+import { type ModelChoice, modelName, Problem } from "../protocol/index.ts";
 import type { Installation } from "./installation.ts";
 
 const ANTHROPIC_DEFAULT = `anthropic/${providerDefaults.anthropic.model}`;

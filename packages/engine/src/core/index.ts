@@ -1,4 +1,5 @@
+export { modelName } from "../protocol/index.ts";
 export { totalTokens } from "./budget.ts";
 export { reduce } from "./reduce.ts";
 export { currentStep, type RunState } from "./state.ts";
-export { modelName, statusOf, taskOf, titleOf } from "./task-view.ts";
+export { statusOf, taskOf, titleOf } from "./task-view.ts";

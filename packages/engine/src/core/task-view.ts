@@ -1,4 +1,4 @@
-import type { ModelRef, Status, Task, Wait } from "../protocol/index.ts";
+import { modelName, type Status, type Task, type Wait } from "../protocol/index.ts";
 import { totalTokens } from "./budget.ts";
 import { currentStep, type RunState } from "./state.ts";
 
@@ -29,10 +29,6 @@ export function titleOf(task: string): string {
     .slice(0, TITLE_CHARACTERS - 1)
     .join("")
     .trimEnd()}…`;
-}
-
-export function modelName({ provider, id }: ModelRef): string {
-  return `${provider}/${id}`;
 }
 
 export function taskOf(state: RunState): Task {

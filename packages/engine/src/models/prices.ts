@@ -1,8 +1,7 @@
 import { createRequire } from "node:module";
 import type * as PriceList from "@pydantic/genai-prices";
 import { z } from "zod";
-import type { ModelRef, Provider, Rates, Usage } from "../protocol/index.ts";
-import { nameOf } from "./providers.ts";
+import { type ModelRef, modelName, type Provider, type Rates, type Usage } from "../protocol/index.ts";
 
 const MILLION = 1_000_000;
 const Dollars = z.number().nonnegative();
@@ -64,11 +63,11 @@ export function createPrices(overrides: PriceOverrides = {}): Prices {
   const own = { ...UNLISTED, ...overrides };
   return {
     rates(model) {
-      const price = own[nameOf(model)] ?? listedPrice(model);
+      const price = own[modelName(model)] ?? listedPrice(model);
       return price && perToken(price);
     },
     cost(model, { input, output, cacheRead, cacheWrite }) {
-      const price = own[nameOf(model)];
+      const price = own[modelName(model)];
       if (price) {
         const rates = perToken(price);
         return (

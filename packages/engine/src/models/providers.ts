@@ -49,10 +49,6 @@ export function parseModel(name: string): ModelRef {
   );
 }
 
-export function nameOf({ provider, id }: ModelRef): string {
-  return `${provider}/${id}`;
-}
-
 /** Fields that a gateway may not know go only to the vendor's own server. */
 export function isVendor(provider: Exclude<ServedProvider, "local">, { url }: Connection): boolean {
   return new URL(url).origin === new URL(providerDefaults[provider].url).origin;

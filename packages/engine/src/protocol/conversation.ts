@@ -6,6 +6,10 @@ export type Provider = z.infer<typeof Provider>;
 export const ModelRef = z.object({ provider: Provider, id: z.string() });
 export type ModelRef = z.infer<typeof ModelRef>;
 
+export function modelName({ provider, id }: ModelRef): string {
+  return `${provider}/${id}`;
+}
+
 /** US dollars per token. Good for estimates; a reply's exact cost comes with the reply. */
 export const Rates = z.object({
   input: z.number(),

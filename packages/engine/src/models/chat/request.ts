@@ -3,10 +3,11 @@ import type {
   ChatCompletionMessageParam,
 } from "openai/resources/chat/completions";
 import { z } from "zod";
+import { modelName } from "../../protocol/index.ts";
 import { isBlank, opaqueReader, type SentBlock, toTurns, type UserTurn } from "../history.ts";
 import { JsonObject } from "../json.ts";
 import { memo } from "../memo.ts";
-import { isVendor, nameOf } from "../providers.ts";
+import { isVendor } from "../providers.ts";
 import { toSentTools } from "../tool-offers.ts";
 import { gptVersion, outputLimit } from "../traits.ts";
 import type { Call } from "../wire.ts";
@@ -27,7 +28,7 @@ const isMistral = memo(
 
 function keptFields(block: SentBlock, call: Call): JsonObject | null {
   const kept = keptBy(block);
-  if (kept?.model !== nameOf(call.request.model) || isMistral(call)) return null;
+  if (kept?.model !== modelName(call.request.model) || isMistral(call)) return null;
   return kept.textField && block.type === "reasoning" ? { ...kept.fields, [kept.textField]: block.text } : kept.fields;
 }
 

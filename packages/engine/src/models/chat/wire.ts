@@ -1,5 +1,5 @@
+import { modelName } from "../../protocol/index.ts";
 import { listOpenAiModels, openAiClient } from "../openai-client.ts";
-import { nameOf } from "../providers.ts";
 import type { Wire } from "../wire.ts";
 import { chatEvents, readChat } from "./reply.ts";
 import { chatRequest } from "./request.ts";
@@ -7,7 +7,7 @@ import { chatRequest } from "./request.ts";
 export const wire: Wire = {
   open: (call, signal) =>
     openAiClient(call.connection).chat.completions.create(chatRequest(call), { signal }).withResponse(),
-  read: ({ request }, onText) => readChat(nameOf(request.model), onText),
+  read: ({ request }, onText) => readChat(modelName(request.model), onText),
   eventsOf: chatEvents,
   listModels: listOpenAiModels,
 };

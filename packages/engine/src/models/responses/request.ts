@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import type { ResponseCreateParamsStreaming, ResponseInputItem } from "openai/resources/responses/responses";
 import { z } from "zod";
+import { modelName } from "../../protocol/index.ts";
 import { isBlank, opaqueReader, type SentBlock, toTurns } from "../history.ts";
 import { memo } from "../memo.ts";
-import { nameOf } from "../providers.ts";
 import { toSentTools } from "../tool-offers.ts";
 import { outputLimit } from "../traits.ts";
 import type { Call } from "../wire.ts";
@@ -60,7 +60,7 @@ export function responsesRequest(call: Call): ResponseCreateParamsStreaming {
   const { request, traits, placeholders } = call;
   const usedIds = new Set<string>();
   const input = toTurns(request.entries, CALL_ID, placeholders).flatMap((turn): ResponseInputItem[] => {
-    if (turn.role === "assistant") return replyItems(turn.blocks, nameOf(request.model), usedIds);
+    if (turn.role === "assistant") return replyItems(turn.blocks, modelName(request.model), usedIds);
     return [
       ...turn.results.map(({ callId, text }) => ({
         type: "function_call_output" as const,

@@ -1,5 +1,5 @@
+import { modelName } from "../../protocol/index.ts";
 import { listOpenAiModels, openAiClient } from "../openai-client.ts";
-import { nameOf } from "../providers.ts";
 import type { Wire } from "../wire.ts";
 import { readResponses, responsesEvents } from "./reply.ts";
 import { responsesRequest } from "./request.ts";
@@ -7,7 +7,7 @@ import { responsesRequest } from "./request.ts";
 export const wire: Wire = {
   open: (call, signal) =>
     openAiClient(call.connection).responses.create(responsesRequest(call), { signal }).withResponse(),
-  read: ({ request }, onText) => readResponses(nameOf(request.model), onText),
+  read: ({ request }, onText) => readResponses(modelName(request.model), onText),
   eventsOf: responsesEvents,
   listModels: listOpenAiModels,
 };
