@@ -64,12 +64,33 @@ function withFailures(proof: Proof): Record<string, unknown> {
   return { ...proof, failures };
 }
 
-/** All that an agent's templates may print. `docs/workflows.md` lists these names. */
+/** All that an agent's templates may print. `docs/workflows.md` explains each. */
+export const BRIEF_VALUES = [
+  "task",
+  "answers",
+  "returning",
+  "outcome",
+  "token_limit",
+  "tree",
+  "named_files",
+  "setup",
+  "checks",
+  "notices",
+  "plan",
+  "work",
+  "review",
+  "proof",
+  "changed_files",
+  "warnings",
+  "diff",
+  "diff_omits",
+] as const;
+
 export async function briefValues(
   state: RunState,
   project: Project,
   returning: boolean,
-): Promise<Record<string, unknown>> {
+): Promise<Record<(typeof BRIEF_VALUES)[number], unknown>> {
   const { settings, notices } = required(state.prepared, "project");
   return {
     task: state.options.task,

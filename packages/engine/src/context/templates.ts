@@ -1,11 +1,21 @@
 import { Liquid } from "liquidjs";
 
 export type Template = (values: Record<string, unknown>) => string;
+type Partials = Record<string, string>;
+
+/** `templates` stands in for the file system, so that no template can include a file of the server. */
+function liquidWith(partials: Partials): Liquid {
+  return new Liquid({ strictVariables: true, strictFilters: true, lenientIf: true, templates: partials });
+}
 
 /** Values are only ever printed: text in them is never read as a template. */
-export function compileTemplate(source: string, partials: Record<string, string> = {}): Template {
-  // `templates` stands in for the file system, so that no template can include a file of the server.
-  const liquid = new Liquid({ strictVariables: true, strictFilters: true, lenientIf: true, templates: partials });
+export function compileTemplate(source: string, partials: Partials = {}): Template {
+  const liquid = liquidWith(partials);
   const parsed = liquid.parse(source);
   return (values) => String(liquid.renderSync(parsed, values)).trimEnd();
+}
+
+/** The names of the values that a template and its partials use. Throws when one of them is not valid. */
+export function valuesUsedBy(source: string, partials: Partials): string[] {
+  return liquidWith(partials).globalVariablesSync(source);
 }

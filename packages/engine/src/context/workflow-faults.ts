@@ -1,5 +1,38 @@
 import { holds } from "../core/routing.ts";
-import { END, messageOf, type Route, type Step, type Workflow } from "../protocol/index.ts";
+import {
+  type ActionName,
+  type Agent,
+  END,
+  messageOf,
+  type Route,
+  type Step,
+  Verdict,
+  type Workflow,
+} from "../protocol/index.ts";
+
+/** How a step can end, by its agent's submit tool, its action, or what it asks. */
+const OUTCOMES: Record<Agent["submit"] | ActionName | "ask", string[]> = {
+  submit_plan: ["planned"],
+  submit_work: ["done"],
+  submit_review: ["approved", "rejected"],
+  submit_verdict: ["verified", "refuted"],
+  prove: [...Verdict.options, "still_failing"],
+  deliver: ["delivered", "unproven"],
+  ask: ["approved"],
+};
+
+function outcomeFaults({ agents }: Workflow, step: Step): string[] {
+  const kind = "agent" in step ? agents[step.agent]?.submit : "action" in step ? step.action : "ask";
+  if (typeof step.next === "string" || !kind) return [];
+  const outcomes = OUTCOMES[kind];
+  const routed = Object.keys(step.next);
+  const unrouted = routed.includes("else") ? [] : outcomes.filter((outcome) => !routed.includes(outcome));
+  const unknown = routed.filter((outcome) => outcome !== "else" && !outcomes.includes(outcome));
+  return [
+    ...unrouted.map((outcome) => `has no route for the outcome "${outcome}". Add one under next, or an else`),
+    ...unknown.map((outcome) => `never ends with "${outcome}". Its outcomes are: ${outcomes.join(", ")}`),
+  ];
+}
 
 function targetsOf(route: Route): string[] {
   if (typeof route === "string") return [route];
@@ -26,6 +59,7 @@ function stepFaults(workflow: Workflow, name: string, step: Step): string[] {
   const faults = nextSteps(step)
     .filter((target) => target !== END && !Object.hasOwn(workflow.steps, target))
     .map((target) => `leads to "${target}", which is no step. Name a step, or "${END}"`);
+  faults.push(...outcomeFaults(workflow, step));
   if (name === END) faults.push("has the name that completes a task. Rename it");
   if ("agent" in step && !Object.hasOwn(workflow.agents, step.agent)) {
     faults.push(`names an agent that has no file. Add prompts/agents/${step.agent}.md`);

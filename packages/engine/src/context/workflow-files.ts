@@ -4,7 +4,8 @@ import { basename, extname, join } from "node:path";
 import { type Agent, AgentFrontMatter, messageOf, Problem, type Workflow, WorkflowFile } from "../protocol/index.ts";
 import { assetPath } from "../support/assets.ts";
 import { parseYaml } from "../support/yaml-file.ts";
-import { compileTemplate } from "./templates.ts";
+import { BRIEF_VALUES } from "./brief.ts";
+import { valuesUsedBy } from "./templates.ts";
 import { workflowFaults } from "./workflow-faults.ts";
 
 const AGENT_FILE = /^\s*(?<front>---[ \t]*\n.*?\n)---[ \t]*\n(?<system>.*?)\n<!--\s*brief\s*-->[ \t]*\n(?<brief>.*)$/is;
@@ -25,7 +26,19 @@ async function readText(path: string): Promise<string> {
   return new TextDecoder().decode(await readFile(path)).replaceAll("\r\n", "\n");
 }
 
-async function readAgent(path: string): Promise<Agent> {
+function checkTemplate(source: string, partials: Workflow["partials"], path: string): void {
+  let used: string[];
+  try {
+    used = valuesUsedBy(source, partials);
+  } catch (error) {
+    throw new Problem("invalid_input", `${path} is not a valid Liquid template: ${messageOf(error)}`);
+  }
+  const unknown = used.find((name) => !BRIEF_VALUES.some((known) => known === name));
+  if (unknown === undefined) return;
+  throw new Problem("invalid_input", `${path} uses "${unknown}", but the values are: ${BRIEF_VALUES.join(", ")}.`);
+}
+
+async function readAgent(path: string, partials: Workflow["partials"]): Promise<Agent> {
   const { front, system, brief } = AGENT_FILE.exec(await readText(path))?.groups ?? {};
   if (front === undefined || system === undefined || brief === undefined) {
     throw new Problem(
@@ -33,11 +46,7 @@ async function readAgent(path: string): Promise<Agent> {
       `${path} is not an agent file. It needs settings between two "---" lines, the system prompt, a line "<!-- brief -->" and then the brief.`,
     );
   }
-  try {
-    for (const template of [system, brief]) compileTemplate(template);
-  } catch (error) {
-    throw new Problem("invalid_input", `${path} is not a valid Liquid template: ${messageOf(error)}`);
-  }
+  for (const template of [system, brief]) checkTemplate(template, partials, path);
   return { ...parseYaml(AgentFrontMatter, front, path), system, brief };
 }
 
@@ -64,11 +73,11 @@ export async function loadWorkflow(home: string, name: string): Promise<Workflow
   }
   const file = parseYaml(WorkflowFile, await readText(path), path);
   const used = new Set(Object.values(file.steps).flatMap((step) => ("agent" in step ? step.agent : [])));
+  const partials = await readAll([...partialFiles], async (partial) => (await readText(partial)).trimEnd());
   const agents = await readAll(
     [...agentFiles].filter(([agent]) => used.has(agent)),
-    readAgent,
+    (agent) => readAgent(agent, partials),
   );
-  const partials = await readAll([...partialFiles], async (partial) => (await readText(partial)).trimEnd());
   const workflow = { ...file, name, agents, partials };
   const faults = workflowFaults(workflow);
   if (faults.length > 0) throw new Problem("invalid_input", `${path} can't run. ${faults.join(" ")}`);

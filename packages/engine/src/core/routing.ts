@@ -1,7 +1,7 @@
 import { evaluate } from "@marcbachmann/cel-js";
 import { END, type EventBody, type Route, type Step } from "../protocol/index.ts";
 import { failure } from "./failure.ts";
-import { hasUnheardMessages, type RunState, stepNamed } from "./state.ts";
+import { hasUnheardMessages, type RunState, required, stepNamed } from "./state.ts";
 
 /** The names that a step's `when` may use. */
 export interface Facts {
@@ -31,12 +31,9 @@ function follow(state: RunState, route: Route, edge: { name: string; counter: st
 }
 
 function take(state: RunState, from: { step: string; outcome: string }, counter: string | null): EventBody {
-  const route = routeOf(stepNamed(state, from.step), from.outcome);
-  if (route) return follow(state, route, { name: `${from.step}.${from.outcome}`, counter });
-  return failure(
-    "execution_error",
-    `The workflow "${state.workflow.name}" has no route for the outcome "${from.outcome}" of its step "${from.step}". Add one under that step's next.`,
-  );
+  const name = `${from.step}.${from.outcome}`;
+  const route = required(routeOf(stepNamed(state, from.step), from.outcome), `route for ${name}`);
+  return follow(state, route, { name, counter });
 }
 
 export function enter(state: RunState, name: string, counter: string | null = null): EventBody {

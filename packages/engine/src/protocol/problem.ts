@@ -52,8 +52,17 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** Of a value that fits no branch of a union, Zod says only "Invalid input". The nearest branch says what is wrong. */
+function explain(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
+  if (issue.code !== "invalid_union") return [issue];
+  const [nearest] = issue.errors
+    .filter((branch) => !branch.some(({ code, path }) => code === "invalid_type" && path.length === 0))
+    .sort((a, b) => a.length - b.length);
+  return nearest?.flatMap((inner) => explain({ ...inner, path: [...issue.path, ...inner.path] })) ?? [issue];
+}
+
 export function issuesOf(error: z.ZodError): Issue[] {
-  return error.issues.map(({ path, message }) => ({ path: path.join("."), message }));
+  return error.issues.flatMap(explain).map(({ path, message }) => ({ path: path.join("."), message }));
 }
 
 export function describeIssues(issues: Issue[]): string {
