@@ -196,7 +196,7 @@ test("an ignored file that the fix needs is named to the model, and the proof ru
 });
 
 test("named files reach the first prompt as text, and denied ones reach nothing", async () => {
-  const page = "{{ task }} {% if x %} ${{ matrix.os }}";
+  const page = `{{ task }} {% if x %} \${{ matrix.os }}`;
   const repo = temporaryRepository({
     ...SUM,
     "app/[id]/page.tsx": page,
