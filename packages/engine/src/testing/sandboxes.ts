@@ -11,11 +11,13 @@ import { needs } from "./needs.ts";
 
 export const hasBubblewrap = spawnSync("bwrap", ["--unshare-all", "--ro-bind", "/", "/", "true"]).status === 0;
 
-/** Tests never pull an image, so they use Docker only when one is named, as `.ci/docker.sh` does. */
-export const hasDocker = Boolean(process.env.PROOFLOOP_TEST_IMAGE);
+const { PATH, HOME, DOCKER_HOST, PROOFLOOP_TEST_IMAGE } = process.env;
+
+/** Tests must never pull an image, so they use Docker only when it holds one that is named, as by `.ci/docker.sh`. */
+export const hasDocker =
+  !!PROOFLOOP_TEST_IMAGE && spawnSync("docker", ["image", "inspect", PROOFLOOP_TEST_IMAGE]).status === 0;
 
 export function testSandboxes(kind: SandboxKind = "none", options: Partial<SandboxOptions> = {}): Sandboxes {
-  const { PATH, HOME, DOCKER_HOST, PROOFLOOP_TEST_IMAGE } = process.env;
   return createSandboxes({
     instance: `test-${randomUUID().slice(0, 8)}`,
     choice: kind,
@@ -23,7 +25,8 @@ export function testSandboxes(kind: SandboxKind = "none", options: Partial<Sandb
     image: PROOFLOOP_TEST_IMAGE ?? null,
     hosts: [],
     limits: DEFAULT_SANDBOX_LIMITS,
-    env: { PATH, HOME, DOCKER_HOST },
+    // A proxy in the machine's npm settings would take the tests' requests off this machine.
+    env: { PATH, HOME, DOCKER_HOST, NO_PROXY: "*" },
     ...options,
   });
 }
