@@ -52,7 +52,7 @@ function toolEnv(): NodeJS.ProcessEnv {
 
 export function createStorage(home: string): Storage {
   const root = resolve(home, "workspaces");
-  const owner = `${process.pid}-${randomBytes(3).toString("hex")}-`;
+  const owner = `${randomBytes(6).toString("hex")}-`;
 
   async function scratch(): Promise<string> {
     await mkdir(root, { recursive: true });
@@ -93,10 +93,11 @@ export function createStorage(home: string): Storage {
     };
   }
 
+  /** The data folder is locked, so every other owner is dead. */
   async function reap(): Promise<void> {
     for (const name of await readdir(root).catch(() => [])) {
-      // `proofloop prove` may be at work in the same data folder.
-      if (!name.startsWith(owner) && !isOtherProcess(Number.parseInt(name, 10))) await removeFolder(join(root, name));
+      // A killed server's git may still be writing there. That must not stop this start, and the next tries again.
+      if (!name.startsWith(owner)) await removeFolder(join(root, name)).catch(() => {});
     }
   }
 
@@ -109,12 +110,4 @@ export async function newestFirst(folder: string): Promise<string[]> {
     names.map(async (name) => ({ name, time: (await stat(join(folder, name)).catch(() => null))?.mtimeMs ?? 0 })),
   );
   return dated.sort((a, b) => b.time - a.time).map(({ name }) => name);
-}
-
-function isOtherProcess(pid: number): boolean {
-  try {
-    return pid > 0 && pid !== process.pid && process.kill(pid, 0);
-  } catch {
-    return false;
-  }
 }
