@@ -9,6 +9,9 @@ test("mirrors lose their credentials, and certificate files their keys", async (
   const HOME = temporaryFolder();
   writeFiles(HOME, {
     ".npmrc": `registry=https://npm.example/\n@corp:registry=https://me:secret@corp.example:8443/\ncafile=${HOME}/npm.pem`,
+    ".config/pip/pip.conf":
+      "[global]\nindex-url = https://outranked.example\nextra-index-url =\n  https://me:secret@a.example\n  https://b.example\n",
+    ".config/go/env": "GOPRIVATE=corp.example/*\nGOAUTH=secret\n",
     "npm.pem": pem("CERTIFICATE", "bnBt").replaceAll("\n", "\r\n"),
     "both.pem": pem("PRIVATE KEY", "c2VjcmV0") + pem("CERTIFICATE", "Ym90aA=="),
   });
@@ -26,10 +29,20 @@ test("mirrors lose their credentials, and certificate files their keys", async (
     COREPACK_NPM_REGISTRY: "https://npm.example",
     YARN_NPM_REGISTRY_SERVER: "https://npm.example/",
     PIP_INDEX_URL: "https://pip.example/simple",
+    PIP_EXTRA_INDEX_URL: "https://a.example https://b.example",
+    GOPRIVATE: "corp.example/*",
     GOPROXY: "https://go.example,http://spare.example|direct",
   });
   expect(new Set(settings.mirrors.map(({ host, port }) => `${host}:${port}`))).toEqual(
-    new Set(["npm.example:443", "corp.example:8443", "pip.example:443", "go.example:443", "spare.example:80"]),
+    new Set([
+      "npm.example:443",
+      "corp.example:8443",
+      "pip.example:443",
+      "go.example:443",
+      "spare.example:80",
+      "a.example:443",
+      "b.example:443",
+    ]),
   );
   expect(settings.certificates).toContain(pem("CERTIFICATE", "bnBt"));
   expect(settings.certificates).toContain(pem("CERTIFICATE", "Ym90aA=="));

@@ -4,11 +4,12 @@ import { rootCertificates } from "node:tls";
 import { promisify } from "node:util";
 import { Problem } from "../../protocol/index.ts";
 import { type HostRule, targetOf } from "./hosts.ts";
+import { readMirrorFiles } from "./mirror-files.ts";
 import type { Upstream } from "./upstream.ts";
 
 const NPM_INPUT = /^(PATH|HOME|npm_config_((@.+:)?registry|ca|cafile|userconfig|globalconfig|(https_|no)?proxy))$/i;
 const MIRROR_VARIABLE =
-  /^(PIP_(EXTRA_)?INDEX_URL|UV_(DEFAULT_INDEX|(EXTRA_)?INDEX_URL)|GOPROXY|GOSUMDB|COREPACK_NPM_REGISTRY|YARN_(REGISTRY|NPM_REGISTRY_SERVER)|CARGO_REGISTRIES_\w+_INDEX)$/;
+  /^(PIP_(EXTRA_)?INDEX_URL|UV_(DEFAULT_INDEX|(EXTRA_)?INDEX_URL)|GO(NO)?(PROXY|SUMDB)|GOPRIVATE|COREPACK_NPM_REGISTRY|YARN_(REGISTRY|NPM_REGISTRY_SERVER)|CARGO_REGISTRIES_\w+_INDEX)$/;
 const CERTIFICATE_VARIABLES = [
   "SSL_CERT_FILE",
   "CURL_CA_BUNDLE",
@@ -119,8 +120,8 @@ function upstreamOf(env: NodeJS.ProcessEnv, npm: Settings): Upstream {
 }
 
 export async function readNetworkSettings(env: NodeJS.ProcessEnv): Promise<NetworkSettings> {
-  const npm = await npmSettings(env);
-  const variables = mirrorVariables(env, npm);
+  const [npm, stored] = await Promise.all([npmSettings(env), readMirrorFiles(env)]);
+  const variables = mirrorVariables({ ...stored, ...env }, npm);
   const urls = Object.values(variables).flatMap((value) => value.match(URLS) ?? []);
   return {
     mirrorVariables: variables,
