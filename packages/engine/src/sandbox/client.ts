@@ -15,8 +15,6 @@ export interface SandboxParts {
   enclosure: Enclosure;
   proxy: SandboxProxy;
   setup: Omit<RunnerSetup, "mark" | "paths">;
-  /** Runs once, after the last runner has gone. */
-  afterClose(): Promise<void>;
 }
 
 interface Belief extends Omit<ScanSetup, "files"> {
@@ -29,7 +27,7 @@ function failedStart(kind: SandboxKind, cause: string | null): Problem {
 }
 
 /** A sandbox over a runner that is started again whenever it is found dead. */
-export async function startSandbox({ kind, instance, enclosure, proxy, ...parts }: SandboxParts): Promise<Sandbox> {
+export async function startSandbox({ kind, instance, enclosure, proxy, setup }: SandboxParts): Promise<Sandbox> {
   let belief: Belief | null = null;
   let current: Promise<Connection> | null = null;
   let closing: Promise<void> | null = null;
@@ -42,7 +40,7 @@ export async function startSandbox({ kind, instance, enclosure, proxy, ...parts 
     });
     const runner = connect({ ...launched, stop: () => launched.stop().finally(() => forgetMark(mark)) }, proxy.accept);
     try {
-      await runner.call("start", { ...parts.setup, paths: enclosure.paths, mark });
+      await runner.call("start", { ...setup, paths: enclosure.paths, mark });
       if (belief) await runner.call("watch", { ...belief, files: [...belief.files] });
       if (runner.loss() === null) return runner;
       throw failedStart(kind, runner.loss());
@@ -79,7 +77,6 @@ export async function startSandbox({ kind, instance, enclosure, proxy, ...parts 
   async function close(): Promise<void> {
     const runner = await current?.catch(() => null);
     await runner?.close();
-    await parts.afterClose();
   }
 
   await live();
@@ -107,9 +104,9 @@ export async function startSandbox({ kind, instance, enclosure, proxy, ...parts 
     remove: async (path) => void (await ask("remove", { path })),
     list: async (path) => (await ask("list", { path })).value,
     search: async (query) => (await ask("search", query)).value,
-    async watch(setup) {
-      await ask("watch", setup);
-      belief = { ...setup, files: new Map(setup.files) };
+    async watch(watched) {
+      await ask("watch", watched);
+      belief = { ...watched, files: new Map(watched.files) };
     },
     async scan(paths) {
       const { value: changes } = await ask("scan", { paths });

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -9,6 +10,9 @@ import { needs } from "../testing/needs.ts";
 import { hasBubblewrap, hasDocker, openTestSandbox, runLine, testSandboxes } from "../testing/sandboxes.ts";
 
 const { PATH, HOME, DOCKER_HOST, PROOFLOOP_TEST_IMAGE } = process.env;
+
+const REFUSED_BUBBLEWRAP = `#!/bin/sh
+[ "$1" = --help ] || { echo "bwrap: setting up uid map: Permission denied" >&2; exit 1; }`;
 
 const noDaemon = () => `unix://${join(temporaryFolder(), "docker.sock")}`;
 
@@ -47,6 +51,16 @@ test("with no sandbox on the machine, auto says how to get one and goes without 
   consent = true;
   expect((await sandboxes.status()).kind).toBe("none");
   expect((await openTestSandbox({}, sandboxes)).kind).toBe("none");
+});
+
+test("a bubblewrap that may not make namespaces gets the fix for Ubuntu", async (context) => {
+  needs(context, "Linux", process.platform === "linux");
+  const folder = temporaryFolder();
+  writeFileSync(join(folder, "bwrap"), REFUSED_BUBBLEWRAP, { mode: 0o755 });
+  const { obstacles } = await testSandboxes("bubblewrap", { env: { PATH: `${folder}:${PATH}`, HOME } }).status();
+  expect(obstacles).toMatchObject([
+    { cause: expect.stringContaining("can't start a sandbox here"), fix: expect.stringContaining("apparmor-profiles") },
+  ]);
 });
 
 test("a kind that was chosen by name has no fallback", async () => {

@@ -5,7 +5,7 @@ import { startSandbox } from "./client.ts";
 import { commandEnvironment } from "./environment.ts";
 import { bubblewrapKind } from "./kinds/bubblewrap.ts";
 import { dockerKind } from "./kinds/docker.ts";
-import { furnish, takeBack } from "./kinds/folder.ts";
+import { furnish } from "./kinds/folder.ts";
 import type { Enclosure, Kind, KindOptions, Obstacle, SandboxLimits } from "./kinds/kind.ts";
 import { noneKind } from "./kinds/none.ts";
 import { isObstacle } from "./kinds/probe.ts";
@@ -87,7 +87,7 @@ export function createSandboxes(options: SandboxOptions): Sandboxes {
       // A plain process shares the worker's loopback address.
       forwardedPorts: kind === "none" ? [] : proxy.forwardedPorts,
     };
-    const sandbox = await startSandbox({ kind, instance, enclosure, proxy, setup, afterClose: () => takeBack(folder) });
+    const sandbox = await startSandbox({ kind, instance, enclosure, proxy, setup });
     if (spec.signal.aborted) await sandbox.close();
     spec.signal.throwIfAborted();
     return sandbox;
@@ -97,7 +97,8 @@ export function createSandboxes(options: SandboxOptions): Sandboxes {
     status,
     open,
     async reap() {
-      if (candidates.includes("docker")) await kinds.docker.reap();
+      // A container that the daemon won't give up must not keep the server from starting. The next start tries again.
+      if (candidates.includes("docker")) await kinds.docker.reap().catch(() => {});
       // Processes go first, whichever kind they ran in, because a control group can't be removed while it holds any.
       await kinds.none.reap();
       await kinds.bubblewrap.reap();

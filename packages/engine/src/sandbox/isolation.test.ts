@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, linkSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, linkSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { SandboxKind } from "../protocol/index.ts";
@@ -79,6 +79,11 @@ describeKinds(["bubblewrap", "docker"], (kind) => {
       "/home/sandbox",
       "proofloop-run",
     ]);
+    expect(await facts("id -un; id -gn; node -p 'os.userInfo().homedir'")).toEqual([
+      "sandbox",
+      "sandbox",
+      "/home/sandbox",
+    ]);
     expect(await facts("id -u; touch made")).not.toContain("0");
     expect(statSync(join(sandbox.folder, "work/made")).uid).not.toBe(0);
     const rights = await facts("grep -E '^(CapEff|CapBnd|NoNewPrivs)' /proc/self/status | cut -f2");
@@ -94,19 +99,14 @@ describeKinds(["bubblewrap", "docker"], (kind) => {
     ]);
   });
 
-  test("the worker can delete the folder afterwards, and a file with a name outside keeps its owner", async () => {
+  test("a file with a name outside the workspace keeps its owner", async () => {
     const [folder, outside] = [temporaryFolder(), temporaryFolder()];
     writeFiles(outside, { original: "x" });
     writeFiles(folder, { "work/a": "a" });
     linkSync(join(outside, "original"), join(folder, "work/hard"));
     symlinkSync(join(outside, "original"), join(folder, "work/soft"));
     const sandbox = await openTestSandbox({}, kind, { folder });
-    expect(await runLine(sandbox, "mkdir -p ~/mod/a && touch ~/mod/a/b && chmod -R 0500 ~/mod")).toMatchObject({
-      exitCode: 0,
-    });
-    await sandbox.close();
-    writeFiles(folder, { "home/mod/later": "x" });
-    rmSync(folder, { recursive: true });
+    expect(await runLine(sandbox, "echo more >>a")).toMatchObject({ exitCode: 0 });
     expect(statSync(join(outside, "original")).uid).toBe(process.getuid?.());
   });
 

@@ -1,11 +1,10 @@
 import { execFile } from "node:child_process";
-import { join } from "node:path";
 import { promisify } from "node:util";
 import { endMarked } from "../runner/processes.ts";
 import { bubblewrapLine, type Layout, USER_ID } from "./bubblewrap-line.ts";
 import { createGroups, joinGroups, removeGroups } from "./cgroups.ts";
 import { spawnRunner } from "./child.ts";
-import { handOver, INSIDE, type Mount, sandboxMounts, writeForAll } from "./folder.ts";
+import { accountFiles, handOver, INSIDE, sandboxMounts, writeEtcFiles } from "./folder.ts";
 import type { Kind, KindOptions, Obstacle, RunnerProcess } from "./kind.ts";
 import { isLeftOver } from "./marks.ts";
 import { cachedProbe, isObstacle } from "./probe.ts";
@@ -13,19 +12,12 @@ import { findToolchains } from "./toolchains.ts";
 
 const run = promisify(execFile);
 
-const ETC_FILES = {
-  passwd: `sandbox:x:${USER_ID}:${USER_ID}::${INSIDE.paths.home}:/bin/bash\n`,
-  group: `sandbox:x:${USER_ID}:\n`,
-  hosts: "127.0.0.1 localhost sandbox\n::1 ip6-localhost\n",
-};
+const ETC_FILES = { ...accountFiles(USER_ID, USER_ID), hosts: "127.0.0.1 localhost sandbox\n::1 ip6-localhost\n" };
 
-async function writeEtcFiles(folder: string): Promise<Mount[]> {
-  const written = Object.entries(ETC_FILES).map(async ([name, text]) => {
-    await writeForAll(join(folder, name), text);
-    return { from: join(folder, name), to: `/etc/${name}` };
-  });
-  return Promise.all(written);
-}
+const NAMESPACES_FIX =
+  "It needs util-linux and unprivileged user namespaces. On Ubuntu 24.04, allow them with " +
+  "`sudo apt install apparmor-profiles && sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict " +
+  "/etc/apparmor.d/ && sudo systemctl reload apparmor`. Most containers forbid them, so run Proofloop on the host.";
 
 async function probe(env: { PATH: string }): Promise<{ isRecent: boolean } | Obstacle> {
   if (process.platform !== "linux") return { cause: "bubblewrap runs only on Linux.", fix: "Use Docker." };
@@ -42,7 +34,7 @@ async function probe(env: { PATH: string }): Promise<{ isRecent: boolean } | Obs
     const { stderr, code } = error as { stderr?: string; code?: string };
     return {
       cause: `bubblewrap can't start a sandbox here: ${stderr?.trim() || `${program} ended with ${code}`}.`,
-      fix: "It needs util-linux and unprivileged user namespaces, which containers and Ubuntu's AppArmor may forbid.",
+      fix: NAMESPACES_FIX,
     };
   }
 }
@@ -70,7 +62,7 @@ export function bubblewrapKind({ instance, limits, env }: KindOptions): Kind {
     async prepare({ folder }) {
       const found = await features();
       if (isObstacle(found)) return found;
-      const [etc] = await Promise.all([writeEtcFiles(folder), handOver(folder)]);
+      const [etc] = await Promise.all([writeEtcFiles(folder, ETC_FILES), handOver(folder)]);
       const { places, links, path, variables } = findToolchains(env);
       const mounts = [...sandboxMounts(folder), ...etc, ...places.map((place) => ({ from: place, to: place }))];
       return {

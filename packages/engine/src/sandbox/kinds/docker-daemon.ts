@@ -9,6 +9,10 @@ import type { Obstacle } from "./kind.ts";
 const ANSWER_MS = 5000;
 const PULL_IDLE_MS = 120_000;
 
+const START_FIX =
+  "Install and start Docker. If it runs already, set DOCKER_HOST to the address that `docker context ls` marks, and restart.";
+const ACCESS_FIX = "Let this user use it with `sudo usermod -aG docker $USER`, then log in again and restart.";
+
 const Info = z.object({
   NCPU: z.number(),
   CpuCfsQuota: z.boolean().optional(),
@@ -51,10 +55,8 @@ export async function reachDaemon(env: NodeJS.ProcessEnv): Promise<Daemon | Obst
       rootless: info.SecurityOptions?.includes("name=rootless") ?? false,
     };
   } catch (error) {
-    return {
-      cause: `Docker does not answer at ${address}: ${messageOf(error)}.`,
-      fix: "Install and start Docker, let this user use its socket, or set DOCKER_HOST.",
-    };
+    const fix = (error as NodeJS.ErrnoException).code === "EACCES" ? ACCESS_FIX : START_FIX;
+    return { cause: `Docker does not answer at ${address}: ${messageOf(error)}.`, fix };
   }
 }
 

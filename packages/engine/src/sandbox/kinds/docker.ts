@@ -4,7 +4,16 @@ import { messageOf, Problem } from "../../protocol/index.ts";
 import { removeContainer, startContainer } from "./docker-container.ts";
 import { type Daemon, ensureImage, reachDaemon } from "./docker-daemon.ts";
 import { findRunnerNode, type RunnerNode } from "./docker-node.ts";
-import { handOver, INSIDE, type Mount, NOBODY, sandboxMounts, workerIsRoot } from "./folder.ts";
+import {
+  accountFiles,
+  handOver,
+  INSIDE,
+  type Mount,
+  NOBODY,
+  sandboxMounts,
+  workerIsRoot,
+  writeEtcFiles,
+} from "./folder.ts";
 import type { Kind, KindOptions, Obstacle, SandboxLimits } from "./kind.ts";
 import { isLeftOver } from "./marks.ts";
 import { isObstacle } from "./probe.ts";
@@ -15,10 +24,10 @@ const MARK_LABEL = "proofloop.mark";
 /** A pull that fails can take a while, so not every sandbox of a task waits for another. */
 const PULL_RETRY_MS = 5 * 60_000;
 
-function userOf({ rootless }: Daemon): string {
-  if (workerIsRoot) return `${NOBODY}:${NOBODY}`;
+function userOf({ rootless }: Daemon): [uid: number, gid: number] {
+  if (workerIsRoot) return [NOBODY, NOBODY];
   // A rootless daemon's user 0 is the worker's own user, and no other could write to the workspace.
-  return rootless ? "0:0" : `${process.getuid?.()}:${process.getgid?.()}`;
+  return rootless ? [0, 0] : [process.getuid?.() ?? NOBODY, process.getgid?.() ?? NOBODY];
 }
 
 function confinement(daemon: Daemon, limits: SandboxLimits, mounts: Mount[]): Docker.HostConfig {
@@ -84,7 +93,12 @@ export function dockerKind({ instance, limits, env, ...options }: KindOptions): 
       const obstacle = await fetchImage(daemon, spec);
       if (obstacle) return obstacle;
       node ??= findRunnerNode();
-      const [{ mounts, line }] = await Promise.all([node, handOver(spec.folder)]);
+      const user = userOf(daemon);
+      const [{ mounts, line }, etc] = await Promise.all([
+        node,
+        writeEtcFiles(spec.folder, accountFiles(...user)),
+        handOver(spec.folder),
+      ]);
       return {
         ...INSIDE,
         // Another system's ripgrep does not run in a Linux container.
@@ -95,12 +109,12 @@ export function dockerKind({ instance, limits, env, ...options }: KindOptions): 
             Image: spec.image ?? defaultImage,
             Entrypoint: line,
             Cmd: [INSIDE.runner],
-            User: userOf(daemon),
+            User: user.join(":"),
             WorkingDir: "/",
             Hostname: "sandbox",
             Healthcheck: { Test: ["NONE"] },
             Labels: { [INSTANCE_LABEL]: instance, [MARK_LABEL]: mark },
-            HostConfig: confinement(daemon, limits, [...sandboxMounts(spec.folder), ...mounts]),
+            HostConfig: confinement(daemon, limits, [...sandboxMounts(spec.folder), ...etc, ...mounts]),
           }),
       };
     },

@@ -48,9 +48,22 @@ function writableFolders(folder: string): string[] {
   return ["work", "home", "tmp"].map((name) => join(folder, name));
 }
 
-export async function writeForAll(path: string, text: string): Promise<void> {
+async function writeForAll(path: string, text: string): Promise<void> {
   await writeFile(path, text);
   await chmod(path, 0o644);
+}
+
+/** Programs ask for their user's name and home, and an image does not know the worker's user. */
+export function accountFiles(uid: number, gid: number): Record<string, string> {
+  return { passwd: `sandbox:x:${uid}:${gid}::${INSIDE.paths.home}:/bin/bash\n`, group: `sandbox:x:${gid}:\n` };
+}
+
+export function writeEtcFiles(folder: string, files: Record<string, string>): Promise<Mount[]> {
+  const written = Object.entries(files).map(async ([name, text]) => {
+    await writeForAll(join(folder, name), text);
+    return { from: join(folder, name), to: `/etc/${name}` };
+  });
+  return Promise.all(written);
 }
 
 export async function furnish(folder: string, certificates: string): Promise<void> {
@@ -63,12 +76,4 @@ export async function handOver(folder: string): Promise<void> {
   if (!workerIsRoot) return;
   const ours = ["!", "-uid", `${NOBODY}`, "(", "-type", "d", "-o", "-links", "1", ")"];
   await run("find", [...writableFolders(folder), ...ours, "-exec", "chown", "-h", `${NOBODY}:${NOBODY}`, "{}", "+"]);
-}
-
-/** Commands leave read-only folders, as Go's module cache does, which only root could delete as they are. */
-export async function takeBack(folder: string): Promise<void> {
-  if (workerIsRoot) return;
-  const locked = ["-type", "d", "!", "-perm", "-700"];
-  // It fails when the folder is already gone.
-  await run("find", [...writableFolders(folder), ...locked, "-exec", "chmod", "u+rwx", "{}", ";"]).catch(() => {});
 }

@@ -80,7 +80,12 @@ export async function search(paths: RunnerPaths, query: SearchQuery): Promise<Re
       timeout: TIMEOUT_MS,
     },
   );
-  await once(child, "spawn");
+  try {
+    await once(child, "spawn");
+  } catch (error) {
+    // Off Linux, ripgrep has to come from the image. Its absence costs this search, not the task.
+    return { error: `ripgrep does not run in this sandbox (${(error as Error).message}), but grep in a command may.` };
+  }
   const closed = once(child, "close");
   let complaint = "";
   child.stderr.on("data", (piece) => {
