@@ -4,7 +4,7 @@ import { buffer, text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { isProblem, messageOf, Problem, type ProblemCode } from "../protocol/index.ts";
 
-export interface GitOptions {
+interface GitOptions {
   input?: string | Buffer | AsyncIterable<string | Buffer>;
   env?: Record<string, string>;
   signal?: AbortSignal;

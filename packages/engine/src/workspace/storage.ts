@@ -6,7 +6,7 @@ import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 
 /** Folders that are built once, never changed, and dropped when they have been unused for longest. */
-export interface Shelf {
+interface Shelf {
   find(key: string): Promise<string | null>;
   /** The folder appears whole or not at all. Of two that are added at once, the first stays. */
   add(key: string, fill: (folder: string) => Promise<void>): Promise<string>;
