@@ -32,8 +32,9 @@ function containersWith(mount: string): string[] {
     .filter((row) => row.includes(mount));
 }
 
+/** Without the root group, which is where a process appears while it exits. */
 function groupsOf(pid: string): string[] {
-  return [...procFile(pid, "cgroup").matchAll(/^\d+:([^:]*):(.*)$/gm)].map(([, controller = "", path = ""]) =>
+  return [...procFile(pid, "cgroup").matchAll(/^\d+:([^:]*):(\/.+)$/gm)].map(([, controller = "", path = ""]) =>
     join("/sys/fs/cgroup", controller, path),
   );
 }
