@@ -127,6 +127,16 @@ describe("a break that is hidden is disputed, and the test is named", () => {
     expect(proof.findings[0]?.message).toMatch(/only with the changes to test\/double\.sh\.$/);
   });
 
+  test("nor is another old file of tests, where the runner says which file fails", async () => {
+    const base = { ...BASE, "test/double.sh": 'check "test/double.sh > doubles" "$(double 4)" 8\n' };
+    const proof = await proofOf(base, {
+      ...FIX_THAT_BREAKS,
+      "test/double.sh": "",
+      "test/true.sh": "check holds 2 2\n",
+    });
+    expect(proof.findings[0]?.message).toMatch(/only with the changes to test\/double\.sh\.$/);
+  });
+
   test("an old failure that is skipped", async () => {
     const proof = await proofOf(RED_BASE, { "test/add.sh": "skip adds\n" });
     expect(proof.verdict).toBe("disputed");

@@ -1,6 +1,8 @@
 import type { CheckResult, Finding, Verdict } from "../protocol/index.ts";
 import { type Losses, lossesOf, newFailures } from "./compare.ts";
+import { isTestFile } from "./paths.ts";
 import { type Check, MAX_NAMES, passes, type Run } from "./run.ts";
+import { NESTED } from "./runners/report.ts";
 import type { ChangeParts } from "./split.ts";
 
 export interface Evidence {
@@ -83,19 +85,28 @@ function failuresOnChange({ a, b }: Evidence): Finding[] {
   return [finding("setup_fails", `No check ran, because the setup ${fails(b.failedSetup)}. ${detail}`)];
 }
 
+/** The changed files that can have made the base's failing tests pass. Other files of tests would only distract. */
+function suspects({ tests, addedTests, configuration }: ChangeParts, failing: string[]): string[] {
+  const holds = (path: string, name: string): boolean =>
+    [path, path.replace(/\.py$/, "").replaceAll("/", ".")].some((place) => name.startsWith(place + NESTED));
+  const arePlaced = failing.length > 0 && failing.every((name) => tests.some((path) => holds(path, name)));
+  const isBystander = (path: string): boolean =>
+    arePlaced ? isTestFile(path) && !failing.some((name) => holds(path, name)) : addedTests.includes(path);
+  const found = [...configuration, ...tests.filter((path) => !isBystander(path))];
+  return found.length > 0 ? found : tests;
+}
+
 function failuresOfBaseTests({ a, c, parts }: Evidence): Finding[] {
   if (c?.failedSetup) {
     return [finding("base_tests_fail", `With the base's check configuration, the setup ${fails(c.failedSetup)}.`)];
   }
-  // A new file of tests is not what makes an old test pass, so it would only distract.
-  const suspects = [...parts.configuration, ...parts.tests.filter((path) => !parts.addedTests.includes(path))];
-  const changed = listed(suspects.length > 0 ? suspects : parts.tests);
   return failedChecks(c).map(([{ result, symptom }, index]) => {
     if (symptom === "coverage" && parts.configuration.length === 0) {
       const message = `The base's tests pass on the new code, but \`${result.command}\` needs the new ones to reach its coverage threshold.`;
       return finding("coverage_only", message);
     }
     const before = a.checks[index]?.result.passed === false ? ", as it does on the base" : "";
+    const changed = listed(suspects(parts, result.failing));
     const message = `With the base's tests and check configuration, ${fails(result)} on the new code${before}. It passes only with the changes to ${changed}.`;
     return finding("base_tests_fail", message, result.failing);
   });
