@@ -56,6 +56,12 @@ describe("detection", () => {
       ["npx --yes --package @yarnpkg/cli-dist@4 yarn test"],
     ],
     [
+      "yarn 4 without a lock file",
+      manifest({ packageManager: "yarn@4.9.2", dependencies: { a: "1" } }),
+      "npx --yes --package @yarnpkg/cli-dist@4.9.2 yarn install --no-immutable",
+      ["npx --yes --package @yarnpkg/cli-dist@4.9.2 yarn test"],
+    ],
+    [
       "unittest in a package, with only tools to install",
       {
         "tests/__init__.py": "",

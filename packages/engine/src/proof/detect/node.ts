@@ -29,7 +29,9 @@ async function managerOf(tree: BaseTree, { packageManager }: PackageJson): Promi
     return { program, install: `install${pnpmLock === null ? "" : " --frozen-lockfile"}` };
   }
   if (name === "yarn" && (version ? !version.startsWith("1.") : yarnLock?.includes("__metadata:"))) {
-    return { program: `npx --yes --package @yarnpkg/cli-dist@${version ?? "4"} yarn`, install: "install" };
+    // With CI set, this Yarn refuses to make a lock file.
+    const install = yarnLock === null ? "install --no-immutable" : "install";
+    return { program: `npx --yes --package @yarnpkg/cli-dist@${version ?? "4"} yarn`, install };
   }
   if (name === "yarn") return { program: `npx --yes yarn@${version ?? "1"}`, install: "install --frozen-lockfile" };
   return { program: "npm", install: `${hasNpmLock ? "ci" : "install --no-package-lock"} --no-audit --no-fund` };
