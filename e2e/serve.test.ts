@@ -1,10 +1,13 @@
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { assetPath } from "@proofloop/engine";
 import { temporaryFolder, writeFiles } from "@proofloop/engine/testing/folders.ts";
 import { expect, onTestFinished, test } from "vitest";
 import { createClient } from "./support/client.ts";
+import { descendantsOf, isAlive } from "./support/processes.ts";
 import { spawnServer, startProduct, TOKEN } from "./support/product.ts";
 import { useStage } from "./support/stage.ts";
 
@@ -59,4 +62,22 @@ test("the first start makes a token that only its owner can read, and later star
   expect(await product.kill("SIGTERM")).toBe(0);
   await product.revive();
   expect((await createClient(product.url, token).request("/agent/tasks")).status).toBe(200);
+});
+
+test("SIGTERM to `npm start` reaches the server, which stops cleanly", async () => {
+  const env = { PATH: process.env.PATH, HOME: temporaryFolder(), PORT: "0", npm_config_update_notifier: "false" };
+  const npm = spawn("npm", ["start"], { cwd: assetPath(), env });
+  let output = "";
+  npm.stdout.on("data", (piece) => {
+    output += piece;
+  });
+  await expect.poll(() => output, { timeout: 100_000 }).toContain("/login#token=");
+  const family = descendantsOf(npm.pid);
+  onTestFinished(() => {
+    for (const pid of family.filter(isAlive)) process.kill(pid, "SIGKILL");
+  });
+
+  npm.kill("SIGTERM");
+  expect(await once(npm, "exit")).toEqual([0, null]);
+  expect(family.filter(isAlive)).toEqual([]);
 });
