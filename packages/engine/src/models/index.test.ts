@@ -118,7 +118,7 @@ describe.each(formats)("%s", (_name, target) => {
     expect(usage.input / 10_000).toBeCloseTo(1, 1);
     expect(cost).toBeNull();
     expect(Object.keys(lastBody(standIn)).join()).not.toMatch(/thinking|reasoning|output_config|include/);
-    await expect.poll(() => standIn.lookups.length).toBe(target === anthropic ? 1 : 0);
+    expect(standIn.lookups).toEqual([]);
   });
 
   test("needs no key for a server that has none, and then sends none", async () => {
@@ -169,7 +169,7 @@ test("what Anthropic says of a model outranks its name, and is asked once", asyn
   const id = "claude-next-9";
   const { reply, standIn } = await startHarness(
     { api: "messages", model: { provider: "anthropic", id } },
-    { models: [id] },
+    { models: [id], describesModels: () => true },
   );
   const limitSent = async () => {
     await reply({ maxOutputTokens: 100_000 });

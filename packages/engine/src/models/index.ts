@@ -6,6 +6,7 @@ import { checkConnection, explainFailure, lowerOutputLimit } from "./failures.ts
 import { loadPlaceholders } from "./history.ts";
 import { createPrices, type PriceOverrides } from "./prices.ts";
 import { probe } from "./probe.ts";
+import { isVendor } from "./providers.ts";
 import { createTraitsMemory, outputLimit } from "./traits.ts";
 import type { Call, Wire } from "./wire.ts";
 
@@ -36,8 +37,15 @@ function lookUpInBackground(wire: Wire, call: Call): void {
   );
 }
 
-export function createModels(options: { idleMs?: number; prices?: PriceOverrides } = {}): Models {
-  const { idleMs = IDLE_MS } = options;
+export interface ModelsOptions {
+  idleMs?: number;
+  prices?: PriceOverrides;
+  /** Whether a server may be asked what a model takes. A gateway need not have that route, so only the vendor is. */
+  describesModels?(connection: Connection): boolean;
+}
+
+export function createModels(options: ModelsOptions = {}): Models {
+  const { idleMs = IDLE_MS, describesModels = (connection) => isVendor("anthropic", connection) } = options;
   const prices = createPrices(options.prices);
   const placeholders = loadPlaceholders();
   const recallTraits = createTraitsMemory();
@@ -54,7 +62,7 @@ export function createModels(options: { idleMs?: number; prices?: PriceOverrides
     const call = { connection, request, traits, placeholders };
     const sentLimit = outputLimit(call);
     const reading = attempt(wire, call, stream);
-    if (isNew) lookUpInBackground(wire, call);
+    if (isNew && describesModels(connection)) lookUpInBackground(wire, call);
     try {
       const draft = await reading;
       const usage = completeUsage(draft, request);

@@ -1,5 +1,5 @@
 import { onTestFinished } from "vitest";
-import { createModels } from "../../models/index.ts";
+import { createModels, type ModelsOptions } from "../../models/index.ts";
 import type { Connection, ModelFailure, ModelOutcome, ModelRequest, Models, ReplyStream } from "../../ports/models.ts";
 import type { ModelRef, Reply } from "../../protocol/index.ts";
 import { type ModelStandIn, type StandInOptions, startModelStandIn } from "./index.ts";
@@ -50,7 +50,7 @@ export function requestFor({ model }: Target, request: Partial<ModelRequest> = {
 
 export async function startHarness(
   target: Target,
-  options: Partial<StandInOptions> & { idleMs?: number } = {},
+  options: Partial<StandInOptions> & ModelsOptions = {},
 ): Promise<Harness> {
   const standIn = await startModelStandIn({
     key: KEY,
@@ -59,7 +59,7 @@ export async function startHarness(
     ...options,
   });
   onTestFinished(standIn.close);
-  const models = createModels({ idleMs: options.idleMs });
+  const models = createModels(options);
   const connection: Connection = {
     api: target.api,
     key: KEY,
