@@ -212,3 +212,17 @@ test("a command that prints 600 MB leaves bounded output for the model and the p
   ]);
   expect(pieces.at(-1).exitCode).toBe(1);
 });
+
+test("one reply full of repeats gets its nudge before the agent counts as stuck", async () => {
+  const many = calls(...Array(8).fill(call("list", {})));
+  const { id, requests } = await stage.play({ executor: [many, submitWork()] }, QUICK);
+  expect(await stage.product.settled(id)).toMatchObject({ status: "complete" });
+  expect(lastWords(requests()[1])).toContain("You are repeating");
+});
+
+test("resuming after three failed proofs gives three more", async () => {
+  const { id, requests } = await stage.play({}, { workflow: "quick", checks: ["false"] });
+  expect((await stage.product.settled(id)).error.code).toBe("proof_failed");
+  await stage.product.answer(id, "resume");
+  expect([(await stage.product.settled(id)).error.code, requests().length]).toEqual(["proof_failed", 6]);
+});

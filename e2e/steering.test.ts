@@ -27,7 +27,10 @@ test("a message at the plan has it revised, and an answer to the old plan is ref
 
   await stage.product.answer(id, "approve", { waitingId: second.waiting.id });
   await stage.product.settled(id);
-  expect(heardIn(requests("executor")[0])).toMatch(/Second\.[\s\S]*Keep the signature\./);
+  expect(heardIn(requests("executor")[0])).toMatch(
+    /<earlier_message to="planner">\nKeep the signature\.[\s\S]*Second\./,
+  );
+  expect(heardIn(requests("executor")[0])).not.toContain("<message");
 });
 
 test("of two approvals sent together, one counts", async () => {
@@ -162,6 +165,8 @@ test("on_guard can deny a destructive command or abort the task", async () => {
     error: { code: "hook_abort", recoverable: false },
   });
   expect(await statusOfAnswer(aborted.id, "resume")).toBe(409);
+  await stage.product.answer(aborted.id, "message", { text: "Leave them." });
+  expect(await stage.product.settled(aborted.id)).toMatchObject({ status: "complete", result: { filesChanged: [] } });
 });
 
 test("cancelling ends every process and keeps the work, and each call of the cut reply still gets one result", async () => {
@@ -186,12 +191,28 @@ test("cancelling ends every process and keeps the work, and each call of the cut
   expect(await (await stage.product.request(`/agent/task/${id}/patch`)).text()).toContain("a + b");
 
   await stage.product.answer(id, "message", { text: "Go on." });
-  expect((await stage.product.settled(id)).result.filesChanged.map(({ path }) => path)).toEqual([
-    "after.txt",
-    "sum.js",
-  ]);
+  expect((await stage.product.settled(id)).result.filesChanged.map(({ path }) => path)).toEqual(["sum.js"]);
   const results = requests()
     .at(-1)
     .messages.filter(({ role }) => role === "tool");
-  expect(results.map(({ text }) => text.includes("was interrupted"))).toEqual([false, false, true, false]);
+  expect(results.map(({ text }) => /was interrupted|did not run/.exec(text)?.[0])).toEqual([
+    undefined,
+    undefined,
+    "was interrupted",
+    "did not run",
+  ]);
+});
+
+test("a message after the third refusal reaches the executor with what the person was looking at", async () => {
+  const objections = ["First doubt.", "Second doubt.", "Third doubt."];
+  const { id, requests } = await stage.play({
+    executor: [FIX_WITH_TEST, submitWork()],
+    reviewer: [() => submitReview(objections.shift())],
+  });
+  expect(await stage.product.settled(id)).toMatchObject({ status: "awaiting_review" });
+
+  await stage.product.answer(id, "message", { text: "Do as the reviewer says." });
+  expect(await stage.product.settled(id)).toMatchObject({ status: "complete" });
+  expect(heardIn(requests("executor").at(-1))).toMatch(/verdict="proven"[\s\S]*Third doubt\.[\s\S]*Do as the reviewer/);
+  expect(heardIn(requests("verifier")[0])).toContain("`node --test` passed on the change: 2 passed, 0 failed");
 });

@@ -30,6 +30,10 @@ interrupted: >-
   workspace's files are as they were before the command. Background processes and git-ignored files are gone. Run
   it again if you still need it.
 
+dropped: >-
+  This call did not run, because the task was stopped first. The person has written since. Read their message, then
+  make the call again only if it still fits.
+
 workspace_rebuilt: >-
   Note: the workspace has been rebuilt since your last command. Your changes are there, but background processes,
   git-ignored files and anything that you installed by hand are gone.

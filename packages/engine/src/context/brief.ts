@@ -68,6 +68,7 @@ function withFailures(proof: Proof): Record<string, unknown> {
 export const BRIEF_VALUES = [
   "task",
   "answers",
+  "messages",
   "returning",
   "outcome",
   "token_limit",
@@ -95,6 +96,7 @@ export async function briefValues(
   return {
     task: state.options.task,
     answers: state.answers,
+    messages: state.hearers.map((to, place) => ({ to, text: state.messages[place] })),
     returning,
     outcome: state.visit?.from?.outcome ?? null,
     token_limit: visitLimit(state),

@@ -10,11 +10,12 @@ import {
   type RunState,
   stepNamed,
   type Visit,
+  wasStopped,
 } from "./state.ts";
 
 /** Work that needs the world. It keeps its id for as long as it is wanted, and is stopped once it is not. */
 export type Effect = { id: string } & (
-  | { kind: "prepare" | "baseline" | "brief" | "call_model" | "run_tool" | "report_interrupted" }
+  | { kind: "prepare" | "baseline" | "brief" | "call_model" | "run_tool" | "report_stopped" }
   | { kind: "tell"; reason: Exclude<InputReason, "brief"> }
   | { kind: "act"; action: ActionName }
 );
@@ -85,8 +86,8 @@ function nextMove(state: RunState): Move {
   if (!visit) return { event: enter(state, state.workflow.start) };
 
   const [call] = visit.calls;
-  // It may have half happened, so only the model can judge whether to run it again.
-  if (call?.phase === "interrupted") return { effect: { kind: "report_interrupted", id: `interrupted:${call.id}` } };
+  // It may have half happened, or no longer be wanted, so only the model can judge whether to run it again.
+  if (call && wasStopped(call)) return { effect: { kind: "report_stopped", id: `stopped:${call.id}` } };
   if (call) return { effect: { kind: "run_tool", id: `tool:${call.id}:${call.answer ? "answered" : "new"}` } };
   if (visit.outcome !== null) return { event: leave(state, { step: visit.step, outcome: visit.outcome }) };
 

@@ -1,6 +1,6 @@
 import type { Entry, EventOf, Submission, Usage } from "../protocol/index.ts";
 import { estimatePlanCost, estimateTokens, totalTokens } from "./budget.ts";
-import { trackRepeats } from "./repetition.ts";
+import { REPEATS_BEFORE_NUDGE, trackRepeats } from "./repetition.ts";
 import {
   type Call,
   type Conversation,
@@ -8,6 +8,7 @@ import {
   currentConversation,
   type RunState,
   required,
+  wasStopped,
   withEntry,
   withVisit,
 } from "./state.ts";
@@ -30,7 +31,7 @@ export function startConversation(state: RunState, { seq, system, tools }: Event
     system,
     tools,
     entries: [],
-    heard: 0,
+    heard: state.heard,
     countedTokens: 0,
     addedTokens: estimateTokens(system + JSON.stringify(tools)),
     cachedAt: null,
@@ -47,14 +48,18 @@ export function addInput(state: RunState, { reason, text, heard }: EventOf<"inpu
   switch (reason) {
     case "brief":
       return withVisit(next, { briefed: true });
-    case "message":
-      return { ...next, heard: Math.max(state.heard, heard ?? 0) };
+    case "message": {
+      const news = state.messages.slice(state.heard, heard).map(() => currentAgent(state).name);
+      return { ...next, heard: state.heard + news.length, hearers: [...state.hearers, ...news] };
+    }
     case "wrap_up":
       return withVisit(next, { toldToWrapUp: true });
     case "no_tool_call":
     case "cut_off":
-    case "repeating":
       return withVisit(next, { fault: null });
+    case "repeating":
+      // One reply can hold many repeats, and those came before the nudge could be heeded.
+      return withVisit(next, { fault: null, repeats: REPEATS_BEFORE_NUDGE });
   }
 }
 
@@ -153,7 +158,7 @@ export function endCall(state: RunState, { result, submission }: EventOf<"tool_e
     ...withVisit(withConversation(state, conversation), {
       calls: visit.calls.slice(1),
       // An interruption is not the agent's doing, however often it happens.
-      ...(call.phase === "interrupted" ? {} : trackRepeats(visit, { call, result, checkpoint: state.checkpoint })),
+      ...(wasStopped(call) ? {} : trackRepeats(visit, { call, result, checkpoint: state.checkpoint })),
     }),
     warnings: result.warning ? [...state.warnings, result.warning] : state.warnings,
   };

@@ -1,7 +1,16 @@
 import { type EventOf, type Result, type RunEvent, sameVersion } from "../protocol/index.ts";
 import { totalTokens } from "./budget.ts";
 import { addInput, dropReasoning, endCall, recordReply, startConversation, withCall } from "./reduce-agent.ts";
-import { currentStep, type RunState, required, startState, type Visit, withEntry, withVisit } from "./state.ts";
+import {
+  type Call,
+  currentStep,
+  type RunState,
+  required,
+  startState,
+  type Visit,
+  withEntry,
+  withVisit,
+} from "./state.ts";
 
 const NO_STRIKES = { repliesWithoutCall: 0, repeats: 0 } satisfies Partial<Visit>;
 const FULL_ALLOWANCE = { writtenTokens: 0, toldToWrapUp: false } satisfies Partial<Visit>;
@@ -10,13 +19,17 @@ function enterStep(state: RunState, { seq, at, step, counter }: EventOf<"step_en
   const { visit, attempts } = state;
   return {
     ...state,
-    attempts: counter === null ? attempts : withEntry(attempts, counter, (attempts.get(counter) ?? 0) + 1),
+    attempts:
+      counter === null || visit?.isWrittenOff
+        ? attempts
+        : withEntry(attempts, counter, (attempts.get(counter) ?? 0) + 1),
     visit: {
       id: seq,
       at,
       step,
       from: visit && { step: visit.step, outcome: visit.outcome ?? "message" },
       outcome: null,
+      isWrittenOff: false,
       briefed: false,
       request: null,
       calls: [],
@@ -28,14 +41,14 @@ function enterStep(state: RunState, { seq, at, step, counter }: EventOf<"step_en
   };
 }
 
-/** Whatever was running has been stopped from outside. */
+/** Whatever was running has been stopped from outside. A model call is judged against the budget anew. */
 function interrupt(state: RunState): RunState {
-  const stopped = { ...state, commands: new Map() };
+  const stopped = withVisit({ ...state, commands: new Map() }, { request: null });
   return state.visit?.calls[0]?.phase === "running" ? withCall(stopped, { phase: "interrupted" }) : stopped;
 }
 
 function end(state: RunState, ended: RunState["ended"]): RunState {
-  return withVisit({ ...interrupt(state), ended, endings: state.endings + 1, wait: null }, { request: null });
+  return { ...interrupt(state), ended, endings: state.endings + 1, wait: null };
 }
 
 function reopen(state: RunState): RunState {
@@ -48,14 +61,16 @@ function reopen(state: RunState): RunState {
       attempts: new Map(),
       baseline: state.baseline?.failedSetup ? null : state.baseline,
     },
-    { request: null, fault, ...NO_STRIKES, ...FULL_ALLOWANCE },
+    { request: null, fault, isWrittenOff: Boolean(state.visit?.outcome), ...NO_STRIKES, ...FULL_ALLOWANCE },
   );
 }
 
 function resume(state: RunState, { corrections, model }: EventOf<"run_resumed">): RunState {
   const { setup, checks } = corrections;
   const cost = totalTokens(state.usage) === 0 && model.rates ? 0 : state.cost;
-  const next = { ...reopen(state), options: { ...state.options, ...corrections }, model, cost };
+  // Another model or key has none of the conversations in its cache.
+  const conversations = new Map([...state.conversations].map(([name, talk]) => [name, { ...talk, cachedAt: null }]));
+  const next = { ...reopen(state), options: { ...state.options, ...corrections }, model, cost, conversations };
   if (!state.prepared || (setup === undefined && checks === undefined)) return next;
   const settings = {
     ...state.prepared.settings,
@@ -67,13 +82,23 @@ function resume(state: RunState, { corrections, model }: EventOf<"run_resumed">)
   return { ...next, prepared: { ...state.prepared, settings }, baseline: null, proof };
 }
 
+/** Whoever stopped a task and now writes to it must be heard before it does what it was about to. */
+function dropCalls(state: RunState): RunState {
+  const calls = state.visit?.calls.map(
+    (call): Call => (call.phase === "requested" ? { ...call, phase: "dropped" } : call),
+  );
+  return withVisit(state, { calls });
+}
+
 function receiveMessage(state: RunState, { text }: EventOf<"message_sent">): RunState {
   const step = currentStep(state);
   const received = withVisit({ ...state, messages: [...state.messages, text], attempts: new Map() }, NO_STRIKES);
-  const next = state.ended ? reopen(received) : received;
+  const next = state.ended ? dropCalls(reopen(received)) : received;
   // A step that is standing still is left at once. An action under way finishes first.
   const leavesStep = step !== null && ("ask" in step || ("action" in step && state.ended !== null));
-  return leavesStep ? withVisit({ ...next, wait: null }, { outcome: state.visit?.outcome ?? "message" }) : next;
+  if (!leavesStep) return next;
+  const outcome = state.visit?.outcome ?? ("ask" in step ? "revise" : "message");
+  return withVisit({ ...next, wait: null }, { outcome });
 }
 
 function answerWait(state: RunState, { approved, text }: EventOf<"wait_answered">): RunState {

@@ -2,7 +2,7 @@ import type { ToolResult } from "../protocol/index.ts";
 import type { Call, Visit } from "./state.ts";
 
 const REMEMBERED_CALLS = 40;
-const REPEATS_BEFORE_NUDGE = 3;
+export const REPEATS_BEFORE_NUDGE = 3;
 export const REPEATS_BEFORE_STUCK = 6;
 export const REPLIES_WITHOUT_CALL_BEFORE_STUCK = 3;
 

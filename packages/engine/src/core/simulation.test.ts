@@ -71,7 +71,7 @@ function outcomeOf(effect, state, luck) {
     }
     case "run_tool":
       return toolEvents(state, luck);
-    case "report_interrupted":
+    case "report_stopped":
       return [{ type: "tool_ended", result: { text: "Interrupted.", isError: true } }];
     case "act": {
       if (effect.action === "deliver") return [{ type: "action_ended", outcome: "delivered" }];
@@ -111,13 +111,13 @@ function checkInvariants(state) {
   expect(state.ended !== null || state.wait !== null || decide(state).length > 0, "it has stalled").toBe(true);
   if (state.ended === "complete") expect(state.heard, "a message went unheard").toBe(state.messages.length);
   if (!decide(state).some(({ kind }) => kind === "call_model")) return;
-  const { entries } = currentConversation(state);
+  const { entries, heard } = currentConversation(state);
   const shape = entries.map(({ role, index }) => (role === "tool" ? index : role));
   const valid = entries.flatMap(({ role, blocks = [] }) => (role === "tool" ? [] : [role, ...blocks.keys()]));
   expect(shape, "each call has one result, right after it").toEqual(valid);
   expect(entries.at(-1).role).not.toBe("assistant");
   const told = entries.flatMap(({ role, text }) => (role === "user" && text.match(/<\d+>/g)) || []);
-  expect(told, "each message is told once, in order").toEqual(state.messages.slice(0, told.length));
+  expect(told, "each message is told once, in order").toEqual(state.messages.slice(heard - told.length, heard));
 }
 
 const Move = fc.tuple(

@@ -27,7 +27,7 @@ export interface Conversation {
   system: string;
   tools: ToolOffer[];
   entries: Entry[];
-  /** How many of the person's messages it holds. */
+  /** How many of the person's messages it holds, as history in its first brief or as they came. */
   heard: number;
   /** The tokens that the provider counted up to the last reply, and an estimate of those added since. */
   countedTokens: number;
@@ -45,8 +45,11 @@ export interface Call {
   index: number;
   name: string;
   arguments: string;
-  /** Only a shell command is recorded as `running`: any other call can safely run again. */
-  phase: "requested" | "running" | "interrupted";
+  /**
+   * Only a shell command is recorded as `running`: any other call can safely run again.
+   * A `dropped` one had not run when the task ended, and the person has spoken since.
+   */
+  phase: "requested" | "running" | "interrupted" | "dropped";
   answer: ToolAnswer | null;
 }
 
@@ -59,6 +62,8 @@ export interface Visit {
   /** How the step before ended. */
   from: { step: string; outcome: string } | null;
   outcome: string | null;
+  /** True when the attempt that it made belongs to the time before the task was resumed. */
+  isWrittenOff: boolean;
 
   briefed: boolean;
   /** The model call that is due or in flight. */
@@ -96,6 +101,8 @@ export interface RunState {
   /** The person's messages. Those from `heard` on have not reached an agent yet. */
   messages: string[];
   heard: number;
+  /** The agent that each message reached first. */
+  hearers: string[];
   answers: { question: string; answer: string }[];
   wait: OpenWait | null;
   ended: "complete" | "error" | "cancelled" | null;
@@ -140,6 +147,7 @@ export function startState({ id, name, owner, options, workflow, model, seq, at 
     conversations: new Map(),
     messages: [],
     heard: 0,
+    hearers: [],
     answers: [],
     wait: null,
     ended: null,
@@ -182,6 +190,10 @@ export function currentAgent(state: RunState): Agent & { name: string } {
 
 export function currentConversation(state: RunState): Conversation {
   return required(state.conversations.get(currentAgent(state).name), "conversation");
+}
+
+export function wasStopped({ phase }: Call): boolean {
+  return phase === "interrupted" || phase === "dropped";
 }
 
 export function hasUnheardMessages(state: RunState): boolean {

@@ -143,9 +143,10 @@ export class Hold {
   }
 
   private see(state: RunState): void {
-    const hasEnded = state.endings !== this.state.endings;
+    const { endings, prepared } = this.state;
     this.state = state;
-    if (hasEnded) this.stop();
+    // What this lease has open must not outlast an ending, nor the settings that it was opened with.
+    if (state.endings !== endings || (prepared && state.prepared !== prepared)) this.stop();
     const wanted = new Set(decide(state).map(({ id }) => id));
     for (const [id, { stopper }] of this.running) if (!wanted.has(id)) stopper.abort();
     this.bell.ring();

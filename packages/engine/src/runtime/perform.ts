@@ -6,7 +6,7 @@ import type { EffectContext } from "./effect-context.ts";
 import { callModel } from "./effects/call-model.ts";
 import { brief, tell } from "./effects/inputs.ts";
 import { prepare } from "./effects/prepare.ts";
-import { reportInterrupted, runCall } from "./effects/run-call.ts";
+import { reportStopped, runCall } from "./effects/run-call.ts";
 
 const actions: Record<ActionName, (context: EffectContext) => Promise<void>> = {
   prove: proveAction,
@@ -27,8 +27,8 @@ export function perform(effect: Effect, context: EffectContext): Promise<void> {
       return callModel(context);
     case "run_tool":
       return runCall(context);
-    case "report_interrupted":
-      return reportInterrupted(context);
+    case "report_stopped":
+      return reportStopped(context);
     case "act":
       return actions[effect.action](context);
   }

@@ -80,6 +80,7 @@ export async function runCall(context: EffectContext): Promise<void> {
   });
 }
 
-export function reportInterrupted({ parts, record }: EffectContext): Promise<void> {
-  return record.commit({ type: "tool_ended", result: { text: parts.note("interrupted"), isError: true } });
+export function reportStopped({ state, parts, record }: EffectContext): Promise<void> {
+  const text = parts.note(state.visit?.calls[0]?.phase === "dropped" ? "dropped" : "interrupted");
+  return record.commit({ type: "tool_ended", result: { text, isError: true } });
 }
