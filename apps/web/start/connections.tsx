@@ -1,7 +1,7 @@
 import { ConnectableProvider, type ProviderSummary } from "@proofloop/engine/protocol";
 import { useMutation } from "@tanstack/react-query";
 import { CircleCheck, Plus } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { Fragment, type ReactNode, useState } from "react";
 import { api, refreshOverview } from "../client/api.ts";
 import { textOf } from "../client/form-values.ts";
 import { Button } from "../ui/button.tsx";
@@ -50,21 +50,24 @@ function ConnectForm({ onConnected }: { onConnected(): void }): ReactNode {
             </select>
           )}
         </Field>
-        <TextField
-          label="API key"
-          name="key"
-          type="password"
-          required={!isLocal}
-          placeholder={isLocal ? "Optional" : ""}
-        />
-        <TextField
-          label="Base URL"
-          name="url"
-          inputMode="url"
-          required={isLocal}
-          placeholder={isLocal ? "http://localhost:11434/v1" : "Optional, for a gateway"}
-        />
-        <TextField label="Default model" name="model" placeholder="Optional" />
+        {/* A key that was typed for one provider must not be sent to the next. */}
+        <Fragment key={provider}>
+          <TextField
+            label="API key"
+            name="key"
+            type="password"
+            required={!isLocal}
+            placeholder={isLocal ? "Optional" : ""}
+          />
+          <TextField
+            label="Base URL"
+            name="url"
+            inputMode="url"
+            required={isLocal}
+            placeholder={isLocal ? "http://localhost:11434/v1" : "Optional, for a gateway"}
+          />
+          <TextField label="Default model" name="model" placeholder="Optional" />
+        </Fragment>
       </div>
       <ErrorNote error={connect.error} />
       <div className="flex items-center justify-between gap-4">

@@ -9,22 +9,13 @@ import { Sentence } from "../ui/sentence.tsx";
 import { ErrorNote } from "../ui/state.tsx";
 
 /** Why there is no sandbox and how to get one, with the consent to go on without. */
-export function SandboxSetup({ sandbox }: { sandbox: Overview["sandbox"] }): ReactNode {
+export function SandboxChoices({ sandbox }: { sandbox: Overview["sandbox"] }): ReactNode {
   const [understands, setUnderstands] = useState(false);
   const consent = useMutation(api.consentToNoSandbox.mutationOptions({ onSuccess: refreshOverview }));
   const isChecking = useIsFetching(api.overview.queryFilter()) > 0;
-  const blocksTasks = sandbox.kind === null;
-  const asksConsent = blocksTasks && sandbox.mayConsent;
+  const asksConsent = sandbox.kind === null && sandbox.mayConsent;
   return (
-    <section
-      id="sandbox"
-      aria-label="Sandbox"
-      className={`flex flex-col gap-3 rounded-lg border p-4 ${blocksTasks ? "border-attention/50 bg-attention/6" : ""}`}
-    >
-      <h2 className="flex items-center gap-2 font-semibold">
-        <ShieldOff className={blocksTasks ? "text-waiting" : "text-bad"} />
-        {blocksTasks ? "Tasks need a sandbox, and none works here" : "Running without a sandbox"}
-      </h2>
+    <>
       <dl className="space-y-2 empty:hidden">
         {sandbox.obstacles.map(({ kind, cause, fix }) => (
           <div key={kind}>
@@ -41,7 +32,7 @@ export function SandboxSetup({ sandbox }: { sandbox: Overview["sandbox"] }): Rea
         </p>
       )}
       {asksConsent && (
-        <label className="flex gap-2 border-t border-attention/25 pt-3">
+        <label className="flex gap-2 border-t border-edge pt-3">
           <input
             type="checkbox"
             checked={understands}
@@ -68,6 +59,23 @@ export function SandboxSetup({ sandbox }: { sandbox: Overview["sandbox"] }): Rea
         )}
       </div>
       <ErrorNote error={consent.error} />
+    </>
+  );
+}
+
+export function SandboxSetup({ sandbox }: { sandbox: Overview["sandbox"] }): ReactNode {
+  const blocksTasks = sandbox.kind === null;
+  return (
+    <section
+      id="sandbox"
+      aria-label="Sandbox"
+      className={`flex flex-col gap-3 rounded-lg border p-4 ${blocksTasks ? "border-attention/50 bg-attention/6" : ""}`}
+    >
+      <h2 className="flex items-center gap-2 font-semibold">
+        <ShieldOff className={blocksTasks ? "text-waiting" : "text-bad"} />
+        {blocksTasks ? "Tasks need a sandbox, and none works here" : "Running without a sandbox"}
+      </h2>
+      <SandboxChoices sandbox={sandbox} />
     </section>
   );
 }

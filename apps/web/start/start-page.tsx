@@ -40,6 +40,7 @@ function StartContent(): ReactNode {
           <TaskForm repositories={repositories} defaultModel={defaultModel} />
           {providers.length > 0 && <TourLink />}
         </div>
+        {providers.length === 0 && <Connections providers={providers} />}
         {tasks.length > 0 && (
           <section aria-labelledby="recent-tasks">
             <div className="flex justify-between border-b pb-2">
@@ -53,7 +54,7 @@ function StartContent(): ReactNode {
             <TaskTable tasks={tasks.slice(0, TASKS_SHOWN)} now={recent.dataUpdatedAt} brief />
           </section>
         )}
-        <Connections providers={providers} />
+        {providers.length > 0 && <Connections providers={providers} />}
         {sandbox.kind === "none" && <SandboxSetup sandbox={sandbox} />}
       </div>
     </div>

@@ -17,7 +17,7 @@ export function planFigures({ steps, filesAffected, estimatedCost }: Plan): stri
 /** A step is ticked once each of its files has changed, which is all that the log can say of it. */
 export function PlanSteps({ plan, files }: { plan: Plan; files: Checkpoint }): ReactNode {
   return (
-    <div className="space-y-3">
+    <div className="flex flex-col gap-3">
       <Markdown>{plan.summary}</Markdown>
       <ol className="space-y-2.5">
         {[...plan.steps.entries()].map(([place, step]) => (

@@ -105,6 +105,7 @@ export function Workbench({ view, isOffline }: { view: RunView; isOffline: boole
         status={<TaskStatusBar state={state} />}
       >
         <div className="flex h-full flex-col">
+          <h1 className="sr-only">{titleOf(state.options.task)}</h1>
           {isOffline && <OfflineLabel />}
           {isWide ? (
             <WideLayout panes={panes} showsChanges={showsChanges} showsOutput={showsOutput} />

@@ -5,7 +5,6 @@ export function Sentence({ children }: { children: string }): ReactNode {
   const parts = children.split(/`([^`\n]+)`/);
   return (
     <span className="markdown space-y-0! whitespace-pre-wrap">
-      {/* biome-ignore lint/suspicious/noArrayIndexKey: the parts of a text have no identity but their place */}
       {parts.map((part, place) => (place % 2 === 1 ? <code key={place}>{part}</code> : part))}
     </span>
   );

@@ -2,6 +2,8 @@ import type { Status, Verdict } from "@proofloop/engine/protocol";
 import { Ban, CircleAlert, CircleCheck, CircleDashed, CircleDot, CircleX, LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
 import { capitalize } from "../client/format.ts";
+import { reveal } from "./reveal.ts";
+import { Sentence } from "./sentence.tsx";
 
 export type Tone = "good" | "bad" | "waiting" | "running" | "neutral";
 
@@ -82,9 +84,9 @@ export function LineCounts({ added, removed }: { added: number; removed: number 
 export function ErrorNote({ error }: { error: { message: string } | null }): ReactNode {
   if (!error) return null;
   return (
-    <div role="alert" className="flex gap-2 text-left text-bad">
+    <div ref={reveal} role="alert" className="flex gap-2 text-left text-bad">
       <CircleAlert className="mt-0.75" />
-      <p className="min-w-0 whitespace-pre-wrap wrap-anywhere">{error.message}</p>
+      <Sentence>{error.message}</Sentence>
     </div>
   );
 }

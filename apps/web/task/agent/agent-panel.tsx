@@ -1,6 +1,6 @@
 import { type RunState, statusOf, titleOf } from "@proofloop/engine/core";
 import { useMutation } from "@tanstack/react-query";
-import { Square } from "lucide-react";
+import { CircleStop } from "lucide-react";
 import type { ReactNode, Ref } from "react";
 import { api } from "../../client/api.ts";
 import { Button } from "../../ui/button.tsx";
@@ -16,9 +16,9 @@ function Heading({ state }: { state: RunState }): ReactNode {
   return (
     <div className="shrink-0 border-b">
       <div className="flex h-9 items-center gap-2 px-3">
-        <h1 title={titleOf(state.options.task)} className="truncate font-medium">
+        <h2 title={titleOf(state.options.task)} className="truncate font-medium">
           {state.name}
-        </h1>
+        </h2>
         {state.model.ref.provider === "tour" && <ScriptedBadge />}
         <span role="status" className="ml-auto flex">
           <StatusMark status={statusOf(state)} />
@@ -31,7 +31,7 @@ function Heading({ state }: { state: RunState }): ReactNode {
             disabled={cancel.isPending}
             onClick={() => cancel.mutate({ id: state.id, waitingId: state.wait?.id })}
           >
-            <Square className="size-3!" />
+            <CircleStop />
             Cancel
           </Button>
         )}

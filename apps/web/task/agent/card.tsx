@@ -25,7 +25,7 @@ export function Card({ icon, title, aside, startsOpen, children }: CardProps): R
           </>
         }
       >
-        <div className="space-y-2.5 border-t p-3">{children}</div>
+        <div className="flex flex-col gap-2.5 border-t p-3">{children}</div>
       </Disclosure>
     </div>
   );

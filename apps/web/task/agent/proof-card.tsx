@@ -1,7 +1,7 @@
 import type { Finding, Proof, Verdict } from "@proofloop/engine/protocol";
 import { type LucideIcon, Shield, ShieldAlert, ShieldCheck, ShieldQuestion, ShieldX } from "lucide-react";
 import type { ReactNode } from "react";
-import { capitalize } from "../../client/format.ts";
+import { capitalize, count } from "../../client/format.ts";
 import { Sentence } from "../../ui/sentence.tsx";
 import { Badge, TEXT_TONES, VERDICT_TONES, VerdictBadge } from "../../ui/state.tsx";
 import { Card } from "./card.tsx";
@@ -11,7 +11,7 @@ const TESTS_NAMED = 5;
 
 const VERDICTS: Record<Verdict, { icon: LucideIcon; meaning: string }> = {
   proven: { icon: ShieldCheck, meaning: "The checks fail without this change, and pass with it." },
-  passing: { icon: Shield, meaning: "The checks pass, but none of them fails without this change." },
+  passing: { icon: Shield, meaning: "The checks pass, so nothing that they cover is broken." },
   disputed: { icon: ShieldAlert, meaning: "The checks leave a question that only a person can settle." },
   failed: { icon: ShieldX, meaning: "A check fails with this change." },
   unchecked: { icon: ShieldQuestion, meaning: "There are no checks, so nothing was proved." },
@@ -62,11 +62,18 @@ export function ProofAttempt({ proof, attempt }: { proof: Proof; attempt: number
   );
 }
 
+interface ProofCardProps {
+  proof: Proof;
+  isStale: boolean;
+  /** How many proofs before this one failed. */
+  failedBefore: number;
+}
+
 /** The latest proof, beside the decision that rests on it. */
-export function ProofCard({ proof, isStale }: { proof: Proof; isStale: boolean }): ReactNode {
+export function ProofCard({ proof, isStale, failedBefore }: ProofCardProps): ReactNode {
   const { icon: Icon } = VERDICTS[proof.verdict];
   return (
-    <section aria-label="Proof" className="card mt-4 space-y-2.5 border-edge p-3">
+    <section aria-label="Proof" className="card mt-4 flex flex-col gap-2.5 border-edge p-3">
       <div className="flex items-center gap-2">
         <h2
           className={`flex items-center gap-2 text-base font-semibold ${TEXT_TONES[isStale ? "neutral" : VERDICT_TONES[proof.verdict]]}`}
@@ -81,6 +88,12 @@ export function ProofCard({ proof, isStale }: { proof: Proof; isStale: boolean }
         <p className="text-waiting">This proof no longer covers the present change. It runs again before delivery.</p>
       )}
       <Evidence proof={proof} />
+      {failedBefore > 0 && (
+        <p className="flex items-center gap-1.5 text-xs text-muted">
+          <ShieldX className="text-bad" />
+          The proof sent back {count(failedBefore, "earlier attempt")}.
+        </p>
+      )}
     </section>
   );
 }

@@ -13,6 +13,7 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Disclosure, Output } from "../../ui/disclosure.tsx";
+import { Markdown } from "../../ui/markdown.tsx";
 import { LineCounts, Spinner } from "../../ui/state.tsx";
 import type { EntryOf } from "../log/transcript.ts";
 
@@ -51,7 +52,14 @@ export function ToolCard({ call, isRunning }: { call: EntryOf<"tool">; isRunning
   const other: ToolLook = name.startsWith("submit_") ? { verb: "Submit", icon: Send } : { verb: name, icon: Wrench };
   const { verb, icon: Icon, field } = TOOLS.get(name) ?? other;
   const subject = subjectOf(call.arguments, field);
-  const isProse = name === "ask";
+  if (name === "ask" && subject && !result?.isError) {
+    return (
+      <div className="my-1.5 flex gap-2">
+        <Icon role="img" aria-label="Question" className="mt-0.75 text-faint" />
+        <Markdown>{subject}</Markdown>
+      </div>
+    );
+  }
   return (
     <Disclosure
       className={ROW}
@@ -59,14 +67,14 @@ export function ToolCard({ call, isRunning }: { call: EntryOf<"tool">; isRunning
         <>
           {isRunning ? <Spinner className="text-running" /> : <Icon className="text-faint" />}
           <span className="max-w-40 shrink-0 truncate">{verb}</span>
-          <span className={`min-w-0 flex-1 truncate text-ink ${isProse ? "" : "font-mono text-xs"}`}>{subject}</span>
+          <span className="min-w-0 flex-1 truncate font-mono text-xs text-ink">{subject}</span>
           {result?.lines && <LineCounts {...result.lines} />}
           {result?.isError && <CircleX role="img" aria-label="Failed" className="text-bad" />}
         </>
       }
     >
       <div className="mt-1 mb-2 space-y-1">
-        {(name === "bash" || isProse) && <Output label={isProse ? "Question" : "Command"}>{subject}</Output>}
+        {name === "bash" && <Output label="Command">{subject}</Output>}
         <Output label="Result">{result?.text ?? "No result yet."}</Output>
         {result?.warning && <p className="text-xs text-waiting">{result.warning}</p>}
       </div>

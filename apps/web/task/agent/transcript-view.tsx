@@ -26,6 +26,11 @@ function isCurrent(entry: Entry, state: RunState): boolean {
   return entry.kind === "plan" && entry.plan === state.plan;
 }
 
+function failedBefore(transcript: readonly Entry[]): number {
+  const earlier = transcript.filter((entry) => entry.kind === "proof").slice(0, -1);
+  return earlier.filter(({ proof }) => proof.verdict === "failed").length;
+}
+
 export function Transcript({ view }: { view: RunView }): ReactNode {
   const { state, transcript } = view;
   const { scroller, content, isFollowing, toBottom } = useFollow();
@@ -61,7 +66,13 @@ export function Transcript({ view }: { view: RunView }): ReactNode {
               <span className="truncate">{busyWith}…</span>
             </p>
           )}
-          {state.proof && isAtRest && <ProofCard proof={state.proof} isStale={isStale(state.proof, state)} />}
+          {state.proof && isAtRest && (
+            <ProofCard
+              proof={state.proof}
+              isStale={isStale(state.proof, state)}
+              failedBefore={failedBefore(transcript)}
+            />
+          )}
         </div>
       </div>
       {!isFollowing && (

@@ -7,14 +7,14 @@ function currentColour({ ended, wait }: RunState): string {
   return wait ? "bg-attention" : "bg-running";
 }
 
-/** The workflow's working steps. A step that asks the person counts as the end of the one before it. */
+/** The workflow's working steps. A wait for the person belongs to the step before it, but a review to the one after. */
 export function WorkflowProgress({ state }: { state: RunState }): ReactNode {
   const steps = Object.entries(state.workflow.steps)
     .filter(([, step]) => !("ask" in step))
     .sort(([, a], [, b]) => a.progress - b.progress);
   const progress = currentStep(state)?.progress ?? -1;
-  const current =
-    state.ended === "complete" ? steps.length : steps.findLastIndex(([, step]) => step.progress <= progress);
+  const reached = steps.findLastIndex(([, step]) => step.progress <= progress);
+  const current = state.ended === "complete" ? steps.length : reached + Number(state.wait?.kind === "review");
   return (
     <ol aria-label="Workflow" className="flex gap-1">
       {steps.map(([name, { label }], place) => (

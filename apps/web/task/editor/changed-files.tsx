@@ -1,6 +1,7 @@
 import type { FileChange } from "@proofloop/engine/protocol";
 import { memo, type ReactNode } from "react";
 import { baseName } from "../../client/format.ts";
+import { reveal } from "../../ui/reveal.ts";
 import { LineCounts } from "../../ui/state.tsx";
 import { useWorkbench } from "../workbench-context.ts";
 
@@ -11,10 +12,6 @@ function ChangeLetter({ change: { before, after } }: { change: FileChange }): Re
       {word.charAt(0)}
     </span>
   );
-}
-
-function reveal(row: HTMLElement | null): void {
-  row?.scrollIntoView({ block: "nearest" });
 }
 
 const FileRow = memo(function FileRow({ change, isOpen }: { change: FileChange; isOpen: boolean }): ReactNode {

@@ -5,6 +5,7 @@ import { type ReactNode, useMemo } from "react";
 import { useIsWide, useTheme } from "../../client/browser.ts";
 import { LoadFailure, Loading } from "../../ui/placeholder.tsx";
 import { languageOf, loadMonaco } from "./monaco.ts";
+import { WholeFile } from "./whole-file.tsx";
 
 const OPTIONS: editor.IDiffEditorConstructionOptions = {
   readOnly: true,
@@ -12,6 +13,9 @@ const OPTIONS: editor.IDiffEditorConstructionOptions = {
   fontSize: 12,
   lineHeight: 20,
   lineNumbersMinChars: 3,
+  lineDecorationsWidth: 20,
+  renderFinalNewline: "off",
+  matchBrackets: "never",
   wordWrap: "on",
   ignoreTrimWhitespace: false,
   hideUnchangedRegions: { enabled: true, contextLineCount: 8, minimumLineCount: 12 },
@@ -30,11 +34,14 @@ const OPTIONS: editor.IDiffEditorConstructionOptions = {
   guides: { indentation: false },
   occurrencesHighlight: "off",
   links: false,
+  folding: false,
   // Otherwise Tab would never leave the editor.
   tabFocusMode: true,
 };
 
-function onMount(diff: editor.IStandaloneDiffEditor): void {
+function onMount(diff: editor.IStandaloneDiffEditor, options: editor.IDiffEditorOptions): void {
+  // Monaco blanks the labels that it is made with, and keeps only those of an update.
+  diff.updateOptions(options);
   // The wrapper would dispose the models while the editor still shows them, which throws. So they are ours to free.
   const models = diff.getModel();
   diff.getModifiedEditor().onDidDispose(() =>
@@ -69,6 +76,7 @@ export function Diff({ path, before, after, isSplit }: DiffProps): ReactNode {
       fontFamily,
       renderSideBySide: isSplit,
       compactMode: !isWide,
+      ariaLabel: path,
       originalAriaLabel: `${path} before`,
       modifiedAriaLabel: `${path} after`,
     }),
@@ -77,17 +85,17 @@ export function Diff({ path, before, after, isSplit }: DiffProps): ReactNode {
   // The loader remembers a failure for as long as the page lives.
   if (error) return <LoadFailure what="the editor" error={error} retry={() => location.reload()} />;
   if (!data) return <Loading what="the diff" />;
+  const look = { language: languageOf(data.monaco, path), theme: `proofloop-${theme}`, options, loading: null };
+  if (before === "") return <WholeFile text={after} change="insert" {...look} />;
+  if (after === "") return <WholeFile text={before} change="delete" {...look} />;
   return (
     <DiffEditor
       original={before}
       modified={after}
-      language={languageOf(data.monaco, path)}
-      theme={`proofloop-${theme}`}
-      options={options}
-      loading={null}
+      {...look}
       keepCurrentOriginalModel
       keepCurrentModifiedModel
-      onMount={onMount}
+      onMount={(diff) => onMount(diff, options)}
     />
   );
 }

@@ -4,16 +4,13 @@ import { type ReactNode, useState } from "react";
 import { baseName } from "../../client/format.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { Placeholder } from "../../ui/placeholder.tsx";
+import { reveal } from "../../ui/reveal.ts";
 import { useWorkbench } from "../workbench-context.ts";
 import { FileView } from "./file-view.tsx";
 import { TaskOverview } from "./task-overview.tsx";
 
 /** Opening one more file closes the oldest tab. */
 const MAX_TABS = 8;
-
-function reveal(tab: HTMLElement | null): void {
-  tab?.scrollIntoView({ block: "nearest", inline: "nearest" });
-}
 
 function Tab({ path, isOpen, onClose }: { path: string | null; isOpen: boolean; onClose?(): void }): ReactNode {
   const { open } = useWorkbench();

@@ -13,6 +13,8 @@ import { Badge } from "../../ui/state.tsx";
 import { hiddenChanges, modeNote } from "./change-notes.ts";
 import { Diff } from "./diff.tsx";
 
+const RETRY_MS = 3000;
+
 type Sides = { before: FileSide; after: FileSide };
 
 function sizeChange({ before, after }: Sides): string {
@@ -53,6 +55,7 @@ export const FileView = memo(function FileView({ taskId, change }: { taskId: str
     queryFn: () => client.fileSides.query({ id: taskId, path }),
     placeholderData: keepPreviousData,
     refetchOnWindowFocus: false,
+    refetchInterval: ({ state }) => state.error !== null && RETRY_MS,
   });
   const hidden = data?.before?.text && data.after?.text ? hiddenChanges(data.before.text, data.after.text) : [];
   return (
@@ -73,8 +76,9 @@ export const FileView = memo(function FileView({ taskId, change }: { taskId: str
         )}
       </div>
       <div className="min-h-0 flex-1">
-        {error && <LoadFailure what="this file" error={error} retry={refetch} />}
-        {!error && (data ? <Contents change={change} sides={data} isSplit={isSplit} /> : <Loading what="the diff" />)}
+        {data && <Contents change={change} sides={data} isSplit={isSplit} />}
+        {!data &&
+          (error ? <LoadFailure what="this file" error={error} retry={refetch} /> : <Loading what="the diff" />)}
       </div>
     </div>
   );

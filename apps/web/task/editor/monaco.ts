@@ -30,6 +30,8 @@ function themeData(theme: Theme): MonacoModule.editor.IStandaloneThemeData {
       "editorLineNumber.foreground": faint,
       "editorLineNumber.activeForeground": muted,
       "editorWidget.background": panel,
+      ...Object.fromEntries([1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, muted])),
+      "editorBracketHighlight.unexpectedBracket.foreground": muted,
       "scrollbar.shadow": `${canvas}00`,
       "diffEditor.border": line,
       "diffEditor.diagonalFill": line,

@@ -1,4 +1,4 @@
-import { type RunState, statusOf, titleOf } from "@proofloop/engine/core";
+import { type RunState, statusOf } from "@proofloop/engine/core";
 import type { ProjectSettings } from "@proofloop/engine/protocol";
 import type { ReactNode } from "react";
 import { Markdown } from "../../ui/markdown.tsx";
@@ -11,6 +11,9 @@ const CHECK_SOURCES: Record<ProjectSettings["source"], string> = {
   detected: "Detected on the base commit",
   none: "",
 };
+
+/** The first line, or else the first sentence, when it is short enough to be a heading. */
+const HEADLINE = /^.{1,100}(?=[\r\n]|$)|^.{1,140}?[.!?](?=\s|$)/;
 
 function Part({ title, aside, children }: { title: string; aside?: string; children: ReactNode }): ReactNode {
   return (
@@ -43,9 +46,9 @@ function Commands({ settings: { setup, checks } }: { settings: ProjectSettings }
 
 export function TaskOverview({ state }: { state: RunState }): ReactNode {
   const { options, plan, prepared, files } = state;
-  const title = titleOf(options.task);
   const text = options.task.trim();
-  const details = text.startsWith(title) ? text.slice(title.length).trim() : text;
+  const title = HEADLINE.exec(text)?.[0];
+  const details = text.slice(title?.length).trim();
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within the keyboard's reach
     <article aria-label="Task and plan" tabIndex={0} className="h-full overflow-y-auto">
@@ -55,7 +58,7 @@ export function TaskOverview({ state }: { state: RunState }): ReactNode {
             {state.name}
             {state.model.ref.provider === "tour" && <ScriptedBadge />}
           </p>
-          <h2 className="text-lg leading-snug font-semibold tracking-tight wrap-anywhere">{title}</h2>
+          <h2 className="text-lg leading-snug font-semibold tracking-tight wrap-anywhere">{title ?? "Task"}</h2>
           {details && (
             <div className="text-muted [&_p]:whitespace-pre-line">
               <Markdown>{details}</Markdown>

@@ -17,13 +17,13 @@ export interface Output {
 export const NO_OUTPUT: Output = { channels: {}, running: {}, latest: null };
 
 const RESET = "\x1b[0m";
-const BOLD = "\x1b[1m";
+const BLUE = "\x1b[34m";
 const RED = "\x1b[31m";
 const GREY = "\x1b[90m";
 
 /** A command's own control characters could hide a part of it. */
 function prompt(command: string): string {
-  return `${RESET}${GREY}$${RESET} ${BOLD}${command.replace(/[^\P{Cc}\n\t]/gu, "�")}${RESET}`;
+  return `${RESET}${GREY}$${RESET} ${BLUE}${command.replace(/[^\P{Cc}\n\t]/gu, "�")}${RESET}`;
 }
 
 function lineBreak(channel: Channel | undefined): string {

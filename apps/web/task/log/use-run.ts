@@ -5,6 +5,7 @@ import { useIsVisible } from "../../client/browser.ts";
 import { foldView, type RunView } from "./run-view.ts";
 
 const RECONNECT_MS = 2000;
+const HIDDEN_REFRESH_MS = 5000;
 
 type Connection = "connecting" | "live" | "offline" | "not_found";
 
@@ -18,7 +19,10 @@ function receive(followed: Followed, batch: { events: RunEvent[]; caughtUp: bool
   return { view: batch.events.reduce(foldView, followed.view), isLoaded: followed.isLoaded || batch.caughtUp };
 }
 
-/** Follows a run's log. A browser allows six connections to a host, so a hidden tab gives its own back. */
+/**
+ * Follows a run's log. A browser allows six connections to a host, so a hidden tab gives its own back, and only looks in
+ * now and then, for its title to say when the task needs the person.
+ */
 export function useRun(id: string): { view: RunView | null; connection: Connection } {
   const [{ view, isLoaded }, onBatch] = useReducer(receive, { view: null, isLoaded: false });
   const [connection, setConnection] = useState<Connection>("connecting");
@@ -26,7 +30,6 @@ export function useRun(id: string): { view: RunView | null; connection: Connecti
   const isVisible = useIsVisible();
 
   useEffect(() => {
-    if (!isVisible) return undefined;
     let subscription: { unsubscribe(): void } | undefined;
     let timer: ReturnType<typeof setTimeout> | undefined;
     const stop = (): void => {
@@ -47,6 +50,9 @@ export function useRun(id: string): { view: RunView | null; connection: Connecti
           onData({ id: eventId, data }) {
             lastEventId.current = eventId;
             onBatch(data);
+            if (isVisible || !data.caughtUp) return;
+            stop();
+            timer = setTimeout(connect, HIDDEN_REFRESH_MS);
           },
           onConnectionStateChange({ error }) {
             if (error) setConnection("offline");

@@ -6,13 +6,16 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { api, client } from "../../client/api.ts";
 import { limitsOf, textOf } from "../../client/form-values.ts";
-import { SandboxSetup } from "../../start/sandbox-setup.tsx";
+import { SandboxChoices } from "../../start/sandbox-setup.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Form, TextField } from "../../ui/field.tsx";
 import { Sentence } from "../../ui/sentence.tsx";
 import { ErrorNote } from "../../ui/state.tsx";
 import { PatchLink } from "./delivery.tsx";
 import { NeedCard } from "./need-card.tsx";
+
+/** Twice a very small budget would not pay for one more call. */
+const LEAST_USEFUL_TOKENS = 50_000;
 
 const TITLES: Record<string, string> = {
   budget_exceeded: "The budget is spent",
@@ -51,21 +54,25 @@ function ResumeForm({ state, children }: { state: RunState; children: ReactNode 
 }
 
 function ModelFields({ state }: { state: RunState }): ReactNode {
+  // A task that came with its own key never falls back on a saved one.
+  const { ownKey } = state.model;
+  const saveInstead = (
+    <>
+      Or{" "}
+      <Link href="/#models" className="link">
+        save a key
+      </Link>{" "}
+      and leave this empty.
+    </>
+  );
   return (
     <>
       <TextField
         label="API key"
         name="api_key"
         type="password"
-        hint={
-          <>
-            For this task alone, and never stored. Or{" "}
-            <Link href="/#models" className="link">
-              save a key
-            </Link>{" "}
-            and leave this empty.
-          </>
-        }
+        required={ownKey && state.wait?.kind === "key"}
+        hint={<>For this task alone, and never stored. {!ownKey && saveInstead}</>}
       />
       <TextField label="Another model" name="model" placeholder={modelName(state.model.ref)} />
     </>
@@ -76,15 +83,37 @@ function BudgetFields({ state: { options } }: { state: RunState }): ReactNode {
   const { budget_limit, max_cost } = options;
   return (
     <div className="flex gap-2.5 empty:hidden">
-      {budget_limit && <TextField label="New budget in tokens" name="budget_limit" defaultValue={2 * budget_limit} />}
+      {budget_limit && (
+        <TextField
+          label="New budget in tokens"
+          name="budget_limit"
+          defaultValue={Math.max(2 * budget_limit, LEAST_USEFUL_TOKENS)}
+        />
+      )}
       {max_cost && <TextField label="New budget in dollars" name="max_cost" defaultValue={2 * max_cost} />}
     </div>
   );
 }
 
-function SandboxRemedy(): ReactNode {
+function Cause({ children }: { children: string }): ReactNode {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within the keyboard's reach
+    <p tabIndex={0} className="max-h-40 overflow-y-auto text-muted">
+      <Sentence>{children}</Sentence>
+    </p>
+  );
+}
+
+/** How the machine stands now says more than the error of a moment ago. */
+function SandboxRemedy({ state, cause }: { state: RunState; cause: string }): ReactNode {
   const sandbox = useQuery(api.overview.queryOptions()).data?.sandbox;
-  return sandbox?.kind === null && <SandboxSetup sandbox={sandbox} />;
+  if (sandbox?.kind === null) return <SandboxChoices sandbox={sandbox} />;
+  const hasConsent = sandbox?.kind === "none" && sandbox.consented;
+  return (
+    <ResumeForm state={state}>
+      <Cause>{hasConsent ? "You have allowed commands to run without a sandbox. Resume to go on." : cause}</Cause>
+    </ResumeForm>
+  );
 }
 
 export function MissingKey({ state, reason }: { state: RunState; reason: string }): ReactNode {
@@ -102,17 +131,21 @@ export function MissingKey({ state, reason }: { state: RunState; reason: string 
 
 export function Recovery({ state, error }: { state: RunState; error: TaskError }): ReactNode {
   const { code, message, recoverable } = error;
+  const card = { tone: "bad", icon: <CircleX />, title: TITLES[code] ?? "The task has stopped" } as const;
+  if (code === "sandbox_unavailable") {
+    return (
+      <NeedCard {...card}>
+        <SandboxRemedy state={state} cause={message} />
+      </NeedCard>
+    );
+  }
   return (
-    <NeedCard tone="bad" icon={<CircleX />} title={TITLES[code] ?? "The task has stopped"}>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within the keyboard's reach */}
-      <p tabIndex={0} className="max-h-40 overflow-y-auto text-muted">
-        <Sentence>{message}</Sentence>
-      </p>
+    <NeedCard {...card}>
+      <Cause>{message}</Cause>
       {recoverable ? (
         <ResumeForm state={state}>
           {code === "budget_exceeded" && <BudgetFields state={state} />}
           {code === "provider_error" && <ModelFields state={state} />}
-          {code === "sandbox_unavailable" && <SandboxRemedy />}
           {code === "setup_failed" && (
             <TextField
               label="Setup command"
