@@ -11,7 +11,8 @@ export const region = (page: Page, name: string): Locator => page.getByRole("reg
 export const transcript = (page: Page): Locator => page.getByRole("log", { name: "Transcript" });
 export const composer = (page: Page): Locator => field(page, "Message to the agent");
 export const statusBar = (page: Page): Locator => page.getByRole("contentinfo");
-export const diff = (page: Page): Locator => page.locator(".editor.modified .view-lines");
+export const diff = (page: Page): Locator =>
+  page.locator(".monaco-editor:not(.original-in-monaco-diff-editor) .view-lines");
 export const terminal = (page: Page): Locator => page.locator(".xterm-rows");
 /** Next keeps an alert of its own outside the page, to announce routes. */
 export const alert = (page: Page): Locator => page.getByRole("main").getByRole("alert");
@@ -66,7 +67,7 @@ export async function audit(page: Page, state: string): Promise<void> {
   const found = violations.flatMap(({ id, nodes }) =>
     nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
   );
-  expect.soft(found, state).toEqual([]);
+  expect.soft(found.length, `${state}\n${found.join("\n")}`).toBe(0);
   expect.soft(await page.evaluate("document.documentElement.scrollWidth - innerWidth"), state).toBe(0);
   const folder = process.env.PROOFLOOP_TEST_SHOTS;
   if (folder) await photograph(page, join(folder, state));

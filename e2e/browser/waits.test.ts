@@ -1,0 +1,126 @@
+import { expect, test } from "vitest";
+import { bash, call, calls, edit, heardIn, KEY, submitWork } from "../support/agents.ts";
+import { gate, useStage } from "../support/stage.ts";
+import { FIX, FIX_WITH_TEST } from "../support/sum.ts";
+import { audit, button, expectText, field, region, sendMessage, statusBar, transcript } from "./page.ts";
+import { useBrowser } from "./visit.ts";
+
+const stage = useStage();
+const { visit, tolerate } = useBrowser();
+
+async function watch(executor, body = {}) {
+  const task = await stage.play({ executor }, { workflow: "quick", ...body });
+  return { ...task, page: await visit(stage.product, `/tasks/${task.id}`) };
+}
+
+test("a question and two destructive commands each wait for their answer", async () => {
+  const { page, requests } = await watch([
+    calls(call("ask", { question: "Should `sum` take **floats** too?" })),
+    calls(bash("rm -rf test")),
+    calls(bash("mkdir scratch && rm -rf scratch && echo tidied-$((1 + 1))")),
+    submitWork(),
+  ]);
+  await expectText(region(page, "The agent has a question"), "Should sum take floats too?");
+  expect(await page.title()).toMatch(/^Needs input/);
+  await audit(page, "wait-question");
+  await sendMessage(page, "Integers only.");
+
+  const guard = region(page, "Allow this command?");
+  await expectText(guard, "rm -rf test");
+  await audit(page, "wait-command");
+  await button(guard, "Refuse").click();
+  await field(guard, "Reason").fill("Those are needed.");
+  await button(guard, "Refuse the command").click();
+  await expectText(guard, "rm -rf scratch");
+  await button(guard, "Allow once").click();
+  await expectText(region(page, "Complete"), "No file was changed");
+  expect(heardIn(requests().at(-1))).toMatch(/Integers only\.[\s\S]*Those are needed\.[\s\S]*tidied-2/);
+});
+
+test("a spent budget is raised, and a failed setup is corrected, where the task stopped", async () => {
+  const { page } = await watch([FIX_WITH_TEST, submitWork()], { setup: "echo no-such-$((400 + 4)); exit 3" });
+  const setup = region(page, "The setup command failed");
+  await expectText(setup, "no-such-404");
+  await audit(page, "stop-setup");
+  await field(setup, "Setup command").fill("true");
+  await button(setup, "Resume").click();
+  await expectText(region(page, "Delivered"), "proofloop/");
+
+  const { id } = await stage.play({ executor: [FIX_WITH_TEST, submitWork()] }, { budget_limit: 100 });
+  await page.goto(`${stage.product.url}/tasks/${id}`);
+  const budget = region(page, "The budget is spent");
+  await expectText(budget, "100");
+  await audit(page, "stop-budget");
+  await field(budget, "New budget in tokens").fill("500k");
+  await button(budget, "Resume").click();
+  await expectText(region(page, "Delivered"), "proofloop/");
+  await expectText(statusBar(page), "of 500k tokens");
+});
+
+test("a change that hides a test is put to the person", async () => {
+  const { page } = await watch([
+    calls(edit("sum.js", "a - b", "a * b"), edit("test/zero.test.js", 'test("', 'test.skip("')),
+    submitWork(),
+  ]);
+  await expectText(region(page, "Proof"), /Disputed[\s\S]*adding zero changes nothing/);
+  await expectText(region(page, "This change needs your judgement"), "The proof is disputed");
+  await audit(page, "wait-disputed");
+});
+
+test("eight tabs share six connections, and a hidden one's title says when it needs the person", async () => {
+  const asking = gate();
+  const { id, page: first } = await watch([{ ...calls(bash("rm -rf test")), hold: asking.opened }, submitWork()]);
+  // A browser without a screen counts every tab as visible.
+  const hide = (tab) =>
+    tab.evaluate(() => {
+      Object.defineProperty(document, "visibilityState", { value: "hidden" });
+      document.dispatchEvent(new Event("visibilitychange"));
+    });
+  let last = first;
+  for (let tabs = 1; tabs < 8; tabs++) {
+    await transcript(last).waitFor();
+    await hide(last);
+    last = await first.context().newPage();
+    await last.goto(first.url());
+  }
+  asking.open();
+  await expect.poll(() => first.title()).toMatch(/^Needs approval/);
+  await button(last, "Allow once").click();
+  await expectText(transcript(last), "You approved the command");
+  expect((await stage.product.task(id)).waiting?.kind).not.toBe("command");
+});
+
+test("a page says when the server is gone, catches up with no repeat, and asks for the key that was lost", async () => {
+  tolerate(/net::ERR_|status of 503/);
+  const crashed = gate();
+  const { page } = await watch(
+    [
+      { text: "Before the crash.", ...calls(FIX) },
+      { text: "Across the crash.", ...submitWork(), hold: crashed.opened },
+    ],
+    { anthropic_key: KEY },
+  );
+  await expectText(transcript(page), "Across the crash.");
+  // The editor's files come from the server too.
+  await page.locator(".line-insert").first().waitFor();
+  await page.locator(".view-lines span:not(.mtk1)[class^=mtk]").first().waitFor();
+  await stage.product.kill("SIGKILL");
+  await expectText(page.getByRole("main"), "Offline.");
+  await audit(page, "offline");
+  crashed.open();
+  await stage.product.revive();
+
+  const key = region(page, "The task needs a key");
+  await expectText(key, "never stored");
+  expect(await page.getByRole("main").innerText()).not.toContain("Offline.");
+  expect(await key.getByRole("link", { name: "save a key" }).count()).toBe(0);
+  await audit(page, "wait-key");
+  await field(key, "API key").fill(KEY);
+  await button(key, "Resume").click();
+  await expectText(region(page, "Delivered"), "proofloop/");
+  const live = await transcript(page).innerText();
+  expect(live.match(/\w+ the crash/g)).toEqual(["Before the crash", "Across the crash"]);
+  expect(await page.content()).not.toContain(KEY);
+  await page.reload();
+  await expect.poll(() => transcript(page).innerText()).toBe(live);
+});
