@@ -1,4 +1,4 @@
-import type { FileSide } from "@proofloop/engine";
+import type { FileSide } from "@proofloop/engine/api";
 import type { FileChange } from "@proofloop/engine/protocol";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Binary, Columns2, File, FileCog, Rows2, Weight } from "lucide-react";
