@@ -1,6 +1,5 @@
-import { execFileSync } from "node:child_process";
-import { symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, symlinkSync } from "node:fs";
+import { delimiter, join, resolve } from "node:path";
 import { temporaryFolder } from "@proofloop/engine/testing/folders.ts";
 import { expect, onTestFinished, test } from "vitest";
 import { startProduct } from "../support/product.ts";
@@ -9,12 +8,15 @@ import { useBrowser } from "./visit.ts";
 
 const { visit } = useBrowser();
 
-/** A PATH with no bubblewrap, and a Docker socket that does not exist. */
+/** This machine's programs but bubblewrap, and a Docker socket that does not exist. */
 function bareMachine() {
   const folder = temporaryFolder();
-  for (const program of ["git", "node", "npm", "sh"]) {
-    const path = execFileSync("sh", ["-c", `command -v ${program}`], { encoding: "utf8" }).trim();
-    symlinkSync(path, join(folder, program));
+  const taken = new Set(["bwrap"]);
+  for (const place of process.env.PATH.split(delimiter).filter((path) => existsSync(path))) {
+    for (const program of readdirSync(place).filter((name) => !taken.has(name))) {
+      taken.add(program);
+      symlinkSync(resolve(place, program), join(folder, program));
+    }
   }
   return { PROOFLOOP_SANDBOX: "auto", PATH: folder, DOCKER_HOST: `unix://${folder}/docker.sock` };
 }
