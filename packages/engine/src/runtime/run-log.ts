@@ -1,3 +1,4 @@
+import { EventEmitter } from "node:events";
 import { LRUCache } from "lru-cache";
 import { decide } from "../core/decide.ts";
 import { reduce } from "../core/reduce.ts";
@@ -9,17 +10,10 @@ import { redact } from "../keys/redaction.ts";
 import type { Queue } from "../ports/queue.ts";
 import type { Append, Lease, Runs } from "../ports/store.ts";
 import type { EventBody, RunEvent, Task } from "../protocol/index.ts";
-import { createBell } from "../support/bell.ts";
+import { followLog, type LogBatch } from "./follow.ts";
 
 const REMEMBERED_RUNS = 32;
 const REMEMBERED_MS = 60_000;
-/** How long a follower goes without a hint before it looks for itself. */
-const POLL_MS = 5000;
-
-export interface LogBatch {
-  events: RunEvent[];
-  caughtUp: boolean;
-}
 
 /** The only way in and out of runs' logs. Keys are blanked here, before anything is stored or shown. */
 export interface RunLog {
@@ -49,6 +43,8 @@ function toAppend(before: RunState | null, { state, events }: Settled): Append {
 
 export function createRunLog(runs: Runs, queue: Queue, keychain: Pick<Keychain, "keysOf">): RunLog {
   const recent = new LRUCache<string, RunState>({ max: REMEMBERED_RUNS, ttl: REMEMBERED_MS, ttlAutopurge: true });
+  // Followers in this process are handed each append, which spares the database a read for each of them.
+  const appends = new EventEmitter<Record<string, [RunEvent[]]>>().setMaxListeners(0);
 
   return {
     async create(start, idempotencyKey) {
@@ -76,27 +72,20 @@ export function createRunLog(runs: Runs, queue: Queue, keychain: Pick<Keychain, 
       const outcome = await runs.append(state.id, append, lease);
       if (outcome !== "appended") return outcome;
       recent.set(state.id, settled.state);
+      appends.emit(state.id, settled.events);
       queue.announce(state.id, settled.state.seq);
       if (append.runnable && !lease) queue.wake(state.id);
       return settled.state;
     },
 
-    async *follow(runId, after, signal) {
-      const bell = createBell();
-      const unsubscribe = queue.onAppend(runId, bell.ring);
-      signal.addEventListener("abort", bell.ring);
-      try {
-        for (let seq = after, announcedEnd = false; !signal.aborted; ) {
-          const { events, more } = await runs.read(runId, seq);
-          seq = events.at(-1)?.seq ?? seq;
-          if (events.length > 0 || !announcedEnd) yield { events, caughtUp: !more };
-          announcedEnd = !more;
-          if (!more) await bell.wait(POLL_MS);
-        }
-      } finally {
-        unsubscribe();
-        signal.removeEventListener("abort", bell.ring);
-      }
-    },
+    follow: (runId, after, signal) =>
+      followLog(after, signal, {
+        read: (seq) => runs.read(runId, seq),
+        onHint: (listener) => queue.onAppend(runId, listener),
+        onOwnAppend(listener) {
+          appends.on(runId, listener);
+          return () => void appends.off(runId, listener);
+        },
+      }),
   };
 }
