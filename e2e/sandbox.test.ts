@@ -112,6 +112,15 @@ test("with no sandbox to be had, auto names the fixes, runs nothing, and goes on
 });
 
 describeKinds(["bubblewrap", "docker"], (kind) => {
+  test("a task that goes on in another sandbox is labelled with that one", async () => {
+    await serveWith({ PROOFLOOP_SANDBOX: "none" });
+    const { id } = await stage.play({}, { mode: "plan" });
+    expect(await stage.product.settled(id)).toMatchObject({ sandbox: "none" });
+    await serveWith({ PROOFLOOP_SANDBOX: kind });
+    await stage.product.answer(id, "approve");
+    expect(await stage.product.settled(id)).toMatchObject({ status: "complete", sandbox: kind });
+  });
+
   /** A task whose second reply leaves one process in the background and waits on another. */
   async function startBusyTask() {
     await serveWith({ PROOFLOOP_SANDBOX: kind });

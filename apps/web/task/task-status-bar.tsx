@@ -1,4 +1,5 @@
-import { modelName, type RunState, totalTokens } from "@proofloop/engine/core";
+import { type RunState, totalTokens } from "@proofloop/engine/core";
+import { modelName } from "@proofloop/engine/protocol";
 import { Cpu, GitBranch } from "lucide-react";
 import type { ReactNode } from "react";
 import { count, formatCost, formatTokens, repositoryName } from "../client/format.ts";

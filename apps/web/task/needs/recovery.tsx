@@ -1,5 +1,6 @@
-import { modelName, type RunState } from "@proofloop/engine/core";
+import type { RunState } from "@proofloop/engine/core";
 import type { Resumption, TaskError } from "@proofloop/engine/protocol";
+import { modelName } from "@proofloop/engine/protocol";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { CircleX, KeyRound } from "lucide-react";
 import Link from "next/link";

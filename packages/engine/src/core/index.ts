@@ -1,4 +1,3 @@
-export { modelName } from "../protocol/index.ts";
 export { totalTokens } from "./budget.ts";
 export { reduce } from "./reduce.ts";
 export { currentStep, type RunState } from "./state.ts";

@@ -134,6 +134,8 @@ function apply(state: RunState, event: RunEvent): RunState {
       return interrupt(state);
     case "project_prepared":
       return { ...state, prepared: event.prepared };
+    case "sandbox_changed":
+      return { ...state, prepared: { ...required(state.prepared, "project"), sandbox: event.sandbox } };
     case "baseline_recorded":
       return { ...state, baseline: event.run };
     case "step_entered":

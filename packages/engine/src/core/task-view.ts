@@ -43,6 +43,7 @@ export function taskOf(state: RunState): Task {
     model: modelName(state.model.ref),
     scripted: state.model.ref.provider === "tour",
     createdAt: state.createdAt,
+    sandbox: state.prepared?.sandbox ?? null,
     notices: state.prepared?.notices ?? [],
     waiting: state.wait ?? undefined,
     plan: state.plan ?? undefined,

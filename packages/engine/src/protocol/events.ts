@@ -52,6 +52,8 @@ export const EventBody = z.discriminatedUnion("type", [
   /** A worker has the run, with a new workspace. Whatever was in flight before is lost. */
   event("lease_taken", {}),
   event("project_prepared", { prepared: Prepared }),
+  /** A workspace opened in another kind of sandbox than the run was last known to have. */
+  event("sandbox_changed", { sandbox: SandboxKind }),
   event("baseline_recorded", { run: ProofRun }),
   /** `counter` names the attempts that the edge into this step used one of. */
   event("step_entered", { step: z.string(), counter: z.string().nullable() }),

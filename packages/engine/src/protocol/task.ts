@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { SandboxKind } from "./files.ts";
 import { Proof } from "./proof.ts";
 import { PlanSubmission } from "./tools.ts";
 
@@ -66,6 +67,8 @@ export const Task = z.object({
   /** True for the tour, whose model is a script. */
   scripted: z.boolean(),
   createdAt: z.number(),
+  /** What its commands last ran in. Null until its repository has been read. */
+  sandbox: SandboxKind.nullable(),
   /** What the person should know about the workspace, such as uncommitted work that was left out. */
   notices: z.array(z.string()),
   waiting: OpenWait.optional(),

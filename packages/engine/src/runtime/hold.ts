@@ -40,7 +40,13 @@ export class Hold {
     private readonly lease: Lease,
     private state: RunState,
   ) {
-    this.resources = createResources(parts.repositories, this.over.signal);
+    this.resources = createResources(parts.repositories, {
+      signal: this.over.signal,
+      onSandbox: async (sandbox) => {
+        if (sandbox !== this.state.prepared?.sandbox)
+          await this.append([{ type: "sandbox_changed", sandbox }], this.over.signal);
+      },
+    });
   }
 
   /** Resolves once nothing of the run is left in this process and the lease is given up. */
@@ -122,7 +128,7 @@ export class Hold {
     this.parts.logger.fault(error, `Task ${this.state.name}`);
     return failure(
       "execution_error",
-      `Proofloop itself failed: ${messageOf(error)} The work so far is kept. Send the task a message to go on.`,
+      `Proofloop itself failed (${messageOf(error)}). The work so far is kept. Send the task a message to go on.`,
     );
   }
 
@@ -146,7 +152,7 @@ export class Hold {
     const { endings, prepared } = this.state;
     this.state = state;
     // What this lease has open must not outlast an ending, nor the settings that it was opened with.
-    if (state.endings !== endings || (prepared && state.prepared !== prepared)) this.stop();
+    if (state.endings !== endings || (prepared && state.prepared?.settings !== prepared.settings)) this.stop();
     const wanted = new Set(decide(state).map(({ id }) => id));
     for (const [id, { stopper }] of this.running) if (!wanted.has(id)) stopper.abort();
     this.bell.ring();

@@ -1,8 +1,9 @@
 import { type RunState, required } from "../core/state.ts";
 import type { Project, Repositories, Workspace } from "../ports/workspace.ts";
+import type { SandboxKind } from "../protocol/index.ts";
 
 /** The agents' workspace, and what has been done in this copy of it. */
-export interface Bench {
+interface Bench {
   workspace: Workspace;
   /** The visit that used it last. */
   visitId: number | undefined;
@@ -19,19 +20,39 @@ export interface Resources {
   close(): Promise<void>;
 }
 
-export function createResources(repositories: Repositories, signal: AbortSignal): Resources {
+interface Lifetime {
+  signal: AbortSignal;
+  /** Hears what each workspace really runs in, before any command does. A restart or a failed pull can change that. */
+  onSandbox(kind: SandboxKind): Promise<void>;
+}
+
+function reportingSandboxes(project: Project, { onSandbox }: Lifetime): Project {
+  return {
+    ...project,
+    async openWorkspace(overlay, signal) {
+      const workspace = await project.openWorkspace(overlay, signal);
+      await onSandbox(workspace.sandbox.kind).catch(async (error: unknown) => {
+        await workspace.close();
+        throw error;
+      });
+      return workspace;
+    },
+  };
+}
+
+export function createResources(repositories: Repositories, lifetime: Lifetime): Resources {
   let openProject: Promise<Project> | null = null;
   let openBench: Promise<Bench> | null = null;
 
   function project(state: RunState): Promise<Project> {
     const { base, settings } = required(state.prepared, "project");
     openProject ??= repositories.open(base, async () => settings);
-    return openProject;
+    return openProject.then((opened) => reportingSandboxes(opened, lifetime));
   }
 
   async function createBench(state: RunState): Promise<Bench> {
     const overlay = new Map([...state.files].map(([path, { after }]) => [path, after]));
-    const workspace = await (await project(state)).openWorkspace(overlay, signal);
+    const workspace = await (await project(state)).openWorkspace(overlay, lifetime.signal);
     return { workspace, visitId: state.visit?.id, ranCommands: false };
   }
 
