@@ -20,6 +20,8 @@ import { createLogger } from "./logger.ts";
 import { keptSecret } from "./secrets.ts";
 import { instanceOf, openWorkspaces } from "./workspaces.ts";
 
+const WARM_UP_AFTER_MS = 2000;
+
 /** The engine with its embedded database and a worker, all in this process. */
 export interface Service {
   engine: Engine;
@@ -70,6 +72,8 @@ export async function startService(config: Config): Promise<Service> {
       note: loadNotes(),
       logger: createLogger(keychain.allKeys),
     };
+    // Later, so that the start doesn't wait for it.
+    setTimeout(() => parts.models.warmUp(), WARM_UP_AFTER_MS).unref();
     const worker = startWorker(parts, config.concurrency);
     return {
       engine: createEngine({

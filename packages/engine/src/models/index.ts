@@ -6,7 +6,7 @@ import { checkConnection, explainFailure, lowerOutputLimit } from "./failures.ts
 import { loadPlaceholders } from "./history.ts";
 import { createPrices, type PriceOverrides } from "./prices.ts";
 import { probe } from "./probe.ts";
-import { isVendor } from "./providers.ts";
+import { isVendor, providerDefaults } from "./providers.ts";
 import { createTraitsMemory, outputLimit } from "./traits.ts";
 import type { Call, Wire } from "./wire.ts";
 
@@ -17,7 +17,7 @@ const IDLE_MS = 5 * 60_000;
 const PROBE_IDLE_MS = 60_000;
 const LOOKUP_MS = 10_000;
 
-/** Each SDK is loaded by the first call that needs it, so that an idle server stays small. */
+/** Loaded late, so that commands with no model, and the start of a server, don't wait for the SDKs. */
 const WIRES: Record<Connection["api"], () => Promise<{ wire: Wire }>> = {
   messages: () => import("./messages/wire.ts"),
   responses: () => import("./responses/wire.ts"),
@@ -93,6 +93,11 @@ export function createModels(options: ModelsOptions = {}): Models {
       };
       const call = (request: ModelRequest): Promise<ModelOutcome> => ask(connection, request, stream);
       return probe({ provider, connection, modelId }, { wire, call, prompt: placeholders.probe });
+    },
+    async warmUp() {
+      await Promise.all(Object.values(WIRES).map((load) => load()));
+      // Any listed model will do to load the price list.
+      prices.rates({ provider: "openai", id: providerDefaults.openai.model });
     },
     rates: prices.rates,
   };

@@ -45,5 +45,7 @@ export interface Models {
    * Throws `invalid_input` when the connection, or the named model, doesn't work.
    */
   probe(provider: Provider, connection: Connection, modelId: string | null): Promise<{ models: string[] }>;
+  /** Loads what the first call would otherwise wait for. */
+  warmUp(): Promise<void>;
   rates(model: ModelRef): Rates | null;
 }

@@ -39,7 +39,7 @@ async function recite({ tools, entries }: ModelRequest, { signal, onText }: Repl
 export function withTourModel(models: Models): Models {
   const isTour = (model: ModelRef): boolean => model.provider === TOUR_MODEL.provider;
   return {
-    probe: models.probe,
+    ...models,
     call: (connection, request, stream) =>
       isTour(request.model) ? recite(request, stream) : models.call(connection, request, stream),
     rates: (model) => (isTour(model) ? { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 } : models.rates(model)),

@@ -1,4 +1,5 @@
 import { Anthropic } from "@anthropic-ai/sdk";
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { Connection } from "../../ports/models.ts";
 import { builtWithout, clientOptions } from "../network.ts";
@@ -13,7 +14,7 @@ function keyHeaders(connection: Connection): Record<string, string | null> {
   return isVendor("anthropic", connection) ? {} : { "x-api-key": connection.key };
 }
 
-function clientFor(connection: Connection): Anthropic {
+function buildClient(connection: Connection): Anthropic {
   // Given no key, the SDK would look for one on disk.
   const credentials = { apiKey: connection.key ?? "none", authToken: null, webhookKey: null };
   const address = { baseURL: connection.url, defaultHeaders: keyHeaders(connection) };
@@ -25,6 +26,16 @@ function clientFor(connection: Connection): Anthropic {
     openTelemetry: false as const,
   };
   return builtWithout("ANTHROPIC_CUSTOM_HEADERS", () => new Anthropic(options));
+}
+
+/** Building a client takes a millisecond, which every turn would pay. Kept briefly, since it holds the key. */
+const clients = new LRUCache<string, Anthropic>({ max: 100, ttl: 60_000, ttlAutopurge: true });
+
+function clientFor(connection: Connection): Anthropic {
+  const identity = JSON.stringify(connection);
+  const client = clients.get(identity) ?? buildClient(connection);
+  if (!clients.has(identity)) clients.set(identity, client);
+  return client;
 }
 
 const Supported = z.object({ supported: z.boolean() }).transform(({ supported }) => supported);
