@@ -18,7 +18,8 @@ async function work(cwd: string): Promise<void> {
     const { content } = await client.messages.stream(request).finalMessage();
     const call = content.find((block) => block.type === "tool_use");
     if (call?.name !== "bash") return;
-    const { stdout } = await run("bash", ["-c", Bash.parse(call.input).command], { cwd });
+    // Given a socket as its input, bash would otherwise read ~/.bashrc.
+    const { stdout } = await run("bash", ["--norc", "-c", Bash.parse(call.input).command], { cwd });
     messages.push(
       { role: "assistant", content },
       { role: "user", content: [{ type: "tool_result", tool_use_id: call.id, content: stdout || "(no output)" }] },

@@ -10,11 +10,11 @@ import { type Contender, startBareLoop, startProofloop } from "./contenders.ts";
 import { type Laps, median, time } from "./stopwatch.ts";
 
 const FILES = 1000;
-const ROUNDS = 3;
+const ROUNDS = 2;
 const SUBMITS = 7;
 /** A figure for one turn is the median of this many turns on each side of it. */
 const WINDOW = 20;
-const IDLE_MS = 20_000;
+const IDLE_MS = 10_000;
 const WORKLOADS = {
   "reads a file": (turn: number) => `cat ${pathOf(turn)}`,
   "changes a file": (turn: number) => `echo '// turn ${turn}' | tee -a ${pathOf(turn % 20)}`,

@@ -4,7 +4,7 @@ import { type Agents, type Cast, type Play, startAgents } from "./agents.ts";
 import { type Product, startProduct, type Variables } from "./product.ts";
 import { CHECKS, SUM } from "./sum.ts";
 
-export interface StagedTask extends Play {
+interface StagedTask extends Play {
   id: string;
   repo: string;
 }

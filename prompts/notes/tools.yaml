@@ -62,7 +62,7 @@ tool_search_none: No matches. Files that git ignores are not searched, and lette
 tool_search_more: "[There are more matches. Narrow the pattern, the path or the glob.]"
 tool_search_failed: |
   The search failed: {{ message }}
-  Correct the pattern or the glob. Literal ( ) [ ] { } . * + ? | need a backslash, and a pattern matches within one line.
+  If the pattern or the glob is at fault, correct it. Literal ( ) [ ] { } . * + ? | need a backslash, and a pattern matches within one line.
 
 # edit
 tool_edited: |

@@ -12,7 +12,7 @@ const OPTIONS: editor.IDiffEditorConstructionOptions = {
   domReadOnly: true,
   fontSize: 12,
   lineHeight: 20,
-  lineNumbersMinChars: 3,
+  lineNumbersMinChars: 5,
   lineDecorationsWidth: 20,
   renderFinalNewline: "off",
   matchBrackets: "never",

@@ -36,7 +36,7 @@ export interface CommandResult {
 export type FileFailure = "missing" | "is_folder" | "not_folder" | "outside" | "too_large" | "unreadable";
 
 /** `path` is the file's real place in the workspace, after links. */
-export type ReadResult = { path: string; bytes: Buffer; mode: FileMode } | { failure: FileFailure; size?: number };
+type ReadResult = { path: string; bytes: Buffer; mode: FileMode } | { failure: FileFailure; size?: number };
 
 export interface FolderEntry {
   name: string;

@@ -28,7 +28,7 @@ export interface Snapshot {
 }
 
 /** Shows a command that the engine runs to the person. */
-export interface CommandWatcher {
+interface CommandWatcher {
   output(piece: string): void;
   end(exitCode: number | null): Promise<void>;
 }

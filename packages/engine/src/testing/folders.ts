@@ -31,7 +31,9 @@ export function gitBytes(folder: string, ...args: string[]): Buffer {
 }
 
 export function git(folder: string, ...args: string[]): string {
-  return gitBytes(folder, ...args).toString().trimEnd();
+  return gitBytes(folder, ...args)
+    .toString()
+    .trimEnd();
 }
 
 export function commitFiles(folder: string, files: Files, message = "Add files"): string {
