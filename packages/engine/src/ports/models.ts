@@ -6,6 +6,8 @@ export interface Connection {
   /** Null for a server that needs none. */
   key: string | null;
   api: "messages" | "responses" | "chat";
+  /** True for an address that a user supplied and the operator has not listed. */
+  publicOnly?: boolean;
 }
 
 export interface ModelRequest {

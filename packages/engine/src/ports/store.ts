@@ -1,5 +1,7 @@
-import type { RunEvent, Task, TaskQuery } from "../protocol/index.ts";
+import type { BatchSummary, RunEvent, Status, Task, TaskQuery } from "../protocol/index.ts";
+import type { Accounts, SignInSettings, SignIns } from "./accounts.ts";
 import type { Cache } from "./cache.ts";
+import type { Callbacks, Watch } from "./callbacks.ts";
 import type { Blobs } from "./workspace.ts";
 
 /** New events, and what the run's row should say once they are in. */
@@ -13,43 +15,111 @@ export interface Append {
 export interface Lease {
   runId: string;
   epoch: number;
+  background: boolean;
 }
 
+/** What decides when a run gets a worker, and who hears of it. */
+export interface Placement {
+  idempotencyKey: string | null;
+  /** True when no person sits waiting for it. */
+  background: boolean;
+  priority: number;
+  watch: Watch | null;
+}
+
+export interface NewRun extends Append, Placement {
+  summary: Task;
+  afterId: string | null;
+}
+
+export interface NewBatch {
+  id: string;
+  idempotencyKey: string | null;
+  title: string;
+  concurrency: number | null;
+}
+
+type Finder = { id: string } | { idempotencyKey: string };
+
 export interface Runs {
-  /** False when the name, or the owner's idempotency key, is taken. */
-  create(run: { owner: string; idempotencyKey: string | null; summary: Task }, first: Append): Promise<boolean>;
+  /** All or nothing. False when a name, or one of the owner's idempotency keys, is taken. */
+  create(owner: string, runs: NewRun[], batch: NewBatch | null): Promise<boolean>;
+  takenNames(names: string[]): Promise<string[]>;
   /** Writes only if the first event's `seq` is the next one and the lease, if one is given, is the current one. */
   append(runId: string, append: Append, lease: Lease | null): Promise<"appended" | "moved" | "lease_lost">;
   /** Events after a `seq`, in order. `more` says that there are later ones. */
   read(runId: string, after: number): Promise<{ events: RunEvent[]; more: boolean }>;
-  find(owner: string, by: { id: string } | { idempotencyKey: string }): Promise<Task | null>;
+  find(owner: string, by: Finder): Promise<Task | null>;
   list(owner: string, query: TaskQuery): Promise<{ tasks: Task[]; nextCursor: string | null }>;
+  /** With its events, files and unsent callbacks. False when the log no longer ends at `seq`. */
+  remove(runId: string, seq: number): Promise<boolean>;
+  /** How many runs there are with each status, over all owners. */
+  count(): Promise<Partial<Record<Status, number>>>;
+}
+
+export interface StoredBatch extends Omit<BatchSummary, "done" | "counts"> {
+  /** In the order in which they were given. */
+  runs: { id: string; seq: number; status: Status; afterId: string | null }[];
+}
+
+export interface Batches {
+  find(owner: string, by: Finder): Promise<StoredBatch | null>;
+  list(owner: string, query: TaskQuery): Promise<{ batches: StoredBatch[]; nextCursor: string | null }>;
+  tasks(batchId: string): Promise<Task[]>;
+}
+
+export interface LeaseWish {
+  durationMs: number;
+  /** False when only a run that a person waits for may be taken. */
+  background: boolean;
+  /** Runs that this worker is still winding down. */
+  except: string[];
 }
 
 export interface Leases {
-  /** Null when another worker holds the run, or it has nothing to do. */
-  take(runId: string, durationMs: number): Promise<Lease | null>;
+  /**
+   * Takes the run whose turn it is, or gives null. Runs that a person waits for come first, then those of the user
+   * with the fewest at work, then of the user who was served longest ago, then by priority, then the oldest.
+   */
+  take(wish: LeaseWish): Promise<Lease | null>;
   /** Gives the run's `seq`, or null when the lease is lost. */
   renew(lease: Lease, durationMs: number): Promise<number | null>;
   /** With a `seq`, lets go only if the log still ends there. */
   release(lease: Lease, seq: number | null): Promise<boolean>;
-  /** Runs that have something to do and no worker, oldest first. */
-  due(): Promise<string[]>;
+}
+
+export interface Credential {
+  owner: string;
+  provider: string;
+  sealed: Buffer;
 }
 
 export interface Credentials {
-  /** Newest first. */
-  list(owner: string): Promise<{ provider: string; sealed: Buffer }[]>;
-  save(owner: string, provider: string, sealed: Buffer): Promise<void>;
+  /** Newest first. With null, those of all owners. */
+  list(owner: string | null): Promise<Credential[]>;
+  save(credential: Credential): Promise<void>;
+  /** Changes nothing if the credential has been saved anew since it was listed. */
+  reseal(credential: Credential, sealed: Buffer): Promise<void>;
   remove(owner: string, provider: string): Promise<void>;
 }
 
+export interface Settings extends Cache {
+  /** Stores the value unless one is there, and gives the one that stands. */
+  setOnce(key: string, value: string): Promise<string>;
+}
+
+/** Any call throws `unavailable` while the database can't be reached. */
 export interface Store {
   runs: Runs;
+  batches: Batches;
   leases: Leases;
-  blobs: Blobs;
-  cache: Cache;
+  callbacks: Callbacks;
+  accounts: Accounts;
+  /** Loads better-auth, which a server with no members never needs. */
+  openSignIns(settings: SignInSettings): Promise<SignIns>;
+  blobsOf(runId: string): Blobs;
+  cache: Cache & { dropOlderThan(time: Date): Promise<void> };
   credentials: Credentials;
-  settings: Cache;
+  settings: Settings;
   close(): Promise<void>;
 }

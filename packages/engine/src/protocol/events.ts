@@ -13,10 +13,18 @@ export const EVENT_VERSION = 1;
 const ModelChoice = z.object({
   ref: ModelRef,
   rates: Rates.nullable(),
-  /** The task came with its own key, which no other may ever replace. */
-  ownKey: z.boolean(),
+  /** The keyring's id for the key that the task came with, which no other may ever replace. */
+  ownKey: z.string().nullable(),
 });
 export type ModelChoice = z.infer<typeof ModelChoice>;
+
+const Belonging = z.object({
+  batchId: z.string().nullable(),
+  ref: z.string().nullable(),
+  /** The run whose result this one starts from. */
+  afterId: z.string().nullable(),
+});
+export type Belonging = z.infer<typeof Belonging>;
 
 const Prepared = z.object({
   base: Base,
@@ -48,6 +56,7 @@ export const EventBody = z.discriminatedUnion("type", [
     options: TaskOptions,
     workflow: Workflow,
     model: ModelChoice,
+    belonging: Belonging,
   }),
   /** A worker has the run, with a new workspace. Whatever was in flight before is lost. */
   event("lease_taken", {}),

@@ -1,3 +1,5 @@
+export * from "./accounts.ts";
+export * from "./batches.ts";
 export * from "./conversation.ts";
 export * from "./events.ts";
 export * from "./files.ts";
@@ -7,4 +9,5 @@ export * from "./proof.ts";
 export * from "./requests.ts";
 export * from "./task.ts";
 export * from "./tools.ts";
+export * from "./users.ts";
 export * from "./workflow.ts";

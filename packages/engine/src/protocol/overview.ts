@@ -1,5 +1,6 @@
 import type { SandboxKind } from "./files.ts";
 import type { ConnectableProvider } from "./requests.ts";
+import type { User } from "./users.ts";
 
 export interface ProviderSummary {
   provider: ConnectableProvider;
@@ -14,6 +15,7 @@ export interface ProviderSummary {
 
 /** What the start page needs to know about this installation. */
 export interface Overview {
+  user: User;
   providers: ProviderSummary[];
   /** The model for a task that names none. Null until a provider is connected. */
   defaultModel: string | null;

@@ -2,7 +2,7 @@ import type { z } from "zod";
 
 /** Faults in a request, which the doors map to HTTP statuses and exit codes. */
 export type RequestProblemCode =
-  "invalid_input" | "unauthorized" | "forbidden" | "not_found" | "conflict" | "too_large" | "unavailable";
+  "invalid_input" | "unauthorized" | "forbidden" | "not_found" | "conflict" | "too_large" | "too_many" | "unavailable";
 
 /** Faults that end a task. They are the `code` of its `error`. */
 const TASK_PROBLEM_CODES = [
@@ -14,6 +14,7 @@ const TASK_PROBLEM_CODES = [
   "provider_error",
   "setup_failed",
   "repository_error",
+  "dependency_failed",
   "hook_abort",
   "execution_error",
 ] as const;
@@ -46,6 +47,11 @@ export class Problem extends Error {
 /** Next gives each route its own copy of this module, so `instanceof Problem` would fail there. */
 export function isProblem(error: unknown): error is Problem {
   return error instanceof Error && error.name === "Problem";
+}
+
+/** The database or Redis is away. That is no fault of a task's, and passes. */
+export function isOutage(error: unknown): boolean {
+  return isProblem(error) && error.code === "unavailable";
 }
 
 export function messageOf(error: unknown): string {

@@ -5,11 +5,11 @@ import { Name } from "./workflow.ts";
 
 const MAX_TEXT_CHARACTERS = 100_000;
 
-const Text = z
+export const Text = z
   .string()
   .max(MAX_TEXT_CHARACTERS)
   .refine((text) => text.trim() !== "", "must not be blank");
-const Line = z
+export const Line = z
   .string()
   .trim()
   .min(1)
@@ -17,7 +17,7 @@ const Line = z
   .refine((line) => !line.includes("\0"), "must not hold a NUL character");
 const ShellLine = z.string().max(10_000);
 const Checks = z.array(ShellLine.trim().min(1)).max(20);
-const Key = z
+export const Key = z
   .string()
   .trim()
   .regex(/^[\x21-\x7e]{1,4096}$/, "must be the key alone, with no spaces or line breaks in it");
@@ -91,3 +91,7 @@ export const ProviderForm = z.object({
   model: Line.optional(),
 });
 export type ProviderForm = z.infer<typeof ProviderForm>;
+
+/** What a user may save: a provider's form, or a token for GitHub. */
+export const ConnectionForm = ProviderForm.extend({ provider: z.enum([...ConnectableProvider.options, "github"]) });
+export type ConnectionForm = z.infer<typeof ConnectionForm>;

@@ -25,6 +25,11 @@ export function waitsForPerson(status: Status): boolean {
   return status.startsWith("awaiting_");
 }
 
+/** Nothing more happens to it without a person. */
+export function isAtRest(status: Status): boolean {
+  return hasEnded(status) || waitsForPerson(status);
+}
+
 export const Wait = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("plan") }),
   z.object({ kind: z.literal("review") }),
@@ -47,6 +52,7 @@ const Result = z.object({
   cost: z.number().nullable(),
   duration: z.number(),
   branch: z.string().nullable(),
+  pullRequestUrl: z.string().optional(),
 });
 export type Result = z.infer<typeof Result>;
 
@@ -67,6 +73,9 @@ export const Task = z.object({
   /** True for the tour, whose model is a script. */
   scripted: z.boolean(),
   createdAt: z.number(),
+  batchId: z.string().nullable(),
+  /** The caller's own name for a queued task: its `ref` in a batch, or its `jobId`. */
+  ref: z.string().nullable(),
   /** What its commands last ran in. Null until its repository has been read. */
   sandbox: SandboxKind.nullable(),
   /** What the person should know about the workspace, such as uncommitted work that was left out. */

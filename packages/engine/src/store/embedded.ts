@@ -5,10 +5,11 @@ import { PGlite } from "@electric-sql/pglite";
 import { PrismaPGlite } from "pglite-prisma-adapter";
 import type { Store } from "../ports/store.ts";
 import { assetPath } from "../support/assets.ts";
-import { lockFolder } from "./folder-lock.ts";
+import { lockFolder } from "../support/folder-lock.ts";
 import { PrismaClient } from "./generated/client.ts";
 import { migrate } from "./migrations.ts";
 import { prismaStore } from "./prisma-store.ts";
+import type { Write } from "./runs.ts";
 
 /**
  * The build makes the empty database, because that takes seconds and twice the memory that running one does.
@@ -21,25 +22,32 @@ async function createDatabase(path: string): Promise<void> {
   await rename(draft, path);
 }
 
-/** Opens the database in a data folder, which stays locked until the store is closed. */
-export async function openEmbeddedStore(home: string): Promise<Store> {
+/** Opens and migrates the database in a data folder, which stays locked until it is closed. */
+export async function openEmbeddedDatabase(home: string): Promise<{ database: PGlite; close(): Promise<void> }> {
   const unlock = await lockFolder(home);
   const path = join(home, "database");
   if (!existsSync(path)) await createDatabase(path);
   const database = await PGlite.create(path);
-  const prisma = new PrismaClient({ adapter: new PrismaPGlite(database) });
   const close = async (): Promise<void> => {
-    await prisma.$disconnect();
     await database.close();
     await unlock();
   };
   try {
-    await migrate(database);
+    await migrate(async (sql) => (await database.exec(sql)).at(-1)?.rows ?? []);
     // The folder's lock proves that whoever held a lease is gone, so there is no need to wait for it to lapse.
-    await prisma.run.updateMany({ where: { leaseUntil: { not: null } }, data: { leaseUntil: null } });
+    await database.exec(`
+      UPDATE "Run" SET "leaseUntil" = NULL WHERE "leaseUntil" IS NOT NULL;
+      UPDATE "Outbox" SET "dueAt" = now()`);
+    return { database, close };
   } catch (error) {
     await close();
     throw error;
   }
-  return { ...prismaStore(prisma), close };
+}
+
+export async function openEmbeddedStore(home: string): Promise<Store> {
+  const { database, close } = await openEmbeddedDatabase(home);
+  // Prisma would nearly double the cost of an append, and a turn makes three.
+  const append: Write = async ({ text, values }) => (await database.query(text, values)).affectedRows ?? 0;
+  return { ...prismaStore(new PrismaClient({ adapter: new PrismaPGlite(database) }), append), close };
 }

@@ -1,34 +1,73 @@
-import type { Store } from "../ports/store.ts";
+import type { Credentials, Store } from "../ports/store.ts";
 import type { Blobs } from "../ports/workspace.ts";
 import { blobId } from "../support/blob-id.ts";
+import { prismaAccounts } from "./accounts.ts";
+import { prismaBatches } from "./batches.ts";
+import { prismaCallbacks } from "./callbacks.ts";
+import { tellingOutages } from "./client.ts";
 import type { PrismaClient } from "./generated/client.ts";
 import { prismaLeases } from "./leases.ts";
-import { prismaRuns } from "./runs.ts";
+import { prismaRuns, type Write } from "./runs.ts";
 
-function prismaBlobs(prisma: PrismaClient): Blobs {
+function prismaBlobs(prisma: PrismaClient, runId: string): Blobs {
   return {
     async put(bytes) {
       const id = blobId(bytes);
-      await prisma.$executeRaw`INSERT INTO "Blob" (id, bytes) VALUES (${id}, ${bytes}) ON CONFLICT DO NOTHING`;
+      await prisma.$executeRaw`
+        INSERT INTO "Blob" ("runId", id, bytes) VALUES (${runId}, ${id}, ${bytes}) ON CONFLICT DO NOTHING`;
       return id;
     },
     async get(id) {
-      const { bytes } = await prisma.blob.findUniqueOrThrow({ where: { id } });
+      const { bytes } = await prisma.blob.findUniqueOrThrow({ where: { runId_id: { runId, id } } });
       return Buffer.from(bytes);
     },
   };
 }
 
-export function prismaStore(prisma: PrismaClient): Omit<Store, "close"> {
-  const blobs = prismaBlobs(prisma);
+function prismaCredentials(prisma: PrismaClient): Credentials {
   return {
-    blobs,
-    runs: prismaRuns(prisma, blobs),
+    async list(owner) {
+      const rows = await prisma.credential.findMany({
+        where: owner === null ? {} : { owner },
+        orderBy: { savedAt: "desc" },
+      });
+      return rows.map(({ owner, provider, sealed }) => ({ owner, provider, sealed: Buffer.from(sealed) }));
+    },
+    async save({ owner, provider, sealed }) {
+      const update = { sealed: new Uint8Array(sealed), savedAt: new Date() };
+      const where = { owner_provider: { owner, provider } };
+      await prisma.credential.upsert({ where, create: { owner, provider, ...update }, update });
+    },
+    async reseal({ owner, provider, sealed }, next) {
+      const where = { owner, provider, sealed: new Uint8Array(sealed) };
+      await prisma.credential.updateMany({ where, data: { sealed: new Uint8Array(next) } });
+    },
+    async remove(owner, provider) {
+      await prisma.credential.deleteMany({ where: { owner, provider } });
+    },
+  };
+}
+
+/** The same queries for PGlite and for Postgres. `append` may be a quicker way than Prisma's to run an append. */
+export function prismaStore(client: PrismaClient, append?: Write): Omit<Store, "close"> {
+  const prisma = tellingOutages(client);
+  return {
+    runs: prismaRuns(prisma, append ?? ((statement) => prisma.$executeRaw(statement))),
+    batches: prismaBatches(prisma),
     leases: prismaLeases(prisma),
+    callbacks: prismaCallbacks(prisma),
+    credentials: prismaCredentials(prisma),
+    accounts: prismaAccounts(prisma),
+    openSignIns: async (settings) => (await import("./sign-ins.ts")).betterAuthSignIns(prisma, settings),
+    blobsOf: (runId) => prismaBlobs(prisma, runId),
     cache: {
       get: async (key) => (await prisma.cacheEntry.findUnique({ where: { key } }))?.value ?? null,
       async set(key, value) {
-        await prisma.cacheEntry.upsert({ where: { key }, create: { key, value }, update: { value } });
+        const update = { value, savedAt: new Date() };
+        await prisma.cacheEntry.upsert({ where: { key }, create: { key, ...update }, update });
+      },
+      async dropOlderThan(time) {
+        await prisma.cacheEntry.deleteMany({ where: { savedAt: { lt: time } } });
       },
     },
     settings: {
@@ -36,19 +75,9 @@ export function prismaStore(prisma: PrismaClient): Omit<Store, "close"> {
       async set(key, value) {
         await prisma.setting.upsert({ where: { key }, create: { key, value }, update: { value } });
       },
-    },
-    credentials: {
-      async list(owner) {
-        const rows = await prisma.credential.findMany({ where: { owner }, orderBy: { savedAt: "desc" } });
-        return rows.map(({ provider, sealed }) => ({ provider, sealed: Buffer.from(sealed) }));
-      },
-      async save(owner, provider, sealed) {
-        const update = { sealed: new Uint8Array(sealed), savedAt: new Date() };
-        const where = { owner_provider: { owner, provider } };
-        await prisma.credential.upsert({ where, create: { owner, provider, ...update }, update });
-      },
-      async remove(owner, provider) {
-        await prisma.credential.deleteMany({ where: { owner, provider } });
+      async setOnce(key, value) {
+        await prisma.setting.createMany({ data: [{ key, value }], skipDuplicates: true });
+        return (await prisma.setting.findUniqueOrThrow({ where: { key } })).value;
       },
     },
   };

@@ -1,47 +1,69 @@
 import { setImmediate } from "node:timers/promises";
-import type { Runs } from "../ports/store.ts";
-import type { Blobs } from "../ports/workspace.ts";
+import type { NewRun, Runs } from "../ports/store.ts";
 import { EVENT_VERSION, EventBody, type RunEvent, Task } from "../protocol/index.ts";
 import { Prisma, type PrismaClient } from "./generated/client.ts";
+import { pageOf, pageQuery } from "./pages.ts";
 
-const INLINE_CHARACTERS = 16 * 1024;
 const EVENTS_PER_READ = 500;
+/** A batch of the largest size writes tens of megabytes. */
+const CREATE_TIMES = { maxWait: 30_000, timeout: 120_000 };
 
 interface EventRow {
   seq: number;
   type: string;
   version: number;
   at: Date;
-  data: string | null;
-  blob: string | null;
+  data: string;
 }
 
-function parseSummary({ summary }: { summary: string }): Task {
+export function parseSummary({ summary }: { summary: string }): Task {
   return Task.parse(JSON.parse(summary));
 }
 
-export function prismaRuns(prisma: PrismaClient, blobs: Blobs): Runs {
-  async function toRow({ seq, at, type, ...fields }: RunEvent): Promise<EventRow> {
-    const data = JSON.stringify(fields);
-    const blob = data.length > INLINE_CHARACTERS ? await blobs.put(Buffer.from(data)) : null;
-    return { seq, type, version: EVENT_VERSION, at: new Date(at), data: blob ? null : data, blob };
-  }
+function toRow({ seq, at, type, ...fields }: RunEvent): EventRow {
+  return { seq, type, version: EVENT_VERSION, at: new Date(at), data: JSON.stringify(fields) };
+}
 
-  async function fromRow({ seq, type, version, at, data, blob }: EventRow): Promise<RunEvent> {
-    if (version > EVENT_VERSION) throw new Error(`Event ${seq} was written by a newer Proofloop. Update this copy.`);
-    const json = blob ? (await blobs.get(blob)).toString() : (data ?? "{}");
-    return { ...EventBody.parse({ ...JSON.parse(json), type }), seq, at: at.getTime() };
-  }
+function fromRow({ seq, type, version, at, data }: EventRow): RunEvent {
+  if (version > EVENT_VERSION) throw new Error(`Event ${seq} was written by a newer Proofloop. Update this copy.`);
+  return { ...EventBody.parse({ ...JSON.parse(data), type }), seq, at: at.getTime() };
+}
 
+function runRow(owner: string, { summary, events, watch, ...columns }: NewRun): Prisma.RunCreateManyInput {
+  const { id, name, status, batchId } = summary;
+  const reporting = { watched: watch !== null, unreported: watch !== null };
   return {
-    async create({ owner, idempotencyKey, summary }, { events, runnable }) {
-      const row = { id: summary.id, name: summary.name, owner, idempotencyKey, runnable, seq: events.length };
-      const data = await Promise.all(events.map(toRow));
+    ...columns,
+    ...reporting,
+    id,
+    name,
+    owner,
+    status,
+    batchId,
+    seq: events.length,
+    summary: JSON.stringify(summary),
+  };
+}
+
+/** Runs one statement, and gives the number of rows that it changed. */
+export type Write = (statement: Prisma.Sql) => Promise<number>;
+
+export function prismaRuns(prisma: PrismaClient, write: Write): Runs {
+  return {
+    async create(owner, runs, batch) {
+      const events = runs.flatMap(({ summary, events }) =>
+        events.map((event) => ({ runId: summary.id, ...toRow(event) })),
+      );
+      const watches = runs.flatMap(({ summary, watch }) =>
+        watch ? { ...watch, runId: summary.id, quietUntil: new Date(0) } : [],
+      );
       try {
-        await prisma.run.create({
-          data: { ...row, summary: JSON.stringify(summary), events: { createMany: { data } } },
-          select: { id: true },
-        });
+        await prisma.$transaction(async (within) => {
+          if (batch) await within.batch.createMany({ data: { ...batch, owner, createdAt: new Date() } });
+          await within.run.createMany({ data: runs.map((run) => runRow(owner, run)) });
+          await within.event.createMany({ data: events });
+          if (watches.length > 0) await within.watch.createMany({ data: watches });
+        }, CREATE_TIMES);
         return true;
       } catch (error) {
         if (error instanceof Prisma.PrismaClientKnownRequestError && error.code === "P2002") return false;
@@ -49,25 +71,30 @@ export function prismaRuns(prisma: PrismaClient, blobs: Blobs): Runs {
       }
     },
 
+    async takenNames(names) {
+      const rows = await prisma.run.findMany({ where: { name: { in: names } }, select: { name: true } });
+      return rows.map(({ name }) => name);
+    },
+
     async append(runId, { events, runnable, summary }, lease) {
-      const rows = JSON.stringify(await Promise.all(events.map(toRow)));
       const expectedSeq = (events[0]?.seq ?? 0) - 1;
       const epoch = lease?.epoch ?? null;
       // One statement, which is atomic under the row's lock and a quarter of the cost of a transaction.
-      const inserted = await prisma.$executeRaw`
+      const inserted = await write(Prisma.sql`
         WITH run AS (
-          UPDATE "Run" SET seq = seq + ${events.length}::int, runnable = ${runnable},
+          UPDATE "Run" SET seq = seq + ${events.length}::int, runnable = ${runnable}, unreported = watched,
+            status = COALESCE(${summary?.status ?? null}::text, status),
             summary = COALESCE(${summary && JSON.stringify(summary)}::text, summary)
           WHERE id = ${runId} AND seq = ${expectedSeq}::int AND "leaseEpoch" = COALESCE(${epoch}::int, "leaseEpoch")
           RETURNING id
         )
-        INSERT INTO "Event" ("runId", seq, type, version, at, data, blob)
+        INSERT INTO "Event" ("runId", seq, type, version, at, data)
         SELECT run.id, event.* FROM run,
-          json_to_recordset(${rows}::text::json)
-            AS event(seq int, type text, version int, at timestamptz, data text, blob text)`;
+          json_to_recordset(${JSON.stringify(events.map(toRow))}::text::json)
+            AS event(seq int, type text, version int, at timestamptz, data text)`);
       if (inserted > 0) return "appended";
-      const { leaseEpoch } = await prisma.run.findUniqueOrThrow({ where: { id: runId }, select: { leaseEpoch: true } });
-      return lease && leaseEpoch !== lease.epoch ? "lease_lost" : "moved";
+      const row = await prisma.run.findUnique({ where: { id: runId }, select: { leaseEpoch: true } });
+      return !row || (lease && row.leaseEpoch !== lease.epoch) ? "lease_lost" : "moved";
     },
 
     async read(runId, after) {
@@ -78,7 +105,7 @@ export function prismaRuns(prisma: PrismaClient, blobs: Blobs): Runs {
         orderBy: { seq: "asc" },
         take: EVENTS_PER_READ,
       });
-      return { events: await Promise.all(rows.map(fromRow)), more: rows.length === EVENTS_PER_READ };
+      return { events: rows.map(fromRow), more: rows.length === EVENTS_PER_READ };
     },
 
     async find(owner, by) {
@@ -86,15 +113,27 @@ export function prismaRuns(prisma: PrismaClient, blobs: Blobs): Runs {
       return row && parseSummary(row);
     },
 
-    async list(owner, { cursor, limit }) {
-      const rows = await prisma.run.findMany({
-        where: { owner, position: { lt: cursor } },
-        orderBy: { position: "desc" },
-        select: { summary: true, position: true },
-        take: limit + 1,
-      });
-      const page = rows.slice(0, limit);
-      return { tasks: page.map(parseSummary), nextCursor: rows.length > limit ? String(page.at(-1)?.position) : null };
+    async list(owner, query) {
+      const rows = await prisma.run.findMany({ ...pageQuery(owner, query), select: { summary: true, position: true } });
+      const { page, nextCursor } = pageOf(rows, query);
+      return { tasks: page.map(parseSummary), nextCursor };
+    },
+
+    async remove(runId, seq) {
+      const gone = await prisma.$queryRaw<unknown[]>`
+        WITH run AS (DELETE FROM "Run" WHERE id = ${runId} AND seq = ${seq}::int RETURNING id, "batchId"),
+        letters AS (DELETE FROM "Outbox" WHERE subject IN (SELECT id FROM run)),
+        emptied AS (
+          DELETE FROM "Batch" batch WHERE id IN (SELECT "batchId" FROM run)
+            AND NOT EXISTS (SELECT FROM "Run" WHERE "batchId" = batch.id AND id <> ${runId})
+        )
+        SELECT id FROM run`;
+      return gone.length > 0;
+    },
+
+    async count() {
+      const rows = await prisma.run.groupBy({ by: "status", _count: true });
+      return Object.fromEntries(rows.map(({ status, _count }) => [status, _count]));
     },
   };
 }

@@ -1,0 +1,74 @@
+import { randomUUID } from "node:crypto";
+import type { Callbacks, Letter } from "../ports/callbacks.ts";
+import { Prisma, type PrismaClient } from "./generated/client.ts";
+
+function withId(letter: Letter): Letter & { id: string } {
+  return { ...letter, id: `msg_${randomUUID()}` };
+}
+
+/** Ends a statement that begins with a `won` clause, and posts the letters only if that gave a row. */
+function postIfWon(letters: Letter[]): Prisma.Sql {
+  const rows = JSON.stringify(letters.map((letter, place) => ({ ...withId(letter), place })));
+  return Prisma.sql`
+    INSERT INTO "Outbox" (id, subject, url, body)
+    SELECT letter.id, letter.subject, letter.url, letter.body
+    FROM won, json_to_recordset(${rows}::text::json) AS letter(id text, subject text, url text, body text, place int)
+    ORDER BY letter.place`;
+}
+
+function inMs(milliseconds: number): Prisma.Sql {
+  return Prisma.sql`now() + ${milliseconds}::int * interval '1 ms'`;
+}
+
+export function prismaCallbacks(prisma: PrismaClient): Callbacks {
+  return {
+    stale: (limit) => prisma.$queryRaw`
+      SELECT "runId", url, "jobId", "withEvents", "reportedSeq", "reportedRest"
+      FROM "Watch" watch JOIN "Run" run ON run.id = watch."runId"
+      WHERE run.unreported AND "quietUntil" <= now() AND NOT EXISTS (SELECT FROM "Outbox" WHERE subject = run.id)
+      ORDER BY "quietUntil" LIMIT ${limit}`,
+
+    async report(runId, { from, to }, letters) {
+      await prisma.$executeRaw`
+        WITH won AS (
+          UPDATE "Watch" SET "reportedSeq" = ${to.reportedSeq}, "reportedRest" = ${to.reportedRest}, "quietUntil" = now()
+          WHERE "runId" = ${runId} AND "reportedSeq" = ${from.reportedSeq} RETURNING "runId"
+        ),
+        told AS (UPDATE "Run" SET unreported = false FROM won WHERE id = won."runId" AND seq = ${to.reportedSeq})
+        ${postIfWon(letters)}`;
+    },
+
+    async reportBatch(seq, letter) {
+      await prisma.$executeRaw`
+        WITH won AS (
+          UPDATE "Batch" SET "reportedSeq" = ${seq} WHERE id = ${letter.subject} AND "reportedSeq" < ${seq} RETURNING id
+        )
+        ${postIfWon([letter])}`;
+    },
+
+    async post(letter) {
+      await prisma.$executeRaw`WITH won AS (SELECT 1) ${postIfWon([letter])}`;
+    },
+
+    take: (limit, durationMs) => prisma.$queryRaw`
+      UPDATE "Outbox" SET attempts = attempts + 1, "dueAt" = ${inMs(durationMs)}
+      WHERE id = ANY (ARRAY(
+        SELECT id FROM "Outbox" letter WHERE "dueAt" <= now()
+          AND NOT EXISTS (SELECT FROM "Outbox" WHERE subject = letter.subject AND position < letter.position)
+        ORDER BY "dueAt" LIMIT ${limit} FOR UPDATE SKIP LOCKED
+      ))
+      RETURNING id, subject, url, body, attempts, (extract(epoch FROM now() - "createdAt") * 1000)::float8 AS "ageMs"`,
+
+    async retry({ id }, delayMs) {
+      await prisma.$executeRaw`UPDATE "Outbox" SET "dueAt" = ${inMs(delayMs)} WHERE id = ${id}`;
+    },
+
+    async finish({ id, subject }, quietMs) {
+      await prisma.$executeRaw`
+        WITH quiet AS (UPDATE "Watch" SET "quietUntil" = ${inMs(quietMs)} WHERE "runId" = ${subject})
+        DELETE FROM "Outbox" WHERE id = ${id}`;
+    },
+
+    unsent: () => prisma.outbox.count(),
+  };
+}
