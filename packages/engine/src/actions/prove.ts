@@ -1,10 +1,15 @@
+import type { Cache } from "../ports/cache.ts";
 import { type ProofContext, prove, runBaseline } from "../proof/index.ts";
 import type { Proof } from "../protocol/index.ts";
 import type { EffectContext } from "../runtime/effect-context.ts";
 import { standingProof } from "./standing-proof.ts";
 
 async function proofContext({ state, parts, resources, record, signal }: EffectContext): Promise<ProofContext> {
-  return { project: await resources.project(state), cache: parts.store.cache, watch: record.watch, signal };
+  // A check's output is one user's, even where another has the same commit.
+  const own = (key: string): string => JSON.stringify([state.owner, key]);
+  const { get, set } = parts.store.cache;
+  const cache: Cache = { get: (key) => get(own(key)), set: (key, value) => set(own(key), value) };
+  return { project: await resources.project(state), cache, watch: record.watch, signal };
 }
 
 /** The verdict, but for the one kind of dispute that the executor may yet settle itself. */

@@ -1,5 +1,6 @@
 import type {
   Agent,
+  Belonging,
   Checkpoint,
   Entry,
   EventOf,
@@ -90,6 +91,7 @@ export interface RunState {
   options: TaskOptions;
   workflow: Workflow;
   model: ModelChoice;
+  belonging: Belonging;
 
   prepared: Prepared | null;
   baseline: ProofRun | null;
@@ -129,7 +131,17 @@ export interface RunState {
   error: TaskError | null;
 }
 
-export function startState({ id, name, owner, options, workflow, model, seq, at }: EventOf<"run_started">): RunState {
+export function startState({
+  id,
+  name,
+  owner,
+  options,
+  workflow,
+  model,
+  belonging,
+  seq,
+  at,
+}: EventOf<"run_started">): RunState {
   return {
     id,
     name,
@@ -140,6 +152,7 @@ export function startState({ id, name, owner, options, workflow, model, seq, at 
     options,
     workflow,
     model,
+    belonging,
     prepared: null,
     baseline: null,
     visit: null,

@@ -43,6 +43,8 @@ export function taskOf(state: RunState): Task {
     model: modelName(state.model.ref),
     scripted: state.model.ref.provider === "tour",
     createdAt: state.createdAt,
+    batchId: state.belonging.batchId,
+    ref: state.belonging.ref,
     sandbox: state.prepared?.sandbox ?? null,
     notices: state.prepared?.notices ?? [],
     waiting: state.wait ?? undefined,

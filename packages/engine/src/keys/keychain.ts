@@ -1,62 +1,74 @@
-import { LRUCache } from "lru-cache";
 import { providerDefaults } from "../models/index.ts";
+import type { AddressPolicy } from "../policy/addresses.ts";
 import type { Connection } from "../ports/models.ts";
 import {
   ConnectableProvider,
   type ModelChoice,
-  type Provider,
+  OWNER,
   type ProviderForm,
   type ProviderSummary,
 } from "../protocol/index.ts";
-import type { SavedConnections } from "./saved-connections.ts";
+import type { Keyring } from "./keyring.ts";
+import type { Vault } from "./vault.ts";
 
-const TASK_KEY_IDLE_MS = 7 * 24 * 3600_000;
-const MOST_TASK_KEYS = 100_000;
 const SHORTEST_KEY_WITH_ENDING = 16;
 
 /** What the server's settings say of each provider. */
 export type ServerConnections = Record<ConnectableProvider, { url?: string; key?: string; api?: Connection["api"] }>;
 
 interface RunIdentity {
-  id: string;
   owner: string;
+  model: ModelChoice;
 }
 
 /** The one place where keys are held. */
-export interface Keychain extends Pick<SavedConnections, "save" | "remove"> {
-  /** Keeps a task's own key, in memory only. */
-  hold(runId: string, provider: Provider, key: string): void;
+export interface Keychain extends Pick<Vault, "save" | "remove">, Pick<Keyring, "hold"> {
+  /** Brings a run's own key into this process, so that it can be blanked from what is appended here. */
+  recall(run: RunIdentity): Promise<void>;
   /** `missing` tells the person what to supply. */
-  connectionFor(run: RunIdentity & { model: ModelChoice }): Promise<Connection | { missing: string }>;
+  connectionFor(run: RunIdentity): Promise<Connection | { missing: string }>;
   /** Null when the form lacks a URL or a key that its provider needs. */
-  connectionOf(form: ProviderForm): Connection | null;
+  connectionOf(owner: string, form: ProviderForm): Connection | null;
   /** The providers that the owner can use, the preferred first. */
   providers(owner: string): Promise<ProviderSummary[]>;
+  /** The token that the owner has saved for GitHub. */
+  githubToken(owner: string): Promise<string | null>;
   /** Every key that must stay out of a run's log. */
   keysOf(run: RunIdentity): Promise<string[]>;
   /** Every key that this process holds in the clear. */
   allKeys(): string[];
 }
 
-export function createKeychain(server: ServerConnections, saved: SavedConnections): Keychain {
-  const taskKeys = new LRUCache<string, { provider: Provider; key: string }>({
-    max: MOST_TASK_KEYS,
-    ttl: TASK_KEY_IDLE_MS,
-    updateAgeOnGet: true,
-  });
+export interface KeychainParts {
+  server: ServerConnections;
+  /** The server's other secrets, which must stay out of logs too. */
+  secrets: string[];
+  vault: Vault;
+  keyring: Keyring;
+  addresses: AddressPolicy;
+}
 
-  function connectionOf({ provider, key, url: ownUrl }: ProviderForm): Connection | null {
+export function endingOf(key: string): string | null {
+  return key.length >= SHORTEST_KEY_WITH_ENDING ? key.slice(-4) : null;
+}
+
+export function createKeychain({ server, secrets, vault, keyring, addresses }: KeychainParts): Keychain {
+  const serverKeys = [...Object.values(server).flatMap(({ key }) => key ?? []), ...secrets];
+
+  function connectionOf(owner: string, { provider, key, url: ownUrl }: ProviderForm): Connection | null {
     const defaults = providerDefaults[provider];
     const url = (ownUrl ?? server[provider].url ?? defaults.url)?.replace(/\/+$/, "");
     if (!url || (key === undefined && defaults.needsKey)) return null;
     // Servers that only imitate OpenAI mostly lack its Responses API.
     const usualApi = defaults.api === "responses" && url !== defaults.url ? "chat" : defaults.api;
-    return { url, key: key ?? null, api: server[provider].api ?? usualApi };
+    // The owner's form stands for the server's settings: it is how a model on the same machine is connected.
+    const publicOnly = ownUrl !== undefined && owner !== OWNER.id && !addresses.isTrusted(new URL(url));
+    return { url, key: key ?? null, api: server[provider].api ?? usualApi, publicOnly };
   }
 
   /** Saved ones first. A saved URL is never paired with the server's key. */
   async function formsOf(owner: string): Promise<{ form: ProviderForm; source: ProviderSummary["source"] }[]> {
-    const own = await saved.list(owner);
+    const own = (await vault.list(owner)).filter((form): form is ProviderForm => form.provider !== "github");
     const others = ConnectableProvider.options.filter((provider) => !own.some((form) => form.provider === provider));
     return [
       ...own.map((form) => ({ form, source: "saved" as const })),
@@ -65,24 +77,26 @@ export function createKeychain(server: ServerConnections, saved: SavedConnection
   }
 
   return {
-    save: saved.save,
-    remove: saved.remove,
+    save: vault.save,
+    remove: vault.remove,
     connectionOf,
-    hold: (runId, provider, key) => void taskKeys.set(runId, { provider, key }),
+    hold: keyring.hold,
+    recall: async ({ model }) => void (model.ownKey && (await keyring.find(model.ownKey))),
+    githubToken: async (owner) => (await vault.list(owner)).find(({ provider }) => provider === "github")?.key ?? null,
 
-    async connectionFor({ id, owner, model }) {
+    async connectionFor({ owner, model }) {
       const { provider } = model.ref;
       if (provider === "tour") return { url: "", key: null, api: "chat" };
       const form = (await formsOf(owner)).find(({ form }) => form.provider === provider)?.form ?? { provider };
-      const held = taskKeys.get(id);
+      const held = model.ownKey ? await keyring.find(model.ownKey) : null;
       if (model.ownKey && held?.provider !== provider) {
         return {
-          missing: `This task came with its own key, which is never stored, and the server no longer holds it. Resume the task with its ${provider} key.`,
+          missing: `This task came with its own key, which is never stored, and no process of the server holds it any more. Resume the task with its ${provider} key.`,
         };
       }
       const setting = `PROOFLOOP_${provider.toUpperCase()}_${providerDefaults[provider].needsKey ? "KEY" : "URL"}`;
       return (
-        connectionOf(model.ownKey ? { ...form, key: held?.key } : form) ?? {
+        connectionOf(owner, model.ownKey ? { ...form, key: held?.key } : form) ?? {
           missing: `No ${provider} model is connected. Connect one on the start page, set ${setting}, or resume the task with a key.`,
         }
       );
@@ -90,20 +104,27 @@ export function createKeychain(server: ServerConnections, saved: SavedConnection
 
     async providers(owner) {
       return (await formsOf(owner)).flatMap(({ form, source }) => {
-        const connection = connectionOf(form);
+        const connection = connectionOf(owner, form);
         if (!connection) return [];
         const { provider, key = "" } = form;
         const modelId = form.model ?? providerDefaults[provider].model;
-        const keyEnding = key.length >= SHORTEST_KEY_WITH_ENDING ? key.slice(-4) : null;
-        return [{ provider, source, url: connection.url, keyEnding, model: modelId ? `${provider}/${modelId}` : null }];
+        return [
+          {
+            provider,
+            source,
+            url: connection.url,
+            keyEnding: endingOf(key),
+            model: modelId ? `${provider}/${modelId}` : null,
+          },
+        ];
       });
     },
 
-    async keysOf({ id, owner }) {
-      const holders = [taskKeys.peek(id), ...(await saved.list(owner)), ...Object.values(server)];
-      return holders.flatMap((holder) => holder?.key ?? []);
+    async keysOf({ owner, model }) {
+      const holders = [model.ownKey ? keyring.peek(model.ownKey) : undefined, ...(await vault.list(owner))];
+      return [...holders.flatMap((holder) => holder?.key ?? []), ...serverKeys];
     },
 
-    allKeys: () => [...taskKeys.values(), ...saved.opened(), ...Object.values(server)].flatMap(({ key }) => key ?? []),
+    allKeys: () => [...[...keyring.all(), ...vault.opened()].flatMap(({ key }) => key ?? []), ...serverKeys],
   };
 }

@@ -1,18 +1,27 @@
-import { EventEmitter } from "node:events";
-import type { Queue, Unsubscribe } from "../ports/queue.ts";
+import type { Queue } from "../ports/queue.ts";
+import { Topics } from "./topics.ts";
 
-const WAKE = Symbol("wake");
+const WAKE = "wake";
 
 export function inProcessQueue(): Queue {
-  const emitter = new EventEmitter().setMaxListeners(0);
-  function listen<Value>(topic: string | symbol, listener: (value: Value) => void): Unsubscribe {
-    emitter.on(topic, listener);
-    return () => void emitter.off(topic, listener);
-  }
+  const topics = new Topics();
   return {
-    wake: (runId) => void emitter.emit(WAKE, runId),
-    onWake: (listener) => listen(WAKE, listener),
-    announce: (runId, seq) => void emitter.emit(runId, seq),
-    onAppend: listen,
+    wake: (runId) => void topics.tell(WAKE, runId),
+    onWake(listener) {
+      let isAccepting = true;
+      const unsubscribe = topics.add(WAKE, () => isAccepting && listener());
+      return {
+        accept(next) {
+          isAccepting = next;
+        },
+        stop: async () => unsubscribe(),
+      };
+    },
+    publish: async (topic, message) => Number(topics.tell(topic, message)),
+    subscribe(topic, listener) {
+      queueMicrotask(() => listener(null));
+      return topics.add(topic, listener);
+    },
+    close: async () => {},
   };
 }

@@ -2,23 +2,26 @@ import { decide, type Effect } from "../core/decide.ts";
 import { failure } from "../core/failure.ts";
 import type { RunState } from "../core/state.ts";
 import type { Lease } from "../ports/store.ts";
-import { type EventBody, isProblem, isTaskProblemCode, messageOf } from "../protocol/index.ts";
+import type { Blobs } from "../ports/workspace.ts";
+import { type EventBody, isOutage, isProblem, isTaskProblemCode, messageOf } from "../protocol/index.ts";
 import { createBell } from "../support/bell.ts";
 import type { Parts } from "./parts.ts";
 import { perform } from "./perform.ts";
 import { createRecorder } from "./recorder.ts";
 import { createResources, type Resources } from "./resources.ts";
 
-export const LEASE_MS = 30_000;
-const RENEW_MS = 10_000;
+const RENEWALS_PER_LEASE = 3;
 const TICK_MS = 1000;
 /** A question is often answered soon, and until then the agent's servers and ignored files are worth keeping. */
 const LINGER_MS = 5 * 60_000;
 
 export interface HoldControl {
-  /** Aborts when the worker shuts down. */
+  leaseMs: number;
+  /** Aborts when the worker starts to shut down. What is under way may finish, and nothing new starts. */
+  draining: AbortSignal;
+  /** Aborts when the worker can wait no longer. */
   signal: AbortSignal;
-  /** Whether other runs are waiting for a place. */
+  /** Whether the worker has no free place. */
   isCrowded(): boolean;
 }
 
@@ -32,15 +35,20 @@ export class Hold {
   private readonly over = new AbortController();
   private readonly resources: Resources;
   private writes: Promise<unknown> = Promise.resolve();
+  /** The newest `seq` that others have announced. Infinite when an announcement may have been missed. */
   private newestSeq = 0;
   private fault: { error: unknown } | null = null;
 
   constructor(
     private readonly parts: Parts,
     private readonly lease: Lease,
+    private readonly control: HoldControl,
     private state: RunState,
   ) {
-    this.resources = createResources(parts.repositories, {
+    const { put, get } = parts.store.blobsOf(lease.runId);
+    // Adapters reword the errors that pass through them, so an outage is caught before it can look like theirs.
+    const blobs: Blobs = { put: (bytes) => this.vital(put(bytes)), get: (id) => this.vital(get(id)) };
+    this.resources = createResources(() => parts.repositoriesOf(state.owner, blobs), {
       signal: this.over.signal,
       onSandbox: async (sandbox) => {
         if (sandbox !== this.state.prepared?.sandbox)
@@ -50,48 +58,51 @@ export class Hold {
   }
 
   /** Resolves once nothing of the run is left in this process and the lease is given up. */
-  async drive(control: HoldControl): Promise<void> {
-    const { queue, store } = this.parts;
+  async drive(): Promise<void> {
+    const { parts, control, lease } = this;
     const stop = (): void => this.stop();
-    const unsubscribe = queue.onAppend(this.lease.runId, (seq) => this.hear(seq));
-    const renewal = setInterval(() => this.renew(), RENEW_MS);
+    const unsubscribe = parts.log.onAppend(lease.runId, (seq) => this.hear(seq ?? Number.POSITIVE_INFINITY));
+    const renewal = setInterval(() => this.renew(), control.leaseMs / RENEWALS_PER_LEASE);
     control.signal.addEventListener("abort", stop);
     try {
-      if (!control.signal.aborted) await this.append([{ type: "lease_taken" }], this.over.signal);
-      while (!this.over.signal.aborted && !control.signal.aborted) await this.step(control);
+      if (!control.draining.aborted) await this.append([{ type: "lease_taken" }], this.over.signal);
+      while (!this.over.signal.aborted && !control.signal.aborted) await this.step();
     } catch (error) {
-      if (!this.over.signal.aborted) throw error;
+      if (!this.over.signal.aborted) this.stop({ error });
     } finally {
       this.stop();
       await Promise.all([...this.running.values()].map(({ done }) => done));
       clearInterval(renewal);
       unsubscribe();
       control.signal.removeEventListener("abort", stop);
-      await this.resources.close().finally(() => store.leases.release(this.lease, null));
+      await this.resources.close();
     }
+    // After a fault the lease is left to lapse, so that a run which fails at once is not taken again and again.
     if (this.fault) throw this.fault.error;
+    await parts.store.leases.release(lease, null);
   }
 
-  private async step(control: HoldControl): Promise<void> {
+  private async step(): Promise<void> {
     await this.inTurn(async () => {
       if (this.newestSeq > this.state.seq) await this.catchUp();
     });
     if (this.over.signal.aborted) return;
-    const wanted = decide(this.state);
     // A stopped effect may still be using the workspace, so nothing new starts until it has wound down.
     const isWindingDown = [...this.running.values()].some(({ stopper }) => stopper.signal.aborted);
-    for (const effect of isWindingDown ? [] : wanted) if (!this.running.has(effect.id)) this.start(effect);
-    if (this.running.size > 0 || this.shouldLinger(control)) return this.bell.wait(TICK_MS);
+    const wanted = isWindingDown || this.control.draining.aborted ? [] : decide(this.state);
+    for (const effect of wanted) if (!this.running.has(effect.id)) this.start(effect);
+    if (this.running.size > 0 || this.shouldLinger()) return this.bell.wait(TICK_MS);
 
     await this.resources.close();
     if (await this.parts.store.leases.release(this.lease, this.state.seq)) this.stop();
     else await this.renew();
   }
 
-  private shouldLinger(control: HoldControl): boolean {
+  private shouldLinger(): boolean {
     const { wait, updatedAt } = this.state;
     const isMidCall = wait?.kind === "command" || wait?.kind === "question";
-    return isMidCall && this.resources.hasWorkspace() && !control.isCrowded() && Date.now() - updatedAt < LINGER_MS;
+    const isSpare = !this.lease.background && !this.control.isCrowded() && !this.control.draining.aborted;
+    return isMidCall && isSpare && this.resources.hasWorkspace() && Date.now() - updatedAt < LINGER_MS;
   }
 
   private start(effect: Effect): void {
@@ -117,6 +128,7 @@ export class Hold {
       await perform(effect, { state, parts, resources, record, signal });
       if (!signal.aborted) throw new Error(`The effect ${effect.id} ended with no result.`);
     } catch (error) {
+      if (isOutage(error)) throw error;
       if (!signal.aborted) await record.commit(this.failureOf(error));
     } finally {
       record.close();
@@ -136,7 +148,7 @@ export class Hold {
     return this.inTurn(async () => {
       for (;;) {
         signal.throwIfAborted();
-        const outcome = await this.parts.log.append(this.state, bodies, this.lease);
+        const outcome = await this.vital(this.parts.log.append(this.state, bodies, this.lease));
         if (outcome === "lease_lost") this.stop();
         else if (outcome === "moved") await this.catchUp();
         else return this.see(outcome);
@@ -144,8 +156,17 @@ export class Hold {
     });
   }
 
+  /** Without the store nobody knows whether a write landed. The next lease reads the log and finds out. */
+  private vital<Result>(work: Promise<Result>): Promise<Result> {
+    return work.catch((error: unknown) => {
+      if (isOutage(error)) this.stop({ error });
+      throw error;
+    });
+  }
+
   private async catchUp(): Promise<void> {
-    this.see(await this.parts.log.load(this.lease.runId, this.state));
+    this.newestSeq = 0;
+    this.see(await this.vital(this.parts.log.load(this.lease.runId, this.state)));
   }
 
   private see(state: RunState): void {
@@ -165,11 +186,12 @@ export class Hold {
 
   private async renew(): Promise<void> {
     try {
-      const seq = await this.parts.store.leases.renew(this.lease, LEASE_MS);
+      const seq = await this.parts.store.leases.renew(this.lease, this.control.leaseMs);
       if (seq === null) this.stop();
       else this.hear(seq);
     } catch (error) {
-      this.stop({ error });
+      // A short outage need not cost a command that is running. Its append will show whether the lease still holds.
+      if (!isOutage(error)) this.stop({ error });
     }
   }
 

@@ -1,11 +1,13 @@
 import type { Keychain } from "../keys/keychain.ts";
+import type { AddressPolicy } from "../policy/addresses.ts";
 import type { Logger } from "../ports/logger.ts";
+import type { Meter } from "../ports/meter.ts";
 import type { Models } from "../ports/models.ts";
 import type { Note } from "../ports/notes.ts";
 import type { Queue } from "../ports/queue.ts";
 import type { Sandboxes } from "../ports/sandbox.ts";
 import type { Store } from "../ports/store.ts";
-import type { FileLimits, Repositories } from "../ports/workspace.ts";
+import type { Blobs, FileLimits, Repositories } from "../ports/workspace.ts";
 import type { RunLog } from "./run-log.ts";
 
 /** The adapters that the commands and the worker run on. */
@@ -16,7 +18,10 @@ export interface Parts {
   keychain: Keychain;
   models: Models;
   sandboxes: Sandboxes;
-  repositories: Repositories;
+  /** The repositories as one user may reach them. Changed files go to `blobs`. */
+  repositoriesOf(owner: string, blobs: Blobs): Promise<Repositories>;
+  addresses: AddressPolicy;
+  meter: Meter;
   limits: FileLimits;
   note: Note;
   logger: Logger;

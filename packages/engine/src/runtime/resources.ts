@@ -12,6 +12,7 @@ interface Bench {
 
 /** What one lease has open. Each part opens on first use. */
 export interface Resources {
+  repositories(): Promise<Repositories>;
   project(state: RunState): Promise<Project>;
   /** Takes over a project that is already open. */
   adopt(project: Project): void;
@@ -40,13 +41,13 @@ function reportingSandboxes(project: Project, { onSandbox }: Lifetime): Project 
   };
 }
 
-export function createResources(repositories: Repositories, lifetime: Lifetime): Resources {
+export function createResources(repositories: () => Promise<Repositories>, lifetime: Lifetime): Resources {
   let openProject: Promise<Project> | null = null;
   let openBench: Promise<Bench> | null = null;
 
   function project(state: RunState): Promise<Project> {
     const { base, settings } = required(state.prepared, "project");
-    openProject ??= repositories.open(base, async () => settings);
+    openProject ??= repositories().then(({ open }) => open(base, async () => settings));
     return openProject.then((opened) => reportingSandboxes(opened, lifetime));
   }
 
@@ -57,6 +58,7 @@ export function createResources(repositories: Repositories, lifetime: Lifetime):
   }
 
   return {
+    repositories,
     project,
     adopt(adopted) {
       openProject = Promise.resolve(adopted);

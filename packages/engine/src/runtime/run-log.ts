@@ -7,24 +7,40 @@ import { type RunState, required } from "../core/state.ts";
 import { taskOf } from "../core/task-view.ts";
 import type { Keychain } from "../keys/keychain.ts";
 import { redact } from "../keys/redaction.ts";
-import type { Queue } from "../ports/queue.ts";
-import type { Append, Lease, Runs } from "../ports/store.ts";
+import type { Meter } from "../ports/meter.ts";
+import type { Queue, Unsubscribe } from "../ports/queue.ts";
+import type { Append, Lease, NewBatch, Placement, Runs } from "../ports/store.ts";
 import type { EventBody, RunEvent, Task } from "../protocol/index.ts";
 import { followLog, type LogBatch } from "./follow.ts";
 
 const REMEMBERED_RUNS = 32;
 const REMEMBERED_MS = 60_000;
 
+export interface Start extends Placement {
+  event: Extract<EventBody, { type: "run_started" }>;
+}
+
 /** The only way in and out of runs' logs. Keys are blanked here, before anything is stored or shown. */
 export interface RunLog {
-  /** Null when the name or the idempotency key is taken. */
-  create(start: Extract<EventBody, { type: "run_started" }>, idempotencyKey: string | null): Promise<RunState | null>;
+  /** Starts one owner's runs, all or none. Null when a name or an idempotency key is taken. */
+  create(starts: Start[], batch?: NewBatch): Promise<RunState[] | null>;
   /** Folds only what is newer than `known`. */
   load(runId: string, known?: RunState): Promise<RunState>;
   /** Writes only if nothing has been appended since `state`. */
   append(state: RunState, bodies: EventBody[], lease: Lease | null): Promise<RunState | "moved" | "lease_lost">;
   /** The events after a `seq`, then each new one until the signal aborts. */
   follow(runId: string, after: number, signal: AbortSignal): AsyncGenerator<LogBatch>;
+  /** Hints of appends by any process: the new `seq`, or null when one may have been missed. */
+  onAppend(runId: string, listener: (seq: number | null) => void): Unsubscribe;
+  /** False when something has been appended since `state`. */
+  remove(state: RunState): Promise<boolean>;
+}
+
+interface LogParts {
+  runs: Runs;
+  queue: Queue;
+  keychain: Pick<Keychain, "keysOf">;
+  meter: Pick<Meter, "appended">;
 }
 
 function sameTask(a: Task, b: Task): boolean {
@@ -41,19 +57,44 @@ function toAppend(before: RunState | null, { state, events }: Settled): Append {
   };
 }
 
-export function createRunLog(runs: Runs, queue: Queue, keychain: Pick<Keychain, "keysOf">): RunLog {
+export function createRunLog({ runs, queue, keychain, meter }: LogParts): RunLog {
   const recent = new LRUCache<string, RunState>({ max: REMEMBERED_RUNS, ttl: REMEMBERED_MS, ttlAutopurge: true });
   // Followers in this process are handed each append, which spares the database a read for each of them.
   const appends = new EventEmitter<Record<string, [RunEvent[]]>>().setMaxListeners(0);
+  const topicOf = (runId: string): string => `run:${runId}`;
+  const onAppend: RunLog["onAppend"] = (runId, listener) =>
+    queue.subscribe(topicOf(runId), (seq) => listener(seq === null ? null : Number(seq)));
 
   return {
-    async create(start, idempotencyKey) {
-      const settled = settle(null, [redact(start, await keychain.keysOf(start))], Date.now());
-      const run = { owner: start.owner, idempotencyKey, summary: taskOf(settled.state) };
-      if (!(await runs.create(run, toAppend(null, settled)))) return null;
-      recent.set(start.id, settled.state);
-      queue.wake(start.id);
-      return settled.state;
+    onAppend,
+
+    async create(starts, batch) {
+      const made = [];
+      for (const { event, ...placement } of starts) {
+        const settled = settle(null, [redact(event, await keychain.keysOf(event))], Date.now());
+        const row = { ...placement, ...toAppend(null, settled), summary: taskOf(settled.state) };
+        made.push({ ...settled, row: { ...row, afterId: event.belonging.afterId } });
+      }
+      const owner = required(starts[0], "start").event.owner;
+      if (
+        !(await runs.create(
+          owner,
+          made.map(({ row }) => row),
+          batch ?? null,
+        ))
+      )
+        return null;
+      for (const { state, events } of made) {
+        recent.set(state.id, state);
+        meter.appended(state, events);
+        queue.wake(state.id);
+      }
+      return made.map(({ state }) => state);
+    },
+
+    async remove({ id, seq }) {
+      recent.delete(id);
+      return runs.remove(id, seq);
     },
 
     async load(runId, known) {
@@ -73,15 +114,17 @@ export function createRunLog(runs: Runs, queue: Queue, keychain: Pick<Keychain, 
       if (outcome !== "appended") return outcome;
       recent.set(state.id, settled.state);
       appends.emit(state.id, settled.events);
-      queue.announce(state.id, settled.state.seq);
-      if (append.runnable && !lease) queue.wake(state.id);
+      meter.appended(settled.state, settled.events);
+      queue.publish(topicOf(state.id), String(settled.state.seq)).catch(() => {});
+      // An ending may free the runs that build on this one.
+      if (!lease && (append.runnable || settled.state.belonging.batchId)) queue.wake(state.id);
       return settled.state;
     },
 
     follow: (runId, after, signal) =>
       followLog(after, signal, {
         read: (seq) => runs.read(runId, seq),
-        onHint: (listener) => queue.onAppend(runId, listener),
+        onHint: (listener) => onAppend(runId, listener),
         onOwnAppend(listener) {
           appends.on(runId, listener);
           return () => void appends.off(runId, listener);

@@ -1,70 +1,83 @@
 import { setMaxListeners } from "node:events";
-import { Hold, LEASE_MS } from "./hold.ts";
+import type { Lease } from "../ports/store.ts";
+import { startRoutine } from "../support/routine.ts";
+import { Hold } from "./hold.ts";
 import type { Parts } from "./parts.ts";
 
 const SWEEP_MS = 5000;
+/** The share of a worker's places that batches may fill. The rest is kept for people at the IDE. */
+const BACKGROUND_SHARE = 0.75;
 
-export interface Worker {
-  /** Interrupts every run and gives up its lease, so that the next worker goes on with it at once. */
-  stop(): Promise<void>;
+export interface WorkerOptions {
+  concurrency: number;
+  leaseMs: number;
 }
 
-/** Takes the runs that have something to do, at most `concurrency` at a time, in the order in which they woke. */
-export function startWorker(parts: Parts, concurrency: number): Worker {
-  const { store, queue, log, logger } = parts;
-  const stopper = new AbortController();
+export interface Worker {
+  /**
+   * Lets each run finish the call or command that it is in, for `drainMs` at most, and gives up its lease, so that
+   * the next worker goes on with it at once.
+   */
+  stop(drainMs: number): Promise<void>;
+}
+
+/** Takes runs from the store while it has a free place. A wake-up only tells it to look. */
+export function startWorker(parts: Parts, { concurrency, leaseMs }: WorkerOptions): Worker {
+  const { store, queue, log, logger, meter } = parts;
+  const [draining, stopper] = [new AbortController(), new AbortController()];
   setMaxListeners(0, stopper.signal);
-  const woken = new Set<string>();
-  const held = new Map<string, Promise<void>>();
-  const waitingForPlace = (): string[] => [...woken].filter((runId) => !held.has(runId));
+  const held = new Map<string, { lease: Lease; done: Promise<void> }>();
+  const isCrowded = (): boolean => held.size >= concurrency;
+  const control = { leaseMs, isCrowded, draining: draining.signal, signal: stopper.signal };
 
-  async function hold(runId: string): Promise<void> {
-    const lease = await store.leases.take(runId, LEASE_MS);
-    if (!lease) return;
-    const control = { signal: stopper.signal, isCrowded: () => waitingForPlace().length > 0 };
-    await new Hold(parts, lease, await log.load(runId)).drive(control);
+  function takesBackground(): boolean {
+    const inBackground = [...held.values()].filter(({ lease }) => lease.background).length;
+    return inBackground < Math.max(1, Math.floor(concurrency * BACKGROUND_SHARE));
   }
 
-  function fill(): void {
-    if (stopper.signal.aborted) return;
-    for (const runId of waitingForPlace().slice(0, concurrency - held.size)) {
-      woken.delete(runId);
-      const done = hold(runId)
-        .catch((error: unknown) => logger.fault(error, `Run ${runId}`))
-        .finally(() => {
-          held.delete(runId);
-          fill();
-        });
-      held.set(runId, done);
+  function hold(lease: Lease): void {
+    const done = log
+      .load(lease.runId)
+      .then((state) => new Hold(parts, lease, control, state).drive())
+      .catch((error: unknown) => logger.fault(error, `Run ${lease.runId}`))
+      .finally(() => {
+        held.delete(lease.runId);
+        meter.holding(held.size);
+        filling.poke();
+      });
+    held.set(lease.runId, { lease, done });
+    meter.holding(held.size);
+  }
+
+  async function fill(): Promise<void> {
+    while (!isCrowded() && !draining.signal.aborted) {
+      wakes.accept(true);
+      const lease = await store.leases.take({
+        durationMs: leaseMs,
+        background: takesBackground(),
+        except: [...held.keys()],
+      });
+      if (!lease) return;
+      hold(lease);
+      // More may be due than this worker has places for.
+      if (isCrowded() || !takesBackground()) queue.wake(lease.runId);
     }
+    wakes.accept(false);
   }
 
-  /** A run that is woken while it is held stays in the set, and gets another look when that hold is over. */
-  function wake(runId: string): void {
-    woken.add(runId);
-    fill();
-  }
-
-  async function sweep(): Promise<void> {
-    try {
-      for (const runId of await store.leases.due()) wake(runId);
-    } catch (error) {
-      logger.fault(error, "The sweep for waiting runs");
-    }
-  }
-
-  const unsubscribe = queue.onWake(wake);
-  let lastSweep = sweep();
-  const sweeps = setInterval(() => {
-    lastSweep = sweep();
-  }, SWEEP_MS);
+  const filling = startRoutine(fill, {
+    pauseMs: Math.min(SWEEP_MS, leaseMs / 2),
+    onFault: (error) => logger.fault(error, "Looking for runs"),
+  });
+  const wakes = queue.onWake(filling.poke);
 
   return {
-    async stop() {
-      clearInterval(sweeps);
-      unsubscribe();
-      stopper.abort();
-      await Promise.all([lastSweep, ...held.values()]);
+    async stop(drainMs) {
+      draining.abort();
+      const timer = setTimeout(() => stopper.abort(), drainMs);
+      await filling.stop();
+      await Promise.all([wakes.stop(), ...[...held.values()].map(({ done }) => done)]);
+      clearTimeout(timer);
     },
   };
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { type EventBody, TaskOptions, type Workflow } from "../protocol/index.ts";
+import { type Belonging, type EventBody, TaskOptions, type Workflow } from "../protocol/index.ts";
 
 const ONE_ACTION: Workflow = {
   name: "one-action",
@@ -15,10 +15,12 @@ export function runStarted({
   owner = "owner",
   workflow = ONE_ACTION,
   options = {},
+  belonging = {},
 }: {
   owner?: string;
   workflow?: Workflow;
   options?: Partial<TaskOptions>;
+  belonging?: Partial<Belonging>;
 } = {}): Extract<EventBody, { type: "run_started" }> {
   const id = randomUUID();
   return {
@@ -28,6 +30,7 @@ export function runStarted({
     owner,
     workflow,
     options: TaskOptions.parse({ task: "Make sum add", ...options }),
-    model: { ref: { provider: "anthropic", id: "claude-sonnet-5-6" }, rates: null, ownKey: false },
+    model: { ref: { provider: "anthropic", id: "claude-sonnet-5-6" }, rates: null, ownKey: null },
+    belonging: { batchId: null, ref: null, afterId: null, ...belonging },
   };
 }

@@ -1,8 +1,10 @@
+import type { RunState } from "../../core/state.ts";
 import type { SandboxStatus } from "../../ports/sandbox.ts";
 import { resolveSettings } from "../../proof/index.ts";
 import { isProblem, Problem, type SandboxKind } from "../../protocol/index.ts";
 import { checkpointEvents } from "../checkpoint-events.ts";
 import type { EffectContext } from "../effect-context.ts";
+import type { Parts } from "../parts.ts";
 
 const UNCOMMITTED_LEFT_OUT =
   "The repository has uncommitted work, which was left out: the task starts from the last commit. Start a task with `uncommitted` to include it.";
@@ -22,19 +24,32 @@ function asRepositoryError(error: unknown): never {
   throw new Problem("repository_error", error.message);
 }
 
+/** The branch or commit to start from. For a task that builds on another, that is wherever the other one ended. */
+async function startingPoint({ owner, options, belonging }: RunState, { store, log }: Parts): Promise<string | null> {
+  if (belonging.afterId === null) return options.branch ?? null;
+  const earlier = await store.runs.find(owner, { id: belonging.afterId });
+  if (!earlier)
+    throw new Problem("dependency_failed", "The task that this one builds on has been deleted. Start this one anew.");
+  if (earlier.status !== "complete") {
+    throw new Problem(
+      "dependency_failed",
+      `This task builds on ${earlier.ref ?? earlier.name}, whose status is ${earlier.status}. Get that one to complete, then resume this one. Retrying the batch does both.`,
+    );
+  }
+  const { branch, prepared } = await log.load(earlier.id);
+  return branch ?? prepared?.base.branch ?? prepared?.base.commit ?? null;
+}
+
 /** Pins the base commit and fixes the checks, before any model is called. */
 export async function prepare({ state, parts, resources, record, signal }: EffectContext): Promise<void> {
   const { options } = state;
+  const [repositories, branch] = await Promise.all([resources.repositories(), startingPoint(state, parts)]);
   const [status, { base, hasUncommittedWork }] = await Promise.all([
     parts.sandboxes.status(),
-    parts.repositories
-      .pin({ repo: options.repo ?? null, branch: options.branch ?? null }, signal)
-      .catch(asRepositoryError),
+    repositories.pin({ repo: options.repo ?? null, branch }, signal).catch(asRepositoryError),
   ]);
   const sandbox = requireSandbox(status);
-  const project = await parts.repositories
-    .open(base, (tree) => resolveSettings(tree, options))
-    .catch(asRepositoryError);
+  const project = await repositories.open(base, (tree) => resolveSettings(tree, options)).catch(asRepositoryError);
   resources.adopt(project);
 
   const included = hasUncommittedWork && options.uncommitted ? await project.changesIn(null) : [];
