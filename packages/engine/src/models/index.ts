@@ -25,8 +25,8 @@ const WIRES: Record<Connection["api"], () => Promise<{ wire: Wire }>> = {
 };
 
 /** Keys and URLs are pasted, often with white space around them. */
-function trimmed({ url, key, api }: Connection): Connection {
-  return { url: url.trim(), key: key?.trim() || null, api };
+function trimmed(connection: Connection): Connection {
+  return { ...connection, url: connection.url.trim(), key: connection.key?.trim() || null };
 }
 
 /** No call waits for the answer, and a server that has none is served by the model's name alone. */

@@ -14,10 +14,11 @@ class WholeErrorClient extends OpenAI {
   }
 }
 
-export function openAiClient({ url, key }: Connection): OpenAI {
+export function openAiClient(connection: Connection): OpenAI {
+  const { url, key } = connection;
   const unused = { adminAPIKey: null, organization: null, project: null, webhookSecret: null };
   const defaultHeaders = key === null ? { authorization: null } : {};
-  const options = { ...clientOptions, ...unused, baseURL: url, apiKey: key ?? "none", defaultHeaders };
+  const options = { ...clientOptions(connection), ...unused, baseURL: url, apiKey: key ?? "none", defaultHeaders };
   return builtWithout("OPENAI_CUSTOM_HEADERS", () => new WholeErrorClient(options));
 }
 

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { parseHosts } from "../policy/hosts.ts";
 import type { Sandbox, Sandboxes, SandboxSpec, SandboxStatus } from "../ports/sandbox.ts";
 import { Problem, SandboxKind } from "../protocol/index.ts";
 import { startSandbox } from "./client.ts";
@@ -9,7 +10,7 @@ import { furnish } from "./kinds/folder.ts";
 import type { Enclosure, Kind, KindOptions, Obstacle, SandboxLimits } from "./kinds/kind.ts";
 import { noneKind } from "./kinds/none.ts";
 import { isObstacle } from "./kinds/probe.ts";
-import { BUILT_IN, HOSTS_SETTING, parseHosts, REPOSITORY_SETTING } from "./network/hosts.ts";
+import { BUILT_IN, HOSTS_SETTING, REPOSITORY_SETTING } from "./network/hosts.ts";
 import { createProxy } from "./network/proxy.ts";
 import { type NetworkSettings, readNetworkSettings } from "./network/settings.ts";
 

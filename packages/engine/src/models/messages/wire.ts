@@ -19,7 +19,7 @@ function buildClient(connection: Connection): Anthropic {
   const credentials = { apiKey: connection.key ?? "none", authToken: null, webhookKey: null };
   const address = { baseURL: connection.url, defaultHeaders: keyHeaders(connection) };
   const options = {
-    ...clientOptions,
+    ...clientOptions(connection),
     ...credentials,
     ...address,
     streamIdleTimeout: null,

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { admit, BUILT_IN, isPublicAddress, parseHosts } from "./hosts.ts";
+import { isPublicAddress, parseHosts } from "../../policy/hosts.ts";
+import { admit, BUILT_IN } from "./hosts.ts";
 
 test("hosts are read as people write them", () => {
   expect(parseHosts([" Mirror.Example. ", "", "example.test:80", "[::1]:8080", "bücher.example"], "the list")).toEqual([

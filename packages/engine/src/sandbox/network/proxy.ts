@@ -1,8 +1,9 @@
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
 import { type Duplex, pipeline } from "node:stream";
+import { authorityOf, parseHost, type Target, targetOf } from "../../policy/hosts.ts";
 import { messageOf } from "../../protocol/index.ts";
 import { splice } from "../wire/tunnels.ts";
-import { type Allowlist, admit, authorityOf, parseHost, type Target, targetOf } from "./hosts.ts";
+import { type Allowlist, admit } from "./hosts.ts";
 import { dial, proxyFor, type Route, request, type Upstream } from "./upstream.ts";
 
 const MAX_REFUSED_HOSTS = 20;

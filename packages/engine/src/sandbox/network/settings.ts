@@ -2,8 +2,8 @@ import { execFile } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { rootCertificates } from "node:tls";
 import { promisify } from "node:util";
+import { type HostRule, targetOf } from "../../policy/hosts.ts";
 import { Problem } from "../../protocol/index.ts";
-import { type HostRule, targetOf } from "./hosts.ts";
 import { readMirrorFiles } from "./mirror-files.ts";
 import type { Upstream } from "./upstream.ts";
 

@@ -3,7 +3,7 @@ import http, { type ClientRequest, type IncomingMessage } from "node:http";
 import https from "node:https";
 import { connect, isIP, type LookupFunction, type Socket } from "node:net";
 import { unescape as percentDecode } from "node:querystring";
-import { authorityOf, type Target, targetOf } from "./hosts.ts";
+import { authorityOf, type Target, targetOf } from "../../policy/hosts.ts";
 
 const CONNECT_MS = 30_000;
 
