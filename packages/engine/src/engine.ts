@@ -1,6 +1,13 @@
 import type {
   Answer,
+  ApiToken,
+  Batch,
+  BatchRequest,
+  BatchSummary,
+  BuildRequest,
   ConnectableProvider,
+  Invitation,
+  InvitationForm,
   Message,
   Overview,
   ProviderForm,
@@ -8,15 +15,19 @@ import type {
   PublicEvent,
   Rejection,
   Resumption,
+  Roster,
   RunEvent,
   Task,
   TaskQuery,
   TaskRequest,
+  TokenForm,
+  TrustLevel,
+  User,
 } from "./protocol/index.ts";
 
-/** Who is calling. Another user's task is `not_found`. */
-export interface User {
-  id: string;
+export interface BatchPage {
+  batches: BatchSummary[];
+  nextCursor: string | null;
 }
 
 export interface TaskPage {
@@ -33,8 +44,23 @@ export interface Following {
   signal: AbortSignal;
 }
 
+/** Who may come in. Members are the owner's to manage, and API tokens each user's own. */
+export interface Access {
+  roster(user: User): Promise<Roster>;
+  invite(user: User, form: InvitationForm): Promise<Invitation & { secret: string }>;
+  withdraw(user: User, invitationId: string): Promise<void>;
+  setTrust(user: User, memberId: string, trustLevel: TrustLevel): Promise<void>;
+  removeMember(user: User, memberId: string): Promise<void>;
+
+  tokens(user: User): Promise<ApiToken[]>;
+  createToken(user: User, form: TokenForm): Promise<ApiToken & { secret: string }>;
+  revokeToken(user: User, tokenId: string): Promise<void>;
+}
+
 /** The commands and queries behind every door. Each throws a `Problem` for a fault of the caller's. */
 export interface Engine {
+  access: Access;
+
   start(user: User, request: TaskRequest, idempotencyKey?: string): Promise<Task>;
   /** Starts the scripted task on the bundled repository. */
   startTour(user: User): Promise<Task>;
@@ -43,6 +69,16 @@ export interface Engine {
   message(user: User, id: string, message: Message): Promise<Task>;
   cancel(user: User, id: string, answer: Answer): Promise<Task>;
   resume(user: User, id: string, resumption: Resumption): Promise<Task>;
+  /** Deletes an ended task with its data. */
+  remove(user: User, id: string): Promise<void>;
+
+  startBuild(user: User, request: BuildRequest): Promise<Task>;
+  startBatch(user: User, request: BatchRequest, idempotencyKey?: string): Promise<{ id: string; taskIds: string[] }>;
+  cancelBatch(user: User, id: string): Promise<Batch>;
+  /** Resumes the tasks that failed recoverably or wait for a key. */
+  retryBatch(user: User, id: string, resumption: Resumption): Promise<Batch>;
+  batch(user: User, id: string): Promise<Batch>;
+  batches(user: User, query: TaskQuery): Promise<BatchPage>;
 
   task(user: User, id: string): Promise<Task>;
   tasks(user: User, query: TaskQuery): Promise<TaskPage>;

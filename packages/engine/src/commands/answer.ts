@@ -2,7 +2,6 @@ import { requireResumable, requireSameWait } from "../core/answers.ts";
 import { totalTokens } from "../core/budget.ts";
 import type { RunState } from "../core/state.ts";
 import { taskOf } from "../core/task-view.ts";
-import type { User } from "../engine.ts";
 import {
   Corrections,
   type EventBody,
@@ -10,28 +9,33 @@ import {
   modelName,
   type Resumption,
   type Task,
+  type User,
 } from "../protocol/index.ts";
 import { TOUR_MODEL } from "../tour/scripted-model.ts";
-import { type Installation, ownTask } from "./installation.ts";
+import { type Installation, noSuchTask, ownTask, requireTrust } from "./installation.ts";
 import { chooseModel, requirePrice } from "./model-choice.ts";
 
 interface Address {
   user: User;
   id: string;
   waitingId: string | undefined;
+  /** True for an answer that sets the task to work again, which not every user may do. */
+  startsWork?: boolean;
 }
 
 /** Records a person's answer. If the run moves meanwhile, the answer is judged again on the new state. */
 export async function answer(
   installation: Installation,
-  { user, id, waitingId }: Address,
+  { user, id, waitingId, startsWork }: Address,
   eventsFor: (state: RunState) => EventBody[] | Promise<EventBody[]>,
 ): Promise<Task> {
   const { log } = installation;
   await ownTask(installation, user, id);
+  if (startsWork) requireTrust(user, "builder", "set a task to work");
   for (let state = await log.load(id); ; state = await log.load(id, state)) {
     requireSameWait(state, waitingId);
     const outcome = await log.append(state, await eventsFor(state), null);
+    if (outcome === "lease_lost") throw noSuchTask();
     if (typeof outcome !== "string") return taskOf(outcome);
   }
 }
@@ -40,14 +44,14 @@ async function modelOnResume(
   installation: Installation,
   state: RunState,
   resumption: Resumption,
-): Promise<{ model: ModelChoice; key?: string }> {
-  if (state.model.ref.provider === TOUR_MODEL.provider) return { model: state.model };
+): Promise<ModelChoice> {
+  if (state.model.ref.provider === TOUR_MODEL.provider) return state.model;
   // A task that was started before any provider was connected takes whichever has been connected since.
   const isUndecided =
     state.wait?.kind === "key" && !state.options.model && !state.model.ownKey && totalTokens(state.usage) === 0;
   const name = resumption.model ?? (isUndecided ? undefined : modelName(state.model.ref));
-  const { model, key } = await chooseModel(installation, { id: state.owner }, { ...resumption, model: name });
-  return { model: { ...model, ownKey: model.ownKey || state.model.ownKey }, key };
+  const model = await chooseModel(installation, state.owner, { ...resumption, model: name });
+  return { ...model, ownKey: model.ownKey ?? state.model.ownKey };
 }
 
 export async function resumptionEvents(
@@ -56,10 +60,9 @@ export async function resumptionEvents(
   resumption: Resumption,
 ): Promise<EventBody[]> {
   requireResumable(state);
-  const { model, key } = await modelOnResume(installation, state, resumption);
+  const model = await modelOnResume(installation, state, resumption);
   const isPriced = state.cost !== null || totalTokens(state.usage) === 0;
   requirePrice(isPriced ? model : { ...state.model, rates: null }, resumption.max_cost ?? state.options.max_cost);
-  if (key !== undefined) installation.keychain.hold(state.id, model.ref.provider, key);
   // Through JSON, so that a field which is present but undefined corrects nothing.
   return [{ type: "run_resumed", model, corrections: Corrections.parse(JSON.parse(JSON.stringify(resumption))) }];
 }

@@ -1,5 +1,4 @@
-import type { User } from "../engine.ts";
-import { Problem, type Task } from "../protocol/index.ts";
+import { isTrustedAs, OWNER, Problem, type Task, type TrustLevel, type User } from "../protocol/index.ts";
 import type { Parts } from "../runtime/parts.ts";
 
 /** The parts, and the settings that only commands need. */
@@ -11,10 +10,34 @@ export interface Installation extends Parts {
   choosesSandbox: boolean;
 }
 
-const TASK_ID = /^[0-9a-f-]{36}$/;
+export function isId(text: string): boolean {
+  return /^[0-9a-f-]{36}$/.test(text);
+}
+
+export function noSuchTask(): Problem {
+  return new Problem("not_found", "There is no task with that id. GET /api/agent/tasks lists yours.");
+}
 
 export async function ownTask({ store }: Installation, user: User, id: string): Promise<Task> {
-  const task = TASK_ID.test(id) ? await store.runs.find(user.id, { id }) : null;
-  if (!task) throw new Problem("not_found", "There is no task with that id. GET /api/agent/tasks lists yours.");
+  const task = isId(id) ? await store.runs.find(user.id, { id }) : null;
+  if (!task) throw noSuchTask();
   return task;
+}
+
+/** Null when the user is trusted that far. */
+export function distrust(user: User, level: TrustLevel, deed: string): Problem | null {
+  if (isTrustedAs(user, level)) return null;
+  return new Problem(
+    "forbidden",
+    `Your trust level is ${user.trustLevel}, and it takes ${level} to ${deed}. Ask whoever gave you access to raise it.`,
+  );
+}
+
+export function requireTrust(user: User, level: TrustLevel, deed: string): void {
+  const problem = distrust(user, level, deed);
+  if (problem) throw problem;
+}
+
+export function requireOwner(user: User, deed: string): void {
+  if (user.id !== OWNER.id) throw new Problem("forbidden", `Only the server's owner may ${deed}.`);
 }

@@ -1,4 +1,3 @@
-import type { User } from "../engine.ts";
 import { parseModel, providerDefaults } from "../models/index.ts";
 import { type ModelChoice, modelName, Problem } from "../protocol/index.ts";
 import type { Installation } from "./installation.ts";
@@ -11,24 +10,20 @@ interface ModelWish {
   api_key?: string;
 }
 
-export async function defaultModel({ defaultModel, keychain }: Installation, user: User): Promise<string | null> {
-  return defaultModel ?? (await keychain.providers(user.id)).find(({ model }) => model)?.model ?? null;
+export async function defaultModel({ defaultModel, keychain }: Installation, owner: string): Promise<string | null> {
+  return defaultModel ?? (await keychain.providers(owner)).find(({ model }) => model)?.model ?? null;
 }
 
-async function nameFor(installation: Installation, user: User, wish: ModelWish): Promise<string> {
+async function nameFor(installation: Installation, owner: string, wish: ModelWish): Promise<string> {
   if (wish.model) return wish.model;
-  const usual = (await defaultModel(installation, user)) ?? ANTHROPIC_DEFAULT;
+  const usual = (await defaultModel(installation, owner)) ?? ANTHROPIC_DEFAULT;
   const hasOnlyAnthropicKey = wish.anthropic_key !== undefined && wish.api_key === undefined;
   return hasOnlyAnthropicKey && parseModel(usual).provider !== "anthropic" ? ANTHROPIC_DEFAULT : usual;
 }
 
-/** The model that a request asks for, and the key that it brings for that model's provider. */
-export async function chooseModel(
-  installation: Installation,
-  user: User,
-  wish: ModelWish,
-): Promise<{ model: ModelChoice; key: string | undefined }> {
-  const ref = parseModel(await nameFor(installation, user, wish));
+/** The model that a request asks for. A key that it brings for that model goes into the keyring. */
+export async function chooseModel(installation: Installation, owner: string, wish: ModelWish): Promise<ModelChoice> {
+  const ref = parseModel(await nameFor(installation, owner, wish));
   const key = ref.provider === "anthropic" ? (wish.anthropic_key ?? wish.api_key) : wish.api_key;
   if (key === undefined && wish.anthropic_key !== undefined) {
     throw new Problem(
@@ -36,7 +31,8 @@ export async function chooseModel(
       `anthropic_key goes only to Anthropic, and the model is ${modelName(ref)}. Send that provider's key as api_key.`,
     );
   }
-  return { model: { ref, rates: installation.models.rates(ref), ownKey: key !== undefined }, key };
+  const ownKey = key === undefined ? null : installation.keychain.hold({ provider: ref.provider, key });
+  return { ref, rates: installation.models.rates(ref), ownKey };
 }
 
 export function requirePrice({ ref, rates }: ModelChoice, maxCost: number | undefined): void {

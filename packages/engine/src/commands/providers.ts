@@ -1,8 +1,14 @@
 import { required } from "../core/state.ts";
-import type { User } from "../engine.ts";
 import { providerDefaults } from "../models/index.ts";
 import type { Store } from "../ports/store.ts";
-import { type Overview, Problem, type ProviderForm, type ProviderSummary } from "../protocol/index.ts";
+import {
+  type Overview,
+  OWNER,
+  Problem,
+  type ProviderForm,
+  type ProviderSummary,
+  type User,
+} from "../protocol/index.ts";
 import type { Installation } from "./installation.ts";
 import { defaultModel } from "./model-choice.ts";
 
@@ -19,14 +25,19 @@ export function setNoSandboxConsent({ settings }: Store, consent: boolean): Prom
 export async function overview(installation: Installation, user: User): Promise<Overview> {
   const { keychain, sandboxes, store, choosesSandbox } = installation;
   return {
+    user,
     providers: await keychain.providers(user.id),
-    defaultModel: await defaultModel(installation, user),
-    sandbox: { ...(await sandboxes.status()), consented: await hasNoSandboxConsent(store), mayConsent: choosesSandbox },
+    defaultModel: await defaultModel(installation, user.id),
+    sandbox: {
+      ...(await sandboxes.status()),
+      consented: await hasNoSandboxConsent(store),
+      mayConsent: choosesSandbox && user.id === OWNER.id,
+    },
   };
 }
 
 export async function connectProvider(
-  { keychain, models }: Installation,
+  { addresses, keychain, models }: Installation,
   user: User,
   form: ProviderForm,
 ): Promise<ProviderSummary> {
@@ -37,11 +48,12 @@ export async function connectProvider(
       "The URL holds a user name or password, which would be shown. Give it as the key instead.",
     );
   }
-  const connection = keychain.connectionOf(form);
+  const connection = keychain.connectionOf(user.id, form);
   if (!connection) {
     const missing = provider === "local" ? "its URL, such as http://127.0.0.1:11434/v1 for Ollama" : "a key";
     throw new Problem("invalid_input", `To connect the ${provider} provider, give ${missing}.`);
   }
+  if (connection.publicOnly) await addresses.check(new URL(connection.url), "The URL");
   const wanted = form.model?.startsWith(`${provider}/`) ? form.model.slice(provider.length + 1) : form.model;
   const { models: offered } = await models.probe(provider, connection, wanted ?? null);
   const usual = providerDefaults[provider].model;

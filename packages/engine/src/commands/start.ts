@@ -1,51 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { loadWorkflow } from "../context/workflow-files.ts";
-import { taskOf } from "../core/task-view.ts";
-import type { User } from "../engine.ts";
-import { type ModelChoice, Problem, type Task, TaskOptions, type TaskRequest } from "../protocol/index.ts";
+import { type Task, TaskOptions, type TaskRequest, type User } from "../protocol/index.ts";
 import { tourRepository } from "../tour/repository.ts";
 import { readTourScript } from "../tour/script.ts";
 import { TOUR_MODEL } from "../tour/scripted-model.ts";
-import type { Installation } from "./installation.ts";
-import { chooseModel, requirePrice } from "./model-choice.ts";
-import { randomName } from "./names.ts";
+import { type Installation, requireTrust } from "./installation.ts";
+import { BY_ITSELF, createRunOnce, type Draft, drafter, IN_FRONT, type PlacedDraft } from "./new-runs.ts";
 
-interface NewRun {
-  options: TaskOptions;
-  model: ModelChoice;
-  key?: string;
-  idempotencyKey?: string;
-}
-
-async function createRun(installation: Installation, user: User, run: NewRun): Promise<Task> {
-  const { home, keychain, log, repositories, store } = installation;
-  const { options, model, key, idempotencyKey } = run;
-  const [workflow] = await Promise.all([
-    loadWorkflow(home, options.workflow),
-    repositories.check({ repo: options.repo ?? null, branch: options.branch ?? null }),
-  ]);
-  const stranger = Object.keys(options.agent_limits).find((agent) => !Object.hasOwn(workflow.agents, agent));
-  if (stranger) {
-    const agents = Object.keys(workflow.agents).join(", ");
-    throw new Problem("invalid_input", `agent_limits names "${stranger}", but this workflow's agents are: ${agents}.`);
-  }
-  const id = randomUUID();
-  // Held first, because a worker may want it the moment that the run exists.
-  if (key !== undefined) keychain.hold(id, model.ref.provider, key);
-  for (let clashes = 0; ; clashes++) {
-    const start = {
-      type: "run_started",
-      id,
-      name: randomName(clashes),
-      owner: user.id,
-      options,
-      workflow,
-      model,
-    } as const;
-    const state = await log.create(start, idempotencyKey ?? null);
-    const task = state ? taskOf(state) : idempotencyKey && (await store.runs.find(user.id, { idempotencyKey }));
-    if (task) return task;
-  }
+function inFront(draft: Draft): PlacedDraft {
+  return { ...draft, ...IN_FRONT, id: randomUUID(), belonging: BY_ITSELF };
 }
 
 export async function startTask(
@@ -53,18 +16,26 @@ export async function startTask(
   user: User,
   { request, idempotencyKey }: { request: TaskRequest; idempotencyKey?: string },
 ): Promise<Task> {
-  const earlier = idempotencyKey && (await installation.store.runs.find(user.id, { idempotencyKey }));
-  if (earlier) return earlier;
-  const { model, key } = await chooseModel(installation, user, request);
-  requirePrice(model, request.max_cost);
-  // Parsing with the narrower schema is what drops the key fields.
-  return createRun(installation, user, { options: TaskOptions.parse(request), model, key, idempotencyKey });
+  requireTrust(user, "builder", "start work");
+  const draft = await drafter(installation, user);
+  return createRunOnce(installation, user, {
+    idempotencyKey: idempotencyKey === undefined ? null : `request:${idempotencyKey}`,
+    draft: async () => inFront(await draft(request)),
+  });
 }
 
 export async function startTour(installation: Installation, user: User): Promise<Task> {
-  const repo = await tourRepository(installation.home);
-  return createRun(installation, user, {
-    options: TaskOptions.parse({ task: readTourScript().task, repo, review: true }),
-    model: { ref: TOUR_MODEL, rates: installation.models.rates(TOUR_MODEL), ownKey: false },
+  requireTrust(user, "builder", "start work");
+  const { home, models } = installation;
+  const options = TaskOptions.parse({
+    task: readTourScript().task,
+    repo: await tourRepository(home, user.id),
+    review: true,
+  });
+  const model = { ref: TOUR_MODEL, rates: models.rates(TOUR_MODEL), ownKey: null };
+  const workflow = await loadWorkflow(home, options.workflow);
+  return createRunOnce(installation, user, {
+    idempotencyKey: null,
+    draft: async () => inFront({ options, model, workflow }),
   });
 }

@@ -1,17 +1,23 @@
 import { execFile } from "node:child_process";
+import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { cp, mkdir, mkdtemp, rename, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { assetPath } from "../support/assets.ts";
 
 const IDENTITY = ["-c", "user.name=Proofloop", "-c", "user.email=proofloop@localhost"];
 
+/** Each user has their own, since the tour delivers a branch to it. */
+export function tourFolder(home: string, owner: string): string {
+  return join(home, "tour", createHash("sha256").update(owner).digest("hex").slice(0, 12));
+}
+
 /** The tour's repository in the data folder, made on first use. */
-export async function tourRepository(home: string): Promise<string> {
-  const path = join(home, "tour", "split-bill");
+export async function tourRepository(home: string, owner: string): Promise<string> {
+  const path = join(tourFolder(home, owner), "split-bill");
   if (existsSync(path)) return path;
-  await mkdir(join(home, "tour"), { recursive: true });
+  await mkdir(dirname(path), { recursive: true });
   const draft = await mkdtemp(`${path}-`);
   const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
   const git = (...args: string[]): Promise<unknown> => promisify(execFile)("git", args, { cwd: draft, env });

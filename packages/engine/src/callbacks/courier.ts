@@ -1,0 +1,78 @@
+import { Webhook } from "standardwebhooks";
+import { request } from "undici";
+import type { PostedLetter } from "../ports/callbacks.ts";
+import { messageOf } from "../protocol/index.ts";
+import type { Parts } from "../runtime/parts.ts";
+import { createOutbound } from "../support/outbound.ts";
+import { startRoutine } from "../support/routine.ts";
+import { reportNews } from "./news.ts";
+
+const PAUSE_MS = 500;
+const WATCHES_PER_ROUND = 100;
+const LETTERS_AT_ONCE = 32;
+const ANSWER_MS = 10_000;
+/** The least time between two letters of events about one run. */
+const QUIET_MS = 5000;
+const LONGEST_DELAY_MS = 10 * 60_000;
+const GIVE_UP_MS = 24 * 3600_000;
+
+/** Reports runs' news and sends the letters, signed as Standard Webhooks. Any number of workers may do so. */
+export function startCourier(parts: Parts, secret: string): { stop(): Promise<void> } {
+  const { store, log, logger, meter, addresses } = parts;
+  const signer = new Webhook(secret);
+  const dispatcherFor = createOutbound({});
+  const stopper = new AbortController();
+  const underWay = new Set<Promise<void>>();
+  const onFault = (error: unknown): void => logger.fault(error, "Sending callbacks");
+
+  /** A redirect is not followed, since it could lead to an address that the policy refuses. */
+  async function send({ id, url: address, body }: PostedLetter): Promise<void> {
+    const [url, now] = [new URL(address), new Date()];
+    const response = await request(url, {
+      method: "POST",
+      body,
+      headers: {
+        "content-type": "application/json",
+        "user-agent": "Proofloop",
+        "webhook-id": id,
+        "webhook-timestamp": String(Math.floor(now.getTime() / 1000)),
+        "webhook-signature": signer.sign(id, now, body),
+      },
+      dispatcher: await dispatcherFor(url, { publicOnly: !addresses.isTrusted(url) }),
+      signal: AbortSignal.any([stopper.signal, AbortSignal.timeout(ANSWER_MS)]),
+    });
+    await response.body.dump();
+    if (response.statusCode >= 300) throw new Error(`It answered ${response.statusCode}.`);
+  }
+
+  async function deliver(letter: PostedLetter): Promise<void> {
+    const failure = await send(letter).then(() => null, messageOf);
+    const outcome = failure === null ? "received" : letter.ageMs < GIVE_UP_MS ? "retried" : "dropped";
+    meter.callback(outcome);
+    // Only the host, because the rest of a callback's URL often holds a secret.
+    const about = { subject: letter.subject, host: new URL(letter.url).host, attempts: letter.attempts, failure };
+    if (failure !== null) logger.info(`A callback was ${outcome}`, about);
+    if (outcome !== "retried") return store.callbacks.finish(letter, QUIET_MS);
+    return store.callbacks.retry(letter, Math.min(1000 * 2 ** (letter.attempts - 1), LONGEST_DELAY_MS));
+  }
+
+  async function round(): Promise<void> {
+    for (const watch of await store.callbacks.stale(WATCHES_PER_ROUND))
+      await reportNews(store, log, watch).catch(onFault);
+    for (const letter of await store.callbacks.take(LETTERS_AT_ONCE - underWay.size, 2 * ANSWER_MS)) {
+      const delivery = deliver(letter)
+        .then(rounds.poke, onFault)
+        .finally(() => underWay.delete(delivery));
+      underWay.add(delivery);
+    }
+  }
+
+  const rounds = startRoutine(round, { pauseMs: PAUSE_MS, onFault });
+  return {
+    async stop() {
+      await rounds.stop();
+      stopper.abort();
+      await Promise.all(underWay);
+    },
+  };
+}

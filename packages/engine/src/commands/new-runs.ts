@@ -1,0 +1,104 @@
+import { loadWorkflow } from "../context/workflow-files.ts";
+import { taskOf } from "../core/task-view.ts";
+import type { NewBatch, Placement } from "../ports/store.ts";
+import {
+  type Belonging,
+  type ModelChoice,
+  Problem,
+  type Task,
+  TaskOptions,
+  type TaskRequest,
+  type User,
+  type Workflow,
+} from "../protocol/index.ts";
+import { memoryBlobs } from "../support/memory.ts";
+import type { Installation } from "./installation.ts";
+import { chooseModel, requirePrice } from "./model-choice.ts";
+import { freeNames } from "./names.ts";
+
+/** A request that has been checked, less its key. */
+export interface Draft {
+  options: TaskOptions;
+  workflow: Workflow;
+  model: ModelChoice;
+}
+
+export interface PlacedDraft extends Draft, Placement {
+  id: string;
+  belonging: Belonging;
+}
+
+export const BY_ITSELF: Belonging = { batchId: null, ref: null, afterId: null };
+export const IN_FRONT: Placement = { idempotencyKey: null, background: false, priority: 0, watch: null };
+
+function once<Value>(known: Map<string, Promise<Value>>, key: string, make: () => Promise<Value>): Promise<Value> {
+  const value = known.get(key) ?? make();
+  known.set(key, value);
+  return value;
+}
+
+/** Checks all that can be checked before a run exists. Requests that share a workflow or a repository share the work. */
+export async function drafter(
+  installation: Installation,
+  user: User,
+): Promise<(request: TaskRequest) => Promise<Draft>> {
+  const repositories = await installation.repositoriesOf(user.id, memoryBlobs());
+  const workflows = new Map<string, Promise<Workflow>>();
+  const sources = new Map<string, Promise<void>>();
+  return async (request) => {
+    const source = { repo: request.repo ?? null, branch: request.branch ?? null };
+    const [workflow] = await Promise.all([
+      once(workflows, request.workflow, () => loadWorkflow(installation.home, request.workflow)),
+      once(sources, JSON.stringify(source), () => repositories.check(source)),
+    ]);
+    const stranger = Object.keys(request.agent_limits).find((agent) => !Object.hasOwn(workflow.agents, agent));
+    if (stranger) {
+      const agents = Object.keys(workflow.agents).join(", ");
+      throw new Problem(
+        "invalid_input",
+        `agent_limits names "${stranger}", but this workflow's agents are: ${agents}.`,
+      );
+    }
+    const model = await chooseModel(installation, user.id, request);
+    requirePrice(model, request.max_cost);
+    // Parsing with the narrower schema is what drops the key fields.
+    return { options: TaskOptions.parse(request), workflow, model };
+  };
+}
+
+/** Null when a name or an idempotency key was taken meanwhile, so look for the latter and try again. */
+export async function createRuns(
+  { log, store }: Installation,
+  user: User,
+  { drafts, batch }: { drafts: PlacedDraft[]; batch?: NewBatch },
+): Promise<Task[] | null> {
+  const names = await freeNames(store.runs, drafts.length);
+  const starts = drafts.map(({ id, options, workflow, model, belonging, ...placement }, place) => ({
+    ...placement,
+    event: {
+      type: "run_started",
+      id,
+      name: `${names[place]}`,
+      owner: user.id,
+      options,
+      workflow,
+      model,
+      belonging,
+    } as const,
+  }));
+  return (await log.create(starts, batch))?.map(taskOf) ?? null;
+}
+
+/** Starts one run, unless the user already has one with this idempotency key. */
+export async function createRunOnce(
+  installation: Installation,
+  user: User,
+  { idempotencyKey, draft }: { idempotencyKey: string | null; draft(): Promise<PlacedDraft> },
+): Promise<Task> {
+  for (;;) {
+    const earlier = idempotencyKey && (await installation.store.runs.find(user.id, { idempotencyKey }));
+    if (earlier) return earlier;
+    const [task] = (await createRuns(installation, user, { drafts: [{ ...(await draft()), idempotencyKey }] })) ?? [];
+    if (task) return task;
+  }
+}
