@@ -19,6 +19,14 @@ program
   });
 
 program
+  .command("worker")
+  .description("run a team's tasks, with no IDE or API, until stopped")
+  .action(async () => {
+    const { workerCommand } = await import("./commands/worker.ts");
+    await workerCommand();
+  });
+
+program
   .command("prove")
   .description("prove HEAD against BASE by running the checks, with no model and no server")
   .argument("<base>", "the commit, branch or tag to compare with")

@@ -1,83 +1,18 @@
+import type { KeyObject } from "node:crypto";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import {
-  DEFAULT_FILE_LIMITS,
+import type {
   DEFAULT_SANDBOX_LIMITS,
-  type FileLimits,
+  FileLimits,
+  HostRule,
   PriceOverrides,
-  parseModel,
-  type ServerConnections,
+  ServerConnections,
 } from "@proofloop/engine";
-import { HttpUrl, messageOf, parseInput, SandboxKind } from "@proofloop/engine/protocol";
-import { z } from "zod";
+import { Problem, parseInput, type SandboxKind } from "@proofloop/engine/protocol";
+import type { z } from "zod";
+import { Settings } from "./settings.ts";
 
-const MEGABYTE = 1024 * 1024;
-
-const Count = z.coerce.number({ error: "must be a number" }).int().positive();
-const Megabytes = z.coerce
-  .number({ error: "must be a number of megabytes" })
-  .positive()
-  .transform((megabytes) => Math.round(megabytes * MEGABYTE));
-const List = z.string().transform((text) =>
-  text
-    .split(",")
-    .map((item) => item.trim())
-    .filter(Boolean),
-);
-const Lowercase = z.string().toLowerCase();
-const NotYet = z.never({ error: "team mode is not in this version. Unset it to use the embedded database" }).optional();
-
-/** A transform whose exception becomes the setting's error. */
-function parsedBy<Value>(parse: (text: string) => Value): z.ZodType<Value, string> {
-  return z.string().transform((text, context) => {
-    try {
-      return parse(text);
-    } catch (error) {
-      context.addIssue(messageOf(error));
-      return z.NEVER;
-    }
-  });
-}
-
-const Settings = z.object({
-  PORT: z.coerce.number({ error: "must be a port number" }).int().min(0).max(65535).default(3000),
-  PROOFLOOP_HOST: z.string().default("127.0.0.1"),
-  PROOFLOOP_HOME: z.string().default("~/.proofloop"),
-  PROOFLOOP_TOKEN: z
-    .string()
-    .regex(/^[\x21-\x7e]+$/, "must be printable ASCII with no spaces")
-    .optional(),
-  PROOFLOOP_SECRET: z.string().min(32, "must have 32 characters or more").optional(),
-  PROOFLOOP_DATABASE_URL: NotYet,
-  PROOFLOOP_REDIS_URL: NotYet,
-  PROOFLOOP_CONCURRENCY: Count.default(16),
-
-  PROOFLOOP_MODEL: parsedBy((name) => parseModel(name) && name).optional(),
-  PROOFLOOP_PRICES: parsedBy<unknown>(JSON.parse).pipe(PriceOverrides).default({}),
-  PROOFLOOP_MODEL_IDLE_SECONDS: Count.max(86_400).default(300),
-  PROOFLOOP_ANTHROPIC_URL: HttpUrl.optional(),
-  PROOFLOOP_ANTHROPIC_KEY: z.string().optional(),
-  PROOFLOOP_OPENAI_URL: HttpUrl.optional(),
-  PROOFLOOP_OPENAI_KEY: z.string().optional(),
-  PROOFLOOP_OPENAI_API: Lowercase.pipe(z.enum(["responses", "chat"])).optional(),
-  PROOFLOOP_MISTRAL_URL: HttpUrl.optional(),
-  PROOFLOOP_MISTRAL_KEY: z.string().optional(),
-  PROOFLOOP_XAI_URL: HttpUrl.optional(),
-  PROOFLOOP_XAI_KEY: z.string().optional(),
-  PROOFLOOP_LOCAL_URL: HttpUrl.optional(),
-  PROOFLOOP_LOCAL_KEY: z.string().optional(),
-
-  PROOFLOOP_SANDBOX: Lowercase.pipe(z.enum(["auto", ...SandboxKind.options])).default("auto"),
-  PROOFLOOP_SANDBOX_IMAGE: z.string().optional(),
-  PROOFLOOP_SANDBOX_HOSTS: List.default([]),
-  PROOFLOOP_SANDBOX_MEMORY_MB: Megabytes.default(DEFAULT_SANDBOX_LIMITS.memoryBytes),
-  PROOFLOOP_SANDBOX_DISK_MB: Megabytes.default(DEFAULT_SANDBOX_LIMITS.diskBytes),
-  PROOFLOOP_SANDBOX_PROCESSES: Count.default(DEFAULT_SANDBOX_LIMITS.processes),
-  PROOFLOOP_SANDBOX_CPUS: Count.default(DEFAULT_SANDBOX_LIMITS.cpus),
-  PROOFLOOP_DENY: List.default([]),
-  PROOFLOOP_MAX_FILE_MB: Megabytes.default(DEFAULT_FILE_LIMITS.fileBytes),
-  PROOFLOOP_MAX_CHANGE_MB: Megabytes.default(DEFAULT_FILE_LIMITS.changeBytes),
-});
+const TEAM_DRAIN_MS = 20_000;
 
 export interface Config {
   port: number;
@@ -85,7 +20,23 @@ export interface Config {
   home: string;
   token: string | undefined;
   secret: string | undefined;
+  oldSecrets: string[];
+  callbackSecret: string | undefined;
+  /** The key of the outside issuer whose JWTs are accepted. */
+  issuerKey: KeyObject | null;
+  /** Where the server is reached from outside, when that is not where it listens. */
+  url: string | null;
+  allowedHosts: string[];
+  requestsPerMinute: number;
+  trustedHosts: HostRule[];
+  repoRoots: string[];
+  github: { url: string; token: string | null };
+  /** Null for the embedded database. */
+  team: { databaseUrl: string; redisUrl: string; secret: string } | null;
   concurrency: number;
+  leaseMs: number;
+  drainMs: number;
+  metricsPort: number | null;
   defaultModel: string | null;
   models: { prices: PriceOverrides; idleMs: number };
   connections: ServerConnections;
@@ -101,17 +52,43 @@ export interface Config {
   env: NodeJS.ProcessEnv;
 }
 
+function teamOf(settings: z.output<typeof Settings>): Config["team"] {
+  const { PROOFLOOP_DATABASE_URL: databaseUrl, PROOFLOOP_REDIS_URL: redisUrl, PROOFLOOP_SECRET: secret } = settings;
+  if (databaseUrl && redisUrl && secret) return { databaseUrl, redisUrl, secret };
+  if (!databaseUrl && !redisUrl && settings.PROOFLOOP_CONCURRENCY > 0) return null;
+  const cause =
+    databaseUrl || redisUrl
+      ? "Team mode needs PROOFLOOP_DATABASE_URL, PROOFLOOP_REDIS_URL and PROOFLOOP_SECRET together, the same for every process. Make a secret with `openssl rand -hex 32`."
+      : "With PROOFLOOP_CONCURRENCY=0 and no team of workers, no task would ever run. Set it to 1 or more.";
+  throw new Problem("invalid_input", cause);
+}
+
 /** Throws `invalid_input` that names each bad variable. A blank variable counts as unset. */
 export function readConfig(env: NodeJS.ProcessEnv): Config {
   const given = Object.entries(env).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : []));
   const settings = parseInput(Settings, Object.fromEntries(given), "A setting");
+  const team = teamOf(settings);
   return {
     port: settings.PORT,
     host: settings.PROOFLOOP_HOST,
     home: resolve(settings.PROOFLOOP_HOME.replace(/^~(?=\/|$)/, homedir)),
     token: settings.PROOFLOOP_TOKEN,
     secret: settings.PROOFLOOP_SECRET,
+    oldSecrets: settings.PROOFLOOP_OLD_SECRETS,
+    callbackSecret: settings.PROOFLOOP_CALLBACK_SECRET,
+    issuerKey: settings.PROOFLOOP_JWT_PUBLIC_KEY ?? null,
+    url: settings.PROOFLOOP_URL?.replace(/\/+$/, "") ?? null,
+    allowedHosts: settings.PROOFLOOP_ALLOWED_HOSTS,
+    requestsPerMinute: settings.PROOFLOOP_REQUESTS_PER_MINUTE,
+    trustedHosts: settings.PROOFLOOP_TRUSTED_HOSTS,
+    repoRoots: settings.PROOFLOOP_REPO_ROOTS,
+    github: { url: settings.PROOFLOOP_GITHUB_URL.replace(/\/+$/, ""), token: settings.PROOFLOOP_GITHUB_TOKEN ?? null },
+    team,
     concurrency: settings.PROOFLOOP_CONCURRENCY,
+    leaseMs: settings.PROOFLOOP_LEASE_SECONDS,
+    // At a terminal, Ctrl-C should answer at once.
+    drainMs: settings.PROOFLOOP_DRAIN_SECONDS ?? (team ? TEAM_DRAIN_MS : 0),
+    metricsPort: settings.PROOFLOOP_METRICS_PORT ?? null,
     defaultModel: settings.PROOFLOOP_MODEL ?? null,
     models: { prices: settings.PROOFLOOP_PRICES, idleMs: settings.PROOFLOOP_MODEL_IDLE_SECONDS * 1000 },
     connections: {

@@ -1,98 +1,114 @@
-import { mkdir } from "node:fs/promises";
 import {
+  createAddressPolicy,
   createEngine,
   createKeychain,
+  createKeyring,
   createModels,
   createRunLog,
-  createSealer,
+  createVault,
   type Engine,
   hasNoSandboxConsent,
-  inProcessQueue,
+  type Keychain,
   type Logger,
   loadNotes,
-  savedConnections,
+  type Parts,
+  type Store,
+  startCourier,
   startWorker,
   withTourModel,
 } from "@proofloop/engine";
-import { messageOf, Problem } from "@proofloop/engine/protocol";
+import { type Backing, openBacking } from "./backing.ts";
 import type { Config } from "./config.ts";
 import { createLogger } from "./logger.ts";
-import { keptSecret } from "./secrets.ts";
-import { instanceOf, openWorkspaces } from "./workspaces.ts";
+import { createMetrics, type Metrics, serveMetrics } from "./metrics.ts";
+import { reachRepositories } from "./repositories.ts";
+import { readSecrets, type Secrets } from "./secrets.ts";
+import { openWorkspaces } from "./workspaces.ts";
 
 const WARM_UP_AFTER_MS = 2000;
 
-/** The engine with its embedded database and a worker, all in this process. */
-export interface Service {
+/** The engine and, unless its concurrency is 0, a worker. */
+export interface Service extends Secrets {
   engine: Engine;
+  store: Store;
   logger: Logger;
+  metrics: Pick<Metrics, "text">;
   instance: string;
-  token: string;
-  secret: string;
   stop(): Promise<void>;
 }
 
-async function makeDataFolder(home: string): Promise<void> {
-  try {
-    await mkdir(home, { recursive: true, mode: 0o700 });
-  } catch (error) {
-    throw new Problem(
-      "unavailable",
-      `The data folder can't be made (${messageOf(error)}). Set PROOFLOOP_HOME to a folder that you may write to.`,
-    );
-  }
+async function assemble(
+  config: Config,
+  backing: Backing,
+  { logger, secrets }: { logger: Logger; secrets: Secrets },
+): Promise<Parts & { meter: Metrics }> {
+  const { store, queue, folder } = backing;
+  const { secret, callbackSecret } = secrets;
+  const addresses = createAddressPolicy(config.trustedHosts);
+  const vault = createVault(store.credentials, queue, { secret, oldSecrets: config.oldSecrets });
+  const keychain = createKeychain({
+    server: config.connections,
+    secrets: [secret, callbackSecret, ...(config.github.token ? [config.github.token] : [])],
+    keyring: createKeyring(queue, secret),
+    vault,
+    addresses,
+  });
+  if (config.oldSecrets.length > 0) logger.info("Saved keys were sealed under the new secret", await vault.rotate());
+
+  const workspaces = await openWorkspaces(config, {
+    folder,
+    allowNone: () => hasNoSandboxConsent(store),
+  });
+  await workspaces.reap();
+  const meter = createMetrics(store, logger);
+  return {
+    store,
+    queue,
+    keychain,
+    addresses,
+    sandboxes: workspaces.sandboxes,
+    meter,
+    logger,
+    ...reachRepositories({ config, workspaces, keychain, addresses }),
+    log: createRunLog({ runs: store.runs, queue, keychain, meter }),
+    models: withTourModel(createModels(config.models)),
+    limits: config.limits,
+    note: loadNotes(),
+  };
 }
 
 export async function startService(config: Config): Promise<Service> {
-  const { home } = config;
-  await makeDataFolder(home);
-  // Loaded late, so that commands with no database don't wait for Prisma and PGlite.
-  const { openEmbeddedStore } = await import("@proofloop/engine/embedded-store");
-  const store = await openEmbeddedStore(home);
+  let keychain: Keychain | undefined;
+  const logger = createLogger(() => keychain?.allKeys() ?? []);
+  const backing = await openBacking(config, logger);
   try {
-    const token = config.token ?? (await keptSecret(home, "token"));
-    const secret = config.secret ?? (await keptSecret(home, "secret"));
-    const keychain = createKeychain(config.connections, savedConnections(store.credentials, createSealer(secret)));
-    const queue = inProcessQueue();
-    const { sandboxes, repositories } = await openWorkspaces(config, {
-      blobs: store.blobs,
-      allowNone: () => hasNoSandboxConsent(store),
-    });
-    await sandboxes.reap();
-    await repositories.reap();
-    const parts = {
-      store,
-      queue,
-      keychain,
-      sandboxes,
-      repositories,
-      log: createRunLog(store.runs, queue, keychain),
-      models: withTourModel(createModels(config.models)),
-      limits: config.limits,
-      note: loadNotes(),
-      logger: createLogger(keychain.allKeys),
-    };
+    const secrets = await readSecrets(config);
+    const parts = await assemble(config, backing, { logger, secrets });
+    keychain = parts.keychain;
+    const { home, defaultModel } = config;
+    const scraped =
+      config.metricsPort === null ? null : await serveMetrics(parts.meter, config.host, config.metricsPort);
+    const works = config.concurrency > 0;
+    const worker = works ? startWorker(parts, config) : null;
+    const courier = works ? startCourier(parts, secrets.callbackSecret) : null;
     // Later, so that the start doesn't wait for it.
-    setTimeout(() => parts.models.warmUp(), WARM_UP_AFTER_MS).unref();
-    const worker = startWorker(parts, config.concurrency);
+    if (works) setTimeout(() => parts.models.warmUp(), WARM_UP_AFTER_MS).unref();
     return {
-      engine: createEngine({
-        ...parts,
-        home,
-        defaultModel: config.defaultModel,
-        choosesSandbox: config.sandbox.choice === "auto",
-      }),
-      logger: parts.logger,
-      instance: await instanceOf(home),
-      token,
-      secret,
+      ...secrets,
+      engine: createEngine({ ...parts, home, defaultModel, choosesSandbox: config.sandbox.choice === "auto" }),
+      store: backing.store,
+      logger,
+      metrics: parts.meter,
+      instance: backing.instance,
       async stop() {
-        await worker.stop();
-        await store.close();
+        await worker?.stop(config.drainMs);
+        await courier?.stop();
+        scraped?.close();
+        await backing.close();
       },
     };
   } catch (error) {
-    await store.close();
+    await backing.close();
     throw error;
   }
 }

@@ -1,19 +1,9 @@
 import { serve } from "@proofloop/web/server";
-import { readConfig } from "@proofloop/worker";
-
-const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-const SECRET_SETTING = /^PROOFLOOP_.*(KEY|TOKEN|SECRET)$/;
+import { beginLongRun } from "../lifetime.ts";
 
 /** `proofloop serve`. Resolves once it has been told to stop, and has. */
 export async function serveCommand(options: { dev: boolean }): Promise<void> {
-  const config = readConfig(process.env);
-  // Whatever a library starts inherits this environment.
-  for (const name of Object.keys(process.env)) if (SECRET_SETTING.test(name)) delete process.env[name];
-  // The listeners stay, because Ctrl-C arrives twice: from the terminal, and again through npm.
-  const toldToStop = new Promise((resolve) => {
-    for (const signal of STOP_SIGNALS) process.on(signal, resolve);
-  });
-
+  const { config, toldToStop } = beginLongRun();
   const { url, token, stop } = await serve(config, options);
   const link = `${url}/login#token=${config.token ? "<the value of PROOFLOOP_TOKEN>" : token}`;
   console.log(

@@ -1,0 +1,13 @@
+import type { Parts } from "@proofloop/engine";
+import type { Config } from "./config.ts";
+import type { Workspaces } from "./workspaces.ts";
+
+interface Given extends Pick<Parts, "keychain" | "addresses"> {
+  config: Config;
+  workspaces: Workspaces;
+}
+
+/** How each user reaches repositories. */
+export function reachRepositories({ workspaces }: Given): Pick<Parts, "repositoriesOf"> {
+  return { repositoriesOf: async (_owner, blobs) => workspaces.repositories(blobs) };
+}

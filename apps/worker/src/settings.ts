@@ -1,0 +1,107 @@
+import { createPublicKey, type KeyObject } from "node:crypto";
+import { isAbsolute } from "node:path";
+import { DEFAULT_FILE_LIMITS, DEFAULT_SANDBOX_LIMITS, PriceOverrides, parseHosts, parseModel } from "@proofloop/engine";
+import { HttpUrl, messageOf, SandboxKind } from "@proofloop/engine/protocol";
+import { z } from "zod";
+
+const MEGABYTE = 1024 * 1024;
+
+const Count = z.coerce.number({ error: "must be a number" }).int().positive();
+const Megabytes = z.coerce
+  .number({ error: "must be a number of megabytes" })
+  .positive()
+  .transform((megabytes) => Math.round(megabytes * MEGABYTE));
+const List = z.string().transform((text) =>
+  text
+    .split(",")
+    .map((item) => item.trim())
+    .filter(Boolean),
+);
+const Lowercase = z.string().toLowerCase();
+const Port = z.coerce.number({ error: "must be a port number" }).int().min(0).max(65535);
+const Secret = z.string().min(32, "must have 32 characters or more");
+const Seconds = z.coerce
+  .number({ error: "must be a number of seconds" })
+  .min(0)
+  .max(3600)
+  .transform((seconds) => Math.round(seconds * 1000));
+
+/** A transform whose exception becomes the setting's error. */
+function parsedBy<Value>(parse: (text: string) => Value): z.ZodType<Value, string> {
+  return z.string().transform((text, context) => {
+    try {
+      return parse(text);
+    } catch (error) {
+      context.addIssue(messageOf(error));
+      return z.NEVER;
+    }
+  });
+}
+
+/** An environment file can hold no line breaks, so they may be written as \n. */
+function readIssuerKey(pem: string): KeyObject {
+  try {
+    if (!pem.includes("PRIVATE")) return createPublicKey(pem.replaceAll("\\n", "\n"));
+  } catch {
+    // OpenSSL's own message would not say what to give.
+  }
+  throw new Error('must be the text of a public key, from "-----BEGIN PUBLIC KEY-----" to its END line');
+}
+
+/** Every variable that configures Proofloop. */
+export const Settings = z.object({
+  PORT: Port.default(3000),
+  PROOFLOOP_HOST: z.string().default("127.0.0.1"),
+  PROOFLOOP_HOME: z.string().default("~/.proofloop"),
+  PROOFLOOP_TOKEN: z
+    .string()
+    .regex(/^[\x21-\x7e]+$/, "must be printable ASCII with no spaces")
+    .optional(),
+  PROOFLOOP_SECRET: Secret.optional(),
+  PROOFLOOP_OLD_SECRETS: List.pipe(z.array(Secret)).default([]),
+  PROOFLOOP_CALLBACK_SECRET: z
+    .string()
+    .regex(/^whsec_([A-Za-z0-9+/]{4})+([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$/, "must be whsec_ and then base64")
+    .optional(),
+  PROOFLOOP_JWT_PUBLIC_KEY: parsedBy(readIssuerKey).optional(),
+  PROOFLOOP_URL: HttpUrl.optional(),
+  PROOFLOOP_ALLOWED_HOSTS: List.default([]),
+  PROOFLOOP_REQUESTS_PER_MINUTE: Count.default(6000),
+  PROOFLOOP_TRUSTED_HOSTS: parsedBy((hosts) => parseHosts(hosts.split(","), "it")).default([]),
+  PROOFLOOP_REPO_ROOTS: List.pipe(z.array(z.string().refine(isAbsolute, "must be an absolute path"))).default([]),
+  PROOFLOOP_GITHUB_URL: HttpUrl.default("https://api.github.com"),
+  PROOFLOOP_GITHUB_TOKEN: z.string().optional(),
+
+  PROOFLOOP_DATABASE_URL: z.url({ protocol: /^postgres(ql)?$/, error: "must be a postgres:// URL" }).optional(),
+  PROOFLOOP_REDIS_URL: z.url({ protocol: /^rediss?$/, error: "must be a redis:// or rediss:// URL" }).optional(),
+  PROOFLOOP_CONCURRENCY: z.coerce.number({ error: "must be a number" }).int().min(0).default(16),
+  PROOFLOOP_LEASE_SECONDS: Seconds.pipe(z.number().min(1000, "must be 1 or more")).default(30_000),
+  PROOFLOOP_DRAIN_SECONDS: Seconds.optional(),
+  PROOFLOOP_METRICS_PORT: Port.optional(),
+
+  PROOFLOOP_MODEL: parsedBy((name) => parseModel(name) && name).optional(),
+  PROOFLOOP_PRICES: parsedBy<unknown>(JSON.parse).pipe(PriceOverrides).default({}),
+  PROOFLOOP_MODEL_IDLE_SECONDS: Count.max(86_400).default(300),
+  PROOFLOOP_ANTHROPIC_URL: HttpUrl.optional(),
+  PROOFLOOP_ANTHROPIC_KEY: z.string().optional(),
+  PROOFLOOP_OPENAI_URL: HttpUrl.optional(),
+  PROOFLOOP_OPENAI_KEY: z.string().optional(),
+  PROOFLOOP_OPENAI_API: Lowercase.pipe(z.enum(["responses", "chat"])).optional(),
+  PROOFLOOP_MISTRAL_URL: HttpUrl.optional(),
+  PROOFLOOP_MISTRAL_KEY: z.string().optional(),
+  PROOFLOOP_XAI_URL: HttpUrl.optional(),
+  PROOFLOOP_XAI_KEY: z.string().optional(),
+  PROOFLOOP_LOCAL_URL: HttpUrl.optional(),
+  PROOFLOOP_LOCAL_KEY: z.string().optional(),
+
+  PROOFLOOP_SANDBOX: Lowercase.pipe(z.enum(["auto", ...SandboxKind.options])).default("auto"),
+  PROOFLOOP_SANDBOX_IMAGE: z.string().optional(),
+  PROOFLOOP_SANDBOX_HOSTS: List.default([]),
+  PROOFLOOP_SANDBOX_MEMORY_MB: Megabytes.default(DEFAULT_SANDBOX_LIMITS.memoryBytes),
+  PROOFLOOP_SANDBOX_DISK_MB: Megabytes.default(DEFAULT_SANDBOX_LIMITS.diskBytes),
+  PROOFLOOP_SANDBOX_PROCESSES: Count.default(DEFAULT_SANDBOX_LIMITS.processes),
+  PROOFLOOP_SANDBOX_CPUS: Count.default(DEFAULT_SANDBOX_LIMITS.cpus),
+  PROOFLOOP_DENY: List.default([]),
+  PROOFLOOP_MAX_FILE_MB: Megabytes.default(DEFAULT_FILE_LIMITS.fileBytes),
+  PROOFLOOP_MAX_CHANGE_MB: Megabytes.default(DEFAULT_FILE_LIMITS.changeBytes),
+});
