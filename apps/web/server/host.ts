@@ -1,12 +1,23 @@
-import type { Engine, User } from "@proofloop/engine/api";
+import type { Engine } from "@proofloop/engine/api";
+import type { JoinForm, PasswordForm, User } from "@proofloop/engine/protocol";
+
+/** Tells who is calling. Its methods throw `unauthorized`, `forbidden` for another site's request, or `too_many`. */
+export interface Gate {
+  /** By the bearer token or the browser's cookie. */
+  authenticate(request: Request): Promise<User>;
+  /** By the outside issuer's JWT alone. */
+  authenticateJwt(token: string): Promise<User>;
+  /** This and the next give `Set-Cookie` values. */
+  signIn(form: { token: string } | PasswordForm | JoinForm, request: Request): Promise<string[]>;
+  signOut(request: Request): Promise<string[]>;
+}
 
 /** What the server that owns the engine hands to Next's routes. */
-export interface Host {
+export interface Host extends Gate {
   engine: Engine;
-  /** Throws `unauthorized`, or `forbidden` for a request that another site made with the person's cookie. */
-  authenticate(request: Request): User;
-  /** The `Set-Cookie` value that signs a browser in. Throws `unauthorized` for a wrong token. */
-  signIn(token: string, request: Request): string;
+  /** Throws `unavailable` while no task could be taken. */
+  checkHealth(): Promise<void>;
+  metrics(): Promise<string>;
   /** Logs a fault of ours, with no key in it. */
   reportFault(error: unknown): void;
 }

@@ -1,10 +1,10 @@
 import { assetPath } from "@proofloop/engine";
-import { type Config, type Service, startService } from "@proofloop/worker";
+import { type Config, type Listener, listen, type Service, startService } from "@proofloop/worker";
 // The package's main entry would declare Next's global types for the whole engine.
 import next from "next/dist/server/next.js";
-import { ownerAuth } from "./auth.ts";
+import { createGate } from "./auth/gate.ts";
+import { refusingForeignNames } from "./auth/host-names.ts";
 import { provideHost } from "./host.ts";
-import { type Listener, listen } from "./listen.ts";
 
 export interface WebServer {
   url: string;
@@ -12,22 +12,28 @@ export interface WebServer {
   stop(): Promise<void>;
 }
 
-async function servePages(listener: Listener, service: Service, dev: boolean): Promise<void> {
+async function servePages(
+  listener: Listener,
+  service: Service,
+  { dev, ...config }: Config & { dev: boolean },
+): Promise<void> {
   provideHost({
     engine: service.engine,
-    ...ownerAuth(service),
+    ...createGate(service, config),
+    checkHealth: async () => void (await service.store.settings.get("instance")),
+    metrics: service.metrics.text,
     reportFault: (error) => service.logger.fault(error, "A request"),
   });
   process.env.NEXT_TELEMETRY_DISABLED = "1";
   const app = next({ dev, dir: assetPath("apps", "web"), httpServer: listener.server });
   await app.prepare();
-  listener.handleWith(app.getRequestHandler());
+  listener.handleWith(refusingForeignNames(config, app.getRequestHandler()));
 }
 
 /** The IDE, the API and the worker, on one port. */
 export async function serve(config: Config, { dev }: { dev: boolean }): Promise<WebServer> {
   // The port comes first, so that a taken one is reported before any task has been picked up.
-  const listener = await listen(config.host, config.port);
+  const listener = await listen(config.host, config.port, "PORT");
   let service: Service | undefined;
   async function stop(): Promise<void> {
     listener.server.close();
@@ -36,8 +42,8 @@ export async function serve(config: Config, { dev }: { dev: boolean }): Promise<
   }
   try {
     service = await startService(config);
-    await servePages(listener, service, dev);
-    return { url: listener.url, token: service.token, stop };
+    await servePages(listener, service, { ...config, dev });
+    return { url: config.url ?? listener.url, token: service.token, stop };
   } catch (error) {
     await stop();
     throw error;

@@ -24,7 +24,7 @@ function refusal(problem: Problem): Response {
 export async function handleTrpc(request: Request): Promise<Response> {
   const host = getHost();
   try {
-    const user = host.authenticate(request);
+    const user = await host.authenticate(request);
     checkSize(request);
     return await fetchRequestHandler({
       endpoint: "/api/trpc",

@@ -1,5 +1,5 @@
-import type { Engine, User } from "@proofloop/engine/api";
-import { describeIssues, isProblem, issuesOf, type ProblemCode } from "@proofloop/engine/protocol";
+import type { Engine } from "@proofloop/engine/api";
+import { describeIssues, isProblem, issuesOf, type ProblemCode, type User } from "@proofloop/engine/protocol";
 import { initTRPC, type TRPC_ERROR_CODE_KEY, TRPCError } from "@trpc/server";
 import { getHTTPStatusCodeFromError } from "@trpc/server/http";
 import { TRPC_ERROR_CODES_BY_KEY } from "@trpc/server/rpc";
@@ -11,6 +11,7 @@ const CODES: Partial<Record<ProblemCode, TRPC_ERROR_CODE_KEY>> = {
   not_found: "NOT_FOUND",
   conflict: "CONFLICT",
   too_large: "PAYLOAD_TOO_LARGE",
+  too_many: "TOO_MANY_REQUESTS",
   unavailable: "SERVICE_UNAVAILABLE",
 };
 

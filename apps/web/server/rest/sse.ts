@@ -1,5 +1,5 @@
 import type { PublicEvent } from "@proofloop/engine/protocol";
-import { getHost } from "./host.ts";
+import { getHost } from "../host.ts";
 
 /** Proxies close a connection that stays silent for a minute or so. */
 const KEEP_ALIVE_MS = 15_000;

@@ -1,0 +1,44 @@
+import { Problem, parseInput } from "@proofloop/engine/protocol";
+import type { z } from "zod";
+
+const MAX_BODY_BYTES = 1024 * 1024;
+
+async function readText({ body, headers }: Request, maxBytes: number): Promise<string> {
+  function checkSize(bytes: number): void {
+    if (bytes <= maxBytes) return;
+    throw new Problem(
+      "too_large",
+      `The body is over the limit of ${maxBytes} bytes. Put long text in the repository and name it in "files", or split a batch.`,
+    );
+  }
+  checkSize(Number(headers.get("content-length")));
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  const reader = body?.getReader();
+  for (let piece = await reader?.read(); piece?.value; piece = await reader?.read()) {
+    size += piece.value.length;
+    checkSize(size);
+    chunks.push(piece.value);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}
+
+/** No body counts as `{}`, and a null field as an absent one, which is how many clients write it. */
+export async function readBody<Schema extends z.ZodType>(
+  request: Request,
+  schema: Schema,
+  maxBytes = MAX_BODY_BYTES,
+): Promise<z.output<Schema>> {
+  const text = (await readText(request, maxBytes)).trim() || "{}";
+  let value: unknown;
+  try {
+    value = JSON.parse(text, (_name, field: unknown) => field ?? undefined);
+  } catch {
+    // The parser's own message quotes the body, which may hold a key.
+    throw new Problem(
+      "invalid_input",
+      "The body is not valid JSON. Send one JSON object, with its names and strings in double quotes.",
+    );
+  }
+  return parseInput(schema, value, "The body");
+}

@@ -1,0 +1,46 @@
+import { OWNER, Problem } from "@proofloop/engine/protocol";
+import { z } from "zod";
+import { getHost } from "../../host.ts";
+import { openApiDocument } from "../openapi.ts";
+import { openRoute, type Route, route } from "../route.ts";
+import { accountRoutes } from "./accounts.ts";
+import { batchRoutes } from "./batches.ts";
+import { keyRoutes } from "./keys.ts";
+import { taskRoutes } from "./tasks.ts";
+
+let document: object | undefined;
+
+const serverRoutes: Route[] = [
+  openRoute(
+    {
+      is: "GET /health",
+      summary: "Whether the server can take tasks",
+      gives: { 200: z.object({ status: z.literal("ok") }) },
+    },
+    async () => {
+      await getHost().checkHealth();
+      return { status: "ok" };
+    },
+  ),
+  openRoute({ is: "GET /openapi.json", summary: "This document", gives: { 200: z.looseObject({}) } }, async () => {
+    document ??= openApiDocument(GROUPS);
+    return document;
+  }),
+  route(
+    { is: "GET /metrics", summary: "Prometheus metrics, for the owner", gives: { 200: "text/plain" } },
+    async ({ user }) => {
+      if (user.id !== OWNER.id) throw new Problem("forbidden", "Only the server's owner may read its metrics.");
+      return new Response(await getHost().metrics(), { headers: { "content-type": "text/plain; version=0.0.4" } });
+    },
+  ),
+];
+
+const GROUPS = {
+  Tasks: taskRoutes,
+  Batches: batchRoutes,
+  Keys: keyRoutes,
+  Accounts: accountRoutes,
+  Server: serverRoutes,
+};
+
+export const ROUTES: Route[] = Object.values(GROUPS).flat();
