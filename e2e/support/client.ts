@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { hasEnded, type PublicEvent, Task, waitsForPerson } from "@proofloop/engine/protocol";
+import { isAtRest, type PublicEvent, Task } from "@proofloop/engine/protocol";
 import { z } from "zod";
 
 const POLL_MS = 50;
@@ -8,6 +8,8 @@ const POLL_MS = 50;
 export interface Client {
   /** A GET, or with a body a POST. `path` follows `/api`. */
   request(path: string, body?: unknown, headers?: Record<string, string>): Promise<Response>;
+  /** `line` is a method and a path, as in `DELETE /tokens/1`. Gives the status beside the JSON body's fields. */
+  call(line: string, body?: unknown): Promise<{ httpStatus: number } & Record<string, unknown>>;
   /** Gives the task's id. */
   start(body: object): Promise<string>;
   task(id: string): Promise<Task>;
@@ -54,13 +56,19 @@ export function createClient(url: string, token: string): Client {
   const task = async (id: string): Promise<Task> => Task.parse(await json(`/agent/status/${id}`));
   return {
     request,
+    async call(line, body) {
+      const [method, path] = line.split(" ");
+      const headers = { authorization: `Bearer ${token}`, accept: "application/json" };
+      const response = await fetch(`${url}/api${path}`, { method, headers, body: JSON.stringify(body) });
+      return { ...z.looseObject({}).parse(await response.json()), httpStatus: response.status };
+    },
     task,
     start: async (body) => z.object({ id: z.string() }).parse(await json("/agent/task", body)).id,
     answer: async (id, verb, body = {}) => Task.parse(await json(`/agent/task/${id}/${verb}`, body)),
     async settled(id) {
       for (; ; await setTimeout(POLL_MS)) {
         const now = await task(id);
-        if (hasEnded(now.status) || waitsForPerson(now.status)) return now;
+        if (isAtRest(now.status)) return now;
       }
     },
     events: async (id, after = 0) =>

@@ -27,9 +27,9 @@ export interface Product extends Client {
   stop(): Promise<void>;
 }
 
-/** `proofloop serve` with nothing of this machine's environment but PATH. */
-export function spawnServer(variables: Variables): ChildProcess {
-  return spawn(process.execPath, [assetPath("dist", "cli.js"), "serve"], {
+/** A long-running command with nothing of this machine's environment but PATH. */
+export function spawnServer(variables: Variables, command: "serve" | "worker" = "serve"): ChildProcess {
+  return spawn(process.execPath, [assetPath("dist", "cli.js"), command], {
     env: { PATH: process.env.PATH, ...variables },
     stdio: ["ignore", "pipe", "pipe"],
   });
