@@ -1,18 +1,23 @@
 import {
   Answer,
   ConnectableProvider,
+  InvitationForm,
   Message,
   ProviderForm,
   Rejection,
   Resumption,
   TaskQuery,
   TaskRequest,
+  TokenForm,
+  TrustLevel,
 } from "@proofloop/engine/protocol";
 import { tracked } from "@trpc/server";
 import { z } from "zod";
+import { withRows } from "./batch-rows.ts";
 import { procedure, router } from "./procedure.ts";
 
 const task = { id: z.string().max(200) };
+const ById = z.object(task);
 const Seq = z.coerce
   .number<string>()
   .int()
@@ -50,6 +55,29 @@ export const appRouter = router({
   resume: procedure
     .input(Resumption.extend(task))
     .mutation(({ ctx, input: { id, ...resumption } }) => ctx.engine.resume(ctx.user, id, resumption)),
+  remove: procedure.input(ById).mutation(({ ctx, input }) => ctx.engine.remove(ctx.user, input.id)),
+
+  batches: procedure.input(TaskQuery).query(({ ctx, input }) => ctx.engine.batches(ctx.user, input)),
+  batch: procedure.input(ById).query(({ ctx, input }) => ctx.engine.batch(ctx.user, input.id).then(withRows)),
+  cancelBatch: procedure
+    .input(ById)
+    .mutation(({ ctx, input }) => ctx.engine.cancelBatch(ctx.user, input.id).then(withRows)),
+  retryBatch: procedure
+    .input(Resumption.extend(task))
+    .mutation(({ ctx, input: { id, ...resumption } }) =>
+      ctx.engine.retryBatch(ctx.user, id, resumption).then(withRows),
+    ),
+
+  roster: procedure.query(({ ctx }) => ctx.engine.access.roster(ctx.user)),
+  invite: procedure.input(InvitationForm).mutation(({ ctx, input }) => ctx.engine.access.invite(ctx.user, input)),
+  withdraw: procedure.input(ById).mutation(({ ctx, input }) => ctx.engine.access.withdraw(ctx.user, input.id)),
+  setTrust: procedure
+    .input(ById.extend({ trustLevel: TrustLevel }))
+    .mutation(({ ctx, input }) => ctx.engine.access.setTrust(ctx.user, input.id, input.trustLevel)),
+  removeMember: procedure.input(ById).mutation(({ ctx, input }) => ctx.engine.access.removeMember(ctx.user, input.id)),
+  tokens: procedure.query(({ ctx }) => ctx.engine.access.tokens(ctx.user)),
+  createToken: procedure.input(TokenForm).mutation(({ ctx, input }) => ctx.engine.access.createToken(ctx.user, input)),
+  revokeToken: procedure.input(ById).mutation(({ ctx, input }) => ctx.engine.access.revokeToken(ctx.user, input.id)),
 
   tasks: procedure.input(TaskQuery).query(({ ctx, input }) => ctx.engine.tasks(ctx.user, input)),
   fileSides: procedure

@@ -72,7 +72,7 @@ function ModelFields({ state }: { state: RunState }): ReactNode {
         label="API key"
         name="api_key"
         type="password"
-        required={ownKey && state.wait?.kind === "key"}
+        required={Boolean(ownKey) && state.wait?.kind === "key"}
         hint={<>For this task alone, and never stored. {!ownKey && saveInstead}</>}
       />
       <TextField label="Another model" name="model" placeholder={modelName(state.model.ref)} />
