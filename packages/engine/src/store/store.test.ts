@@ -1,97 +1,197 @@
+import { randomUUID } from "node:crypto";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import type { Store } from "../ports/store.ts";
 import { inProcessQueue } from "../queue/in-process.ts";
 import { createRunLog, type RunLog } from "../runtime/run-log.ts";
+import { needs } from "../testing/needs.ts";
 import { runStarted } from "../testing/runs.ts";
+import { hasTeamParts, startPostgres, TEAM_PARTS } from "../testing/services.ts";
 import { openEmbeddedStore } from "./embedded.ts";
+import { openPostgresStore } from "./postgres.ts";
 
 const MINUTE = 60_000;
 const LAPSED = -1;
-const home = mkdtempSync(join(tmpdir(), "proofloop-test-"));
-let store: Store;
-let log: RunLog;
-
-beforeAll(async () => {
-  store = await openEmbeddedStore(home);
-  log = createRunLog(store.runs, inProcessQueue(), { keysOf: async () => [] });
-});
-afterAll(async () => {
-  await store?.close();
-  rmSync(home, { recursive: true });
-});
-
+const CANCEL = [{ type: "run_cancelled", reason: "" }];
 const message = (text) => [{ type: "message_sent", text }];
-const newRun = (fields) => log.create(runStarted(fields), null);
 
-test("of many appends after one seq, exactly one lands", async () => {
-  const run = await newRun();
-  const outcomes = await Promise.all([..."abcdefgh"].map((text) => log.append(run, message(text), null)));
-  expect(outcomes.filter((outcome) => outcome === "moved")).toHaveLength(7);
-  expect((await store.runs.read(run.id, 0)).events.map(({ seq }) => seq)).toEqual([1, 2]);
-});
+const MODES = {
+  async embedded() {
+    const home = mkdtempSync(join(tmpdir(), "proofloop-test-"));
+    const store = await openEmbeddedStore(home);
+    return { store, stop: () => store.close().then(() => rmSync(home, { recursive: true })) };
+  },
+  /** Opened four times at once, as by processes that start together. */
+  async postgres() {
+    const postgres = await startPostgres();
+    const stores = await Promise.all([1, 2, 3, 4].map(() => openPostgresStore(postgres.url)));
+    return { store: stores[0], stop: () => Promise.all(stores.map((store) => store.close())).then(postgres.stop) };
+  },
+};
 
-test.each([
-  ["NUL and a lone surrogate", "a\0b\ud800c"],
-  ["quotes and backslashes", `'"\\u0000 $1`],
-  ["more than fits in a row", "é\0".repeat(100_000)],
-])("text with %s comes back as it was", async (_name, text) => {
-  const run = await newRun();
-  await log.append(run, message(text), null);
-  expect((await store.runs.read(run.id, 1)).events).toMatchObject([{ text }]);
-});
+describe.each(Object.keys(MODES))("%s", (mode) => {
+  const isPresent = mode === "embedded" || hasTeamParts;
+  const made = [];
+  let store: Store;
+  let log: RunLog;
+  let stop = async () => {};
 
-test("a log longer than one read is folded whole", async () => {
-  const run = await newRun();
-  const texts = Array.from({ length: 1200 }, (_, place) => `${place}`);
-  await log.append(run, texts.flatMap(message), null);
-  expect((await log.load(run.id, run)).messages).toEqual(texts);
-});
+  beforeAll(async () => {
+    if (!isPresent) return;
+    ({ store, stop } = await MODES[mode]());
+    const keychain = { keysOf: async () => [] };
+    log = createRunLog({ runs: store.runs, queue: inProcessQueue(), keychain, meter: { appended() {} } });
+  });
+  beforeEach((context) => needs(context, TEAM_PARTS, isPresent));
+  afterEach(async () => {
+    for (const run of made.splice(0)) await log.load(run.id, run).then(log.remove);
+  });
+  afterAll(() => stop());
 
-test("a lease keeps other workers out until it lapses, and then its holder can't write", async () => {
-  const run = await newRun();
-  const first = await store.leases.take(run.id, MINUTE);
-  expect(await store.leases.take(run.id, MINUTE)).toBeNull();
-  expect(await store.leases.due()).not.toContain(run.id);
+  function startOf({ owner, belonging, ...placement } = {}) {
+    const event = runStarted({ owner, belonging });
+    return { event, idempotencyKey: null, background: false, priority: 0, watch: null, ...placement };
+  }
+  async function create(starts, batch) {
+    const runs = await log.create(starts, batch);
+    made.push(...(runs ?? []));
+    return runs;
+  }
+  const newRun = async (fields) => (await create([startOf(fields)]))?.[0] ?? null;
+  function newBatch(size, { owner, concurrency = null } = {}) {
+    const batch = { id: randomUUID(), title: "", idempotencyKey: null, concurrency };
+    const fields = { owner, background: true, belonging: { batchId: batch.id } };
+    return create(
+      Array.from({ length: size }, () => startOf(fields)),
+      batch,
+    );
+  }
+  const take = (wish) => store.leases.take({ durationMs: MINUTE, background: true, except: [], ...wish });
+  const takeId = async (wish) => (await take(wish))?.runId;
 
-  await store.leases.renew(first, LAPSED);
-  expect(await store.leases.due()).toContain(run.id);
-  const second = await store.leases.take(run.id, MINUTE);
-  expect(await log.append(run, message("late"), first)).toBe("lease_lost");
-  expect(await store.leases.renew(first, MINUTE)).toBeNull();
-  expect(await store.leases.release(first, null)).toBe(false);
-  expect(await log.append(run, message("in time"), second)).toMatchObject({ messages: ["in time"] });
-});
+  test("of many appends after one seq, exactly one lands", async () => {
+    const run = await newRun();
+    const outcomes = await Promise.all([..."abcdefgh"].map((text) => log.append(run, message(text), null)));
+    expect(outcomes.filter((outcome) => outcome === "moved")).toHaveLength(7);
+    expect((await store.runs.read(run.id, 0)).events.map(({ seq }) => seq)).toEqual([1, 2]);
+  });
 
-test("a worker can't let go of a run that has just had an answer", async () => {
-  const run = await newRun();
-  const lease = await store.leases.take(run.id, MINUTE);
-  const answered = await log.append(run, message("wait"), null);
-  expect(await store.leases.release(lease, run.seq)).toBe(false);
-  expect(await store.leases.release(lease, answered.seq)).toBe(true);
-});
+  test.each([
+    ["NUL and a lone surrogate", "a\0b\ud800c"],
+    ["quotes and backslashes", `'"\\u0000 $1`],
+    ["a great length", "é\0".repeat(100_000)],
+  ])("text with %s comes back as it was", async (_name, text) => {
+    const run = await newRun();
+    await log.append(run, message(text), null);
+    expect((await store.runs.read(run.id, 1)).events).toMatchObject([{ text }]);
+  });
 
-test("a run with nothing to do is neither due nor leased, and its summary says why", async () => {
-  const run = await newRun();
-  await log.append(run, [{ type: "run_cancelled", reason: "" }], null);
-  expect(await store.leases.due()).not.toContain(run.id);
-  expect(await store.leases.take(run.id, MINUTE)).toBeNull();
-  expect(await store.runs.find("owner", { id: run.id })).toMatchObject({ status: "cancelled" });
-});
+  test("a log longer than one read is folded whole", async () => {
+    const run = await newRun();
+    const texts = Array.from({ length: 1200 }, (_, place) => `${place}`);
+    await log.append(run, texts.flatMap(message), null);
+    expect((await log.load(run.id, run)).messages).toEqual(texts);
+  });
 
-test("runs and idempotency keys belong to their owner", async () => {
-  const run = await log.create(runStarted({ owner: "first" }), "key");
-  expect(await log.create(runStarted({ owner: "first" }), "key")).toBeNull();
-  const other = await log.create(runStarted({ owner: "second" }), "key");
-  expect(await store.runs.find("second", { id: run.id })).toBeNull();
-  expect((await store.runs.list("second", { limit: 10 })).tasks).toMatchObject([{ id: other.id }]);
-});
+  test("a lease keeps other workers out until it lapses, and then its holder can't write", async () => {
+    const run = await newRun();
+    const [first, ...others] = (await Promise.all([1, 2, 3, 4].map(() => take()))).filter(Boolean);
+    expect([first.runId, others]).toEqual([run.id, []]);
 
-test("a blob is stored under git's id for its bytes, any number of times", async () => {
-  const bytes = Buffer.from("hello\n");
-  const ids = await Promise.all([store.blobs.put(bytes), store.blobs.put(bytes)]);
-  expect(ids).toEqual(Array(2).fill("ce013625030ba8dba906f756967f9e9ca394464a"));
-  expect(await store.blobs.get(ids[0])).toEqual(bytes);
+    await store.leases.renew(first, LAPSED);
+    expect(await take({ except: [run.id] })).toBeNull();
+    const second = await take();
+    expect(await log.append(run, message("late"), first)).toBe("lease_lost");
+    expect(await store.leases.renew(first, MINUTE)).toBeNull();
+    expect(await store.leases.release(first, null)).toBe(false);
+    expect(await log.append(run, message("in time"), second)).toMatchObject({ messages: ["in time"] });
+  });
+
+  test("a worker can't let go of a run that has just had an answer", async () => {
+    const run = await newRun();
+    const lease = await take();
+    const answered = await log.append(run, message("wait"), null);
+    expect(await store.leases.release(lease, run.seq)).toBe(false);
+    expect(await store.leases.release(lease, answered.seq)).toBe(true);
+  });
+
+  test("a run with nothing to do is not leased, and its summary says why", async () => {
+    const run = await newRun();
+    await log.append(run, CANCEL, null);
+    expect(await take()).toBeNull();
+    expect(await store.runs.find("owner", { id: run.id })).toMatchObject({ status: "cancelled" });
+  });
+
+  test("a batch's limit holds however many workers ask at once", async () => {
+    await newBatch(20, { concurrency: 3 });
+    const leases = (await Promise.all(Array.from({ length: 10 }, () => take()))).filter(Boolean);
+    expect(leases).toHaveLength(3);
+    await store.leases.release(leases[0], null);
+    expect([await takeId(), await takeId()]).toEqual([leases[0].runId, undefined]);
+  });
+
+  test("a person's run goes first, and users take turns even at a single place", async () => {
+    const [first, second] = [await newBatch(3, { owner: "first" }), await newBatch(2, { owner: "second" })];
+    expect(await take({ background: false })).toBeNull();
+    const inFront = await newRun({ owner: "third" });
+    const order = [];
+    for (let lease = await take(); lease; lease = await take()) {
+      order.push(lease.runId);
+      await log.append(await log.load(lease.runId), CANCEL, lease);
+      await store.leases.release(lease, null);
+    }
+    expect(order).toEqual([inFront, first[0], second[0], first[1], second[1], first[2]].map(({ id }) => id));
+  });
+
+  test("among one user's runs the highest priority goes first, but never before the one that it builds on", async () => {
+    const low = await newRun({ background: true, priority: -1 });
+    const high = await newRun({ background: true, priority: 5 });
+    const later = await newRun({ background: true, priority: 9, belonging: { afterId: low.id } });
+    expect([await takeId(), await takeId(), await takeId()]).toEqual([high.id, low.id, undefined]);
+    await log.append(low, CANCEL, null);
+    expect(await takeId()).toBe(later.id);
+  });
+
+  test("runs and idempotency keys belong to their owner, and a clash creates nothing", async () => {
+    const run = await newRun({ owner: "first", idempotencyKey: "key" });
+    expect(await create([startOf({ owner: "first" }), startOf({ owner: "first", idempotencyKey: "key" })])).toBeNull();
+    await newRun({ owner: "second", idempotencyKey: "key" });
+    expect(await store.runs.find("second", { id: run.id })).toBeNull();
+    expect((await store.runs.list("first", { limit: 10 })).tasks).toMatchObject([{ id: run.id }]);
+  });
+
+  test("a blob is stored under git's id for its bytes, and goes with its run", async () => {
+    const [kept, [gone]] = [await newRun(), await newBatch(1)];
+    made.pop();
+    const bytes = Buffer.from("hello\n");
+    const ids = await Promise.all([kept, gone, gone].map(({ id }) => store.blobsOf(id).put(bytes)));
+    expect(ids).toEqual(Array(3).fill("ce013625030ba8dba906f756967f9e9ca394464a"));
+
+    expect(await log.remove(gone)).toBe(true);
+    await expect(store.blobsOf(gone.id).get(ids[0])).rejects.toThrow();
+    expect(await store.batches.find("owner", { id: gone.belonging.batchId })).toBeNull();
+    expect(await store.blobsOf(kept.id).get(ids[0])).toEqual(bytes);
+  });
+
+  test("a report posts its letters once, and they are taken one at a time and in order", async () => {
+    const { callbacks } = store;
+    const run = await newRun({ watch: { url: "http://receiver.invalid", jobId: "job", withEvents: true } });
+    const [watch] = await callbacks.stale(10);
+    const letters = ["first", "second"].map((body) => ({ subject: run.id, url: watch.url, body }));
+    const change = { from: watch, to: { reportedSeq: run.seq, reportedRest: "" } };
+    await Promise.all([1, 2, 3].map(() => callbacks.report(run.id, change, letters)));
+    await log.append(run, message("news"), null);
+    expect([await callbacks.unsent(), await callbacks.stale(10)]).toEqual([2, []]);
+
+    const taken = (await Promise.all([1, 2, 3].map(() => callbacks.take(10, MINUTE)))).flat();
+    expect(taken).toMatchObject([{ body: "first", attempts: 1 }]);
+    await callbacks.retry(taken[0], LAPSED);
+    expect(await callbacks.take(10, MINUTE)).toMatchObject([{ id: taken[0].id, attempts: 2 }]);
+    await callbacks.finish(taken[0], MINUTE);
+    const [second] = await callbacks.take(10, MINUTE);
+    await callbacks.finish(second, LAPSED);
+    expect([second.body, await callbacks.stale(10)]).toMatchObject(["second", [{ reportedSeq: run.seq }]]);
+  });
 });
