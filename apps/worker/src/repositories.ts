@@ -1,4 +1,4 @@
-import type { Parts } from "@proofloop/engine";
+import { createGitHub, type Parts } from "@proofloop/engine";
 import type { Config } from "./config.ts";
 import type { Workspaces } from "./workspaces.ts";
 
@@ -8,6 +8,7 @@ interface Given extends Pick<Parts, "keychain" | "addresses"> {
 }
 
 /** How each user reaches repositories. */
-export function reachRepositories({ workspaces }: Given): Pick<Parts, "repositoriesOf"> {
-  return { repositoriesOf: async (_owner, blobs) => workspaces.repositories(blobs) };
+export function reachRepositories({ config, workspaces, keychain }: Given): Pick<Parts, "repositoriesOf" | "github"> {
+  const github = createGitHub({ ...config.github, savedToken: keychain.githubToken });
+  return { github, repositoriesOf: async (_owner, blobs) => workspaces.repositories(blobs) };
 }

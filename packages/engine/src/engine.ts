@@ -6,6 +6,8 @@ import type {
   BatchSummary,
   BuildRequest,
   ConnectableProvider,
+  GitHubConnection,
+  GitHubForm,
   Invitation,
   InvitationForm,
   Message,
@@ -69,6 +71,8 @@ export interface Engine {
   message(user: User, id: string, message: Message): Promise<Task>;
   cancel(user: User, id: string, answer: Answer): Promise<Task>;
   resume(user: User, id: string, resumption: Resumption): Promise<Task>;
+  /** Merges a complete task's pull request, at the commit that was delivered. For shippers. */
+  merge(user: User, id: string): Promise<Task>;
   /** Deletes an ended task with its data. */
   remove(user: User, id: string): Promise<void>;
 
@@ -94,5 +98,10 @@ export interface Engine {
   /** Tests the connection, and stores it encrypted only if it works. */
   connectProvider(user: User, form: ProviderForm): Promise<ProviderSummary>;
   disconnectProvider(user: User, provider: ConnectableProvider): Promise<void>;
+  /** Null when neither the user nor the server has a token. */
+  github(user: User): Promise<GitHubConnection | null>;
+  /** Tests the token, and stores it encrypted only if it works. */
+  connectGitHub(user: User, form: GitHubForm): Promise<GitHubConnection>;
+  disconnectGitHub(user: User): Promise<void>;
   consentToNoSandbox(user: User, consent: boolean): Promise<void>;
 }

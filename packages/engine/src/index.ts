@@ -3,6 +3,7 @@ export { createEngine } from "./commands/index.ts";
 export { hasNoSandboxConsent } from "./commands/providers.ts";
 export { loadNotes } from "./context/notes.ts";
 export type { Engine, FileSide, TaskPage } from "./engine.ts";
+export { createGitHub } from "./github/index.ts";
 export { createKeychain, type Keychain, type ServerConnections } from "./keys/keychain.ts";
 export { createKeyring } from "./keys/keyring.ts";
 export { redactText } from "./keys/redaction.ts";

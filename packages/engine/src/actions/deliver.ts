@@ -1,7 +1,8 @@
 import { type RunState, required } from "../core/state.ts";
 import { titleOf } from "../core/task-view.ts";
-import type { Proof } from "../protocol/index.ts";
+import type { EventBody, Proof } from "../protocol/index.ts";
 import type { EffectContext } from "../runtime/effect-context.ts";
+import { pullRequestBody, pullRequestTitle } from "./pull-request-text.ts";
 import { standingProof } from "./standing-proof.ts";
 
 function commitMessage({ options, work }: RunState, { verdict, checks }: Proof): string {
@@ -10,7 +11,23 @@ function commitMessage({ options, work }: RunState, { verdict, checks }: Proof):
   return paragraphs.filter(Boolean).join("\n\n").replaceAll("\0", "");
 }
 
-export async function deliverAction({ state, resources, record, signal }: EffectContext): Promise<void> {
+/** Nothing, unless the repository is on GitHub, has a commit to compare with, and there is a token. */
+async function openPullRequest(
+  { state, parts: { github }, signal }: EffectContext,
+  { branch, commit, proof }: { branch: string; commit: string; proof: Proof },
+): Promise<EventBody[]> {
+  const { base } = required(state.prepared, "project");
+  const repository = base.origin && base.commit ? github.repositoryAt(base.origin.location) : null;
+  const found = repository && (await github.tokenOf(state.owner));
+  if (!repository || !found) return [];
+  const title = pullRequestTitle(state.options.task);
+  const body = pullRequestBody(proof, { summary: state.work?.summary ?? "", commit });
+  const proposal = { repository, head: branch, commit, base: base.branch, title, body };
+  return [{ type: "pull_request_opened", pullRequest: await github.propose(found.token, proposal, signal) }];
+}
+
+export async function deliverAction(context: EffectContext): Promise<void> {
+  const { state, resources, record, signal } = context;
   const proof = standingProof(state);
   if (!proof) return record.commit({ type: "action_ended", outcome: "unproven" });
   const done = { type: "action_ended", outcome: "delivered" } as const;
@@ -27,5 +44,7 @@ export async function deliverAction({ state, resources, record, signal }: Effect
     time: required(state.visit, "visit").at,
     signal,
   });
-  return record.commit({ type: "branch_delivered", branch, commit }, done);
+  // Recorded by itself, since the branch stays even if GitHub then refuses the pull request.
+  if (commit !== state.deliveredCommit) await record.commit({ type: "branch_delivered", branch, commit });
+  return record.commit(...(await openPullRequest(context, { branch, commit, proof })), done);
 }

@@ -7,6 +7,7 @@ import { createAccess } from "./access.ts";
 import { answer, resumptionEvents } from "./answer.ts";
 import { cancelBatch, listBatches, readBatch, retryBatch } from "./batches.ts";
 import { startBuild } from "./builds.ts";
+import { connectGitHub, githubConnection, mergeTask } from "./github.ts";
 import { type Installation, ownTask, requireOwner } from "./installation.ts";
 import { connectProvider, overview, setNoSandboxConsent } from "./providers.ts";
 import { fileSide, publicEvents } from "./read.ts";
@@ -50,6 +51,7 @@ export function createEngine(installation: Installation): Engine {
       answer(installation, { user, id, waitingId: resumption.waitingId, startsWork: true }, (state) =>
         resumptionEvents(installation, state, resumption),
       ),
+    merge: (user, id) => mergeTask(installation, user, id),
     remove: (user, id) => removeTask(installation, user, id),
 
     startBuild: (user, request) => startBuild(installation, user, request),
@@ -81,6 +83,9 @@ export function createEngine(installation: Installation): Engine {
     overview: (user) => overview(installation, user),
     connectProvider: (user, form) => connectProvider(installation, user, form),
     disconnectProvider: (user, provider) => keychain.remove(user.id, provider),
+    github: (user) => githubConnection(installation, user),
+    connectGitHub: (user, form) => connectGitHub(installation, user, form),
+    disconnectGitHub: (user) => keychain.remove(user.id, "github"),
     async consentToNoSandbox(user, consent) {
       requireOwner(user, "let commands run without a sandbox");
       await setNoSandboxConsent(store, consent);

@@ -120,7 +120,20 @@ function resultOf(state: RunState): Result {
     cost: state.cost,
     duration: state.updatedAt - state.createdAt,
     branch: state.branch,
+    ...(state.pullRequest && { pullRequestUrl: state.pullRequest.url, merged: state.pullRequest.merged }),
   };
+}
+
+function recordDelivery(state: RunState, { branch, commit }: EventOf<"branch_delivered">): RunState {
+  // A merged pull request takes no more commits.
+  const isOutgrown = state.pullRequest?.merged && commit !== state.deliveredCommit;
+  return { ...state, branch, deliveredCommit: commit, pullRequest: isOutgrown ? null : state.pullRequest };
+}
+
+function recordMerge(state: RunState, { number }: EventOf<"pull_request_merged">): RunState {
+  const { pullRequest, result } = state;
+  if (pullRequest?.number !== number) return state;
+  return { ...state, pullRequest: { ...pullRequest, merged: true }, result: result && { ...result, merged: true } };
 }
 
 function apply(state: RunState, event: RunEvent): RunState {
@@ -170,7 +183,11 @@ function apply(state: RunState, event: RunEvent): RunState {
     case "proof_recorded":
       return { ...state, proof: event.proof };
     case "branch_delivered":
-      return { ...state, branch: event.branch };
+      return recordDelivery(state, event);
+    case "pull_request_opened":
+      return { ...state, pullRequest: event.pullRequest };
+    case "pull_request_merged":
+      return recordMerge(state, event);
     case "wait_opened":
       return { ...state, wait: { ...event.wait, id: `wait-${event.seq}` } };
     case "wait_answered":

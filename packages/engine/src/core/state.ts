@@ -10,6 +10,7 @@ import type {
   Prepared,
   Proof,
   ProofRun,
+  PullRequest,
   Result,
   Review,
   Step,
@@ -126,6 +127,8 @@ export interface RunState {
   review: Review | null;
   proof: Proof | null;
   branch: string | null;
+  deliveredCommit: string | null;
+  pullRequest: PullRequest | null;
   /** The latest result and error, which stay when the run goes on. */
   result: Result | null;
   error: TaskError | null;
@@ -176,6 +179,8 @@ export function startState({
     review: null,
     proof: null,
     branch: null,
+    deliveredCommit: null,
+    pullRequest: null,
     result: null,
     error: null,
   };

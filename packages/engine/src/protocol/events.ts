@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ModelRef, Rates, Reply, ToolOffer } from "./conversation.ts";
 import { Base, FileChange, ProjectSettings, SandboxKind } from "./files.ts";
+import { PullRequest } from "./github.ts";
 import { Proof, ProofRun, ProofRunName } from "./proof.ts";
 import { Corrections, TaskOptions } from "./requests.ts";
 import { TaskError, Wait } from "./task.ts";
@@ -86,6 +87,9 @@ export const EventBody = z.discriminatedUnion("type", [
   event("checkpoint_saved", { hash: z.string() }),
   event("proof_recorded", { proof: Proof }),
   event("branch_delivered", { branch: z.string(), commit: z.string() }),
+  /** Opened, or brought up to date with a later delivery. */
+  event("pull_request_opened", { pullRequest: PullRequest }),
+  event("pull_request_merged", { number: z.number() }),
 
   event("wait_opened", { wait: Wait }),
   event("wait_answered", { approved: z.boolean(), text: z.string() }),

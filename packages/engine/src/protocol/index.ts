@@ -3,6 +3,7 @@ export * from "./batches.ts";
 export * from "./conversation.ts";
 export * from "./events.ts";
 export * from "./files.ts";
+export * from "./github.ts";
 export * from "./overview.ts";
 export * from "./problem.ts";
 export * from "./proof.ts";

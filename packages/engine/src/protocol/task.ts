@@ -53,6 +53,8 @@ const Result = z.object({
   duration: z.number(),
   branch: z.string().nullable(),
   pullRequestUrl: z.string().optional(),
+  /** Present with a pull request. */
+  merged: z.boolean().optional(),
 });
 export type Result = z.infer<typeof Result>;
 

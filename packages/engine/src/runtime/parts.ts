@@ -1,5 +1,6 @@
 import type { Keychain } from "../keys/keychain.ts";
 import type { AddressPolicy } from "../policy/addresses.ts";
+import type { GitHub } from "../ports/github.ts";
 import type { Logger } from "../ports/logger.ts";
 import type { Meter } from "../ports/meter.ts";
 import type { Models } from "../ports/models.ts";
@@ -20,6 +21,7 @@ export interface Parts {
   sandboxes: Sandboxes;
   /** The repositories as one user may reach them. Changed files go to `blobs`. */
   repositoriesOf(owner: string, blobs: Blobs): Promise<Repositories>;
+  github: GitHub;
   addresses: AddressPolicy;
   meter: Meter;
   limits: FileLimits;

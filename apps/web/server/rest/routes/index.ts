@@ -5,6 +5,7 @@ import { openApiDocument } from "../openapi.ts";
 import { openRoute, type Route, route } from "../route.ts";
 import { accountRoutes } from "./accounts.ts";
 import { batchRoutes } from "./batches.ts";
+import { githubRoutes } from "./github.ts";
 import { keyRoutes } from "./keys.ts";
 import { taskRoutes } from "./tasks.ts";
 
@@ -39,6 +40,7 @@ const GROUPS = {
   Tasks: taskRoutes,
   Batches: batchRoutes,
   Keys: keyRoutes,
+  GitHub: githubRoutes,
   Accounts: accountRoutes,
   Server: serverRoutes,
 };

@@ -1,0 +1,37 @@
+import type { GitHubConnection, PullRequest } from "../protocol/index.ts";
+
+export interface GitHubRepository {
+  owner: string;
+  repo: string;
+}
+
+export interface Proposal {
+  repository: GitHubRepository;
+  /** The pushed branch, and the commit that it ends in. */
+  head: string;
+  commit: string;
+  /** Null for the repository's default branch. */
+  base: string | null;
+  title: string;
+  body: string;
+}
+
+export interface Merger {
+  repository: GitHubRepository;
+  number: number;
+  /** GitHub refuses the merge if the branch ends in any other commit. */
+  commit: string;
+}
+
+export interface GitHub {
+  /** Null for a location that is not a repository on this GitHub. */
+  repositoryAt(location: string): GitHubRepository | null;
+  /** The user's saved token, or else the server's. */
+  tokenOf(user: string): Promise<{ token: string; source: GitHubConnection["source"] } | null>;
+  /** Throws `invalid_input` for a token that GitHub does not take. */
+  test(token: string): Promise<void>;
+  /** Opens the branch's pull request, or updates the one that it has. Safe to repeat. Throws `delivery_failed`. */
+  propose(token: string, proposal: Proposal, signal: AbortSignal): Promise<PullRequest>;
+  /** Safe to repeat. Throws `conflict` when GitHub refuses. */
+  merge(token: string, merger: Merger): Promise<void>;
+}
