@@ -1,6 +1,7 @@
 import {
   Answer,
   ConnectableProvider,
+  GitHubForm,
   InvitationForm,
   Message,
   ProviderForm,
@@ -32,6 +33,9 @@ export const appRouter = router({
   disconnectProvider: procedure
     .input(ConnectableProvider)
     .mutation(({ ctx, input }) => ctx.engine.disconnectProvider(ctx.user, input)),
+  github: procedure.query(({ ctx }) => ctx.engine.github(ctx.user)),
+  connectGitHub: procedure.input(GitHubForm).mutation(({ ctx, input }) => ctx.engine.connectGitHub(ctx.user, input)),
+  disconnectGitHub: procedure.mutation(({ ctx }) => ctx.engine.disconnectGitHub(ctx.user)),
   consentToNoSandbox: procedure
     .input(z.boolean())
     .mutation(({ ctx, input }) => ctx.engine.consentToNoSandbox(ctx.user, input)),
@@ -55,6 +59,7 @@ export const appRouter = router({
   resume: procedure
     .input(Resumption.extend(task))
     .mutation(({ ctx, input: { id, ...resumption } }) => ctx.engine.resume(ctx.user, id, resumption)),
+  merge: procedure.input(ById).mutation(({ ctx, input }) => ctx.engine.merge(ctx.user, input.id)),
   remove: procedure.input(ById).mutation(({ ctx, input }) => ctx.engine.remove(ctx.user, input.id)),
 
   batches: procedure.input(TaskQuery).query(({ ctx, input }) => ctx.engine.batches(ctx.user, input)),
