@@ -67,7 +67,7 @@ test(`${KILLS} kills at random moments change nothing of a task's result`, { tim
     const [heard, moments] = [[], []];
     while (heard.at(-1)?.type !== "complete" && kills < KILLS) {
       const due = gate();
-      const dueAt = heard.length + randomInt(1, calmEvents.length / 2);
+      const dueAt = heard.length + randomInt(1, Math.ceil(calmEvents.length / 2));
       const following = follow(task.id, heard, () => heard.length >= dueAt && due.open());
       await Promise.race([due.opened.then(() => setTimeout(randomInt(60))), following]);
       expect(heard.at(-1)?.type).not.toBe("error");
