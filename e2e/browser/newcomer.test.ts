@@ -36,12 +36,12 @@ test("a stranger is asked for the token, and then gets the page that they came f
   const page = await stranger(url);
   await page.goto(`${url}/history`);
   await field(page, "Token or link").fill("a-guess");
-  await button(page, "Sign in").click();
+  await button(page, "Sign in as the owner").click();
   await expectText(alert(page), "That token is wrong");
   await audit(page, "login");
 
   await field(page, "Token or link").fill(loginUrl);
-  await button(page, "Sign in").click();
+  await button(page, "Sign in as the owner").click();
   await expectText(page.getByRole("main"), "No tasks yet");
   expect(page.url()).toBe(`${url}/history`);
   expect(await page.evaluate("document.cookie + JSON.stringify(localStorage)")).not.toContain(TOKEN);

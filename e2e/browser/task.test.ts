@@ -21,7 +21,7 @@ import {
 } from "./page.ts";
 import { useBrowser } from "./visit.ts";
 
-const stage = useStage();
+const stage = useStage((agents) => ({ ...agents.variables, PROOFLOOP_ALLOWED_HOSTS: LAN_NAME }));
 const { visit, tolerate } = useBrowser();
 
 test("a task goes from the form to a branch, revised at its plan and at its review, over plain HTTP", async () => {

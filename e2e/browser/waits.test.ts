@@ -64,6 +64,8 @@ test("a change that hides a test is put to the person", async () => {
   ]);
   await expectText(region(page, "Proof"), /Disputed[\s\S]*adding zero changes nothing/);
   await expectText(region(page, "This change needs your judgement"), "The proof is disputed");
+  expect(await transcript(page).innerText()).not.toContain("Proof, attempt");
+  await expectText(page.getByRole("tab", { selected: true }), "Proof C");
   await audit(page, "wait-disputed");
 });
 

@@ -31,6 +31,10 @@ export function formatAge(milliseconds: number): string {
   return minutes < 24 * 60 ? `${Math.floor(minutes / 60)}h` : `${Math.floor(minutes / (24 * 60))}d`;
 }
 
+export function formatDate(time: number): string {
+  return new Date(time).toLocaleDateString("en", { dateStyle: "medium" });
+}
+
 export function capitalize(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

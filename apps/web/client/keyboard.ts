@@ -8,7 +8,9 @@ export function isEnter({ key, nativeEvent }: ReactKeyboardEvent): boolean {
 }
 
 function isTyping({ target }: KeyboardEvent): boolean {
-  return target instanceof Element && target.closest("input, textarea, select, .monaco-editor, [role=dialog]") !== null;
+  return (
+    target instanceof Element && target.closest("input, textarea, select, .monaco-editor, [role$=dialog]") !== null
+  );
 }
 
 /** Single keys, which act only while the person is not typing. */

@@ -1,4 +1,6 @@
 const LOGIN_PATH = "/login";
+/** On these pages a 401 is the answer to their own form. */
+const DOORS = [LOGIN_PATH, "/join"];
 
 function leaveForLogin(): void {
   const here = location.pathname + location.search;
@@ -17,6 +19,10 @@ export async function request(url: RequestInfo | URL, init?: RequestInit): Promi
     throw new Error("The server can't be reached. Check that Proofloop is running, then try again.");
   });
   if (response.ok) return response;
-  if (response.status === 401 && location.pathname !== LOGIN_PATH) leaveForLogin();
+  if (response.status === 401 && !DOORS.includes(location.pathname)) leaveForLogin();
   throw new Error(await refusalOf(response));
+}
+
+export function post(url: string, body: object): Promise<Response> {
+  return request(url, { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) });
 }

@@ -16,6 +16,15 @@ export function remember(key: string, value: string): void {
   } catch {}
 }
 
+/** So that whoever signs in next on this browser does not read what the last person typed. */
+export function forgetDrafts(): void {
+  const theme = read("theme");
+  try {
+    localStorage.clear();
+  } catch {}
+  remember("theme", theme);
+}
+
 /** Text that survives a reload. Never for a key. */
 export function useStoredText(key: string): [string, (text: string) => void] {
   const [text, setText] = useState(() => read(key));

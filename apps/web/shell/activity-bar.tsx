@@ -1,4 +1,4 @@
-import { History, Keyboard, Moon, SquarePen, Sun } from "lucide-react";
+import { History, Keyboard, Layers, Moon, SquarePen, Sun, UserRound } from "lucide-react";
 import Link from "next/link";
 import { usePathname, useRouter } from "next/navigation";
 import { type ComponentProps, type ReactNode, useState } from "react";
@@ -13,6 +13,7 @@ const ITEM =
 const PAGES = [
   { href: "/", label: "New task", shortcut: "n", icon: <SquarePen /> },
   { href: "/history", label: "History", shortcut: "h", icon: <History /> },
+  { href: "/batches", label: "Batches", shortcut: "b", icon: <Layers /> },
 ];
 
 type ActivityButtonProps = ComponentProps<"button"> & { label: string; shortcut?: string };
@@ -65,6 +66,15 @@ export function ActivityBar({ children }: { children: ReactNode }): ReactNode {
       <ActivityButton label={`Switch to the ${otherTheme} theme`} onClick={() => chooseTheme(otherTheme)}>
         {otherTheme === "dark" ? <Moon /> : <Sun />}
       </ActivityButton>
+      <Link
+        href="/account"
+        aria-label="Account"
+        title="Account"
+        aria-current={pathname === "/account" ? "page" : undefined}
+        className={ITEM}
+      >
+        <UserRound />
+      </Link>
       <ShortcutsDialog open={showsShortcuts} onOpenChange={setShowsShortcuts} />
     </nav>
   );

@@ -6,6 +6,7 @@ import { IconButton } from "../ui/button.tsx";
 const SHORTCUTS: [action: string, ...keys: string[]][] = [
   ["New task", "N"],
   ["History", "H"],
+  ["Batches", "B"],
   ["Send a form", "Ctrl or ⌘", "Enter"],
   ["Go to what the task needs from you", "A"],
   ["Write to the agent", "M"],

@@ -4,6 +4,7 @@ import { ShieldOff } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api, refreshOverview } from "../client/api.ts";
 import { capitalize } from "../client/format.ts";
+import { useIsOwner } from "../client/user.ts";
 import { Button } from "../ui/button.tsx";
 import { Sentence } from "../ui/sentence.tsx";
 import { ErrorNote } from "../ui/state.tsx";
@@ -13,6 +14,7 @@ export function SandboxChoices({ sandbox }: { sandbox: Overview["sandbox"] }): R
   const [understands, setUnderstands] = useState(false);
   const consent = useMutation(api.consentToNoSandbox.mutationOptions({ onSuccess: refreshOverview }));
   const isChecking = useIsFetching(api.overview.queryFilter()) > 0;
+  const isOwner = useIsOwner();
   const asksConsent = sandbox.kind === null && sandbox.mayConsent;
   return (
     <>
@@ -26,7 +28,8 @@ export function SandboxChoices({ sandbox }: { sandbox: Overview["sandbox"] }): R
           </div>
         ))}
       </dl>
-      {!sandbox.mayConsent && (
+      {!isOwner && <p className="text-muted">Only the server's owner can change this.</p>}
+      {isOwner && !sandbox.mayConsent && (
         <p className="text-muted">
           <Sentence>The server's `PROOFLOOP_SANDBOX` setting decides this. Set it to `auto` and restart.</Sentence>
         </p>
@@ -52,7 +55,7 @@ export function SandboxChoices({ sandbox }: { sandbox: Overview["sandbox"] }): R
             Go on without a sandbox
           </Button>
         )}
-        {sandbox.consented && (
+        {isOwner && sandbox.consented && (
           <Button busy={consent.isPending} onClick={() => consent.mutate(false)}>
             Withdraw consent
           </Button>

@@ -1,5 +1,6 @@
 "use client";
 
+import { isTrustedAs } from "@proofloop/engine/protocol";
 import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
 import type { ReactNode } from "react";
@@ -11,6 +12,7 @@ import { Connections } from "./connections.tsx";
 import { SandboxSetup } from "./sandbox-setup.tsx";
 import { TaskForm } from "./task-form.tsx";
 import { TourCard, TourLink } from "./tour-offer.tsx";
+import { TrustNote } from "./trust-note.tsx";
 
 const TASKS_READ = 30;
 const TASKS_SHOWN = 5;
@@ -22,7 +24,8 @@ function StartContent(): ReactNode {
     if (!overview.error) return <Loading what="Proofloop" />;
     return <LoadFailure what="this page" error={overview.error} retry={overview.refetch} />;
   }
-  const { providers, defaultModel, sandbox } = overview.data;
+  const { providers, defaultModel, sandbox, user } = overview.data;
+  const mayStart = isTrustedAs(user, "builder");
   const tasks = recent.data?.tasks ?? [];
   const repositories = [...new Set(tasks.flatMap(({ repo, scripted }) => (repo && !scripted ? [repo] : [])))];
   return (
@@ -36,9 +39,13 @@ function StartContent(): ReactNode {
             </p>
           </div>
           {sandbox.kind === null && <SandboxSetup sandbox={sandbox} />}
-          {providers.length === 0 && <TourCard />}
-          <TaskForm repositories={repositories} defaultModel={defaultModel} />
-          {providers.length > 0 && <TourLink />}
+          {mayStart && providers.length === 0 && <TourCard />}
+          {mayStart ? (
+            <TaskForm repositories={repositories} defaultModel={defaultModel} />
+          ) : (
+            <TrustNote trustLevel={user.trustLevel} />
+          )}
+          {mayStart && providers.length > 0 && <TourLink />}
         </div>
         {providers.length === 0 && <Connections providers={providers} />}
         {tasks.length > 0 && (

@@ -12,7 +12,7 @@ export function TaskPage({ id }: { id: string }): ReactNode {
     return (
       <Shell title="Task not found">
         <Placeholder icon={<SearchX />} title="There is no such task">
-          <p>The link may be cut short, or the task belongs to another data folder.</p>
+          <p>The link may be cut short, or the task has been deleted or is someone else's.</p>
           <ButtonLink href="/history">See all tasks</ButtonLink>
         </Placeholder>
       </Shell>

@@ -74,7 +74,7 @@ export function Workbench({ view, isOffline }: { view: RunView; isOffline: boole
   const panes = {
     changes: <ChangedFiles changes={changes} openPath={openPath} hasEnded={state.ended !== null} />,
     editor: <EditorArea state={state} openPath={openPath} />,
-    output: <OutputPanel output={view.output} />,
+    output: <OutputPanel output={view.output} proof={state.proof} />,
     agent: <AgentPanel view={view} composer={composer} need={need} />,
   };
   const tools = (

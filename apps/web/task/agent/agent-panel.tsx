@@ -1,6 +1,7 @@
 import { type RunState, statusOf, titleOf } from "@proofloop/engine/core";
 import { useMutation } from "@tanstack/react-query";
-import { CircleStop } from "lucide-react";
+import { CircleStop, Layers } from "lucide-react";
+import Link from "next/link";
 import type { ReactNode, Ref } from "react";
 import { api } from "../../client/api.ts";
 import { Button } from "../../ui/button.tsx";
@@ -8,10 +9,12 @@ import { ErrorNote, ScriptedBadge, StatusMark } from "../../ui/state.tsx";
 import type { RunView } from "../log/run-view.ts";
 import { Need } from "../needs/need.tsx";
 import { Composer } from "./composer.tsx";
+import { DeleteTask } from "./delete-task.tsx";
 import { Transcript } from "./transcript-view.tsx";
 import { WorkflowProgress } from "./workflow-progress.tsx";
 
 function Heading({ state }: { state: RunState }): ReactNode {
+  const { batchId, ref } = state.belonging;
   const cancel = useMutation(api.cancel.mutationOptions());
   return (
     <div className="shrink-0 border-b">
@@ -35,8 +38,19 @@ function Heading({ state }: { state: RunState }): ReactNode {
             Cancel
           </Button>
         )}
+        {state.ended && <DeleteTask state={state} />}
       </div>
       <div className="space-y-2 px-3 pb-2">
+        {batchId && (
+          <Link
+            href={`/batches/${batchId}`}
+            prefetch={false}
+            className="flex items-center gap-1.5 text-xs text-muted hover:text-ink"
+          >
+            <Layers className="size-3!" />
+            <span className="link truncate">{ref ? `In a batch, as ${ref}` : "In a batch"}</span>
+          </Link>
+        )}
         <WorkflowProgress state={state} />
         {!state.ended && <ErrorNote error={cancel.error} />}
       </div>

@@ -31,14 +31,18 @@ function failedBefore(transcript: readonly Entry[]): number {
   return earlier.filter(({ proof }) => proof.verdict === "failed").length;
 }
 
+function withoutLast(kind: Entry["kind"], entries: readonly Entry[]): readonly Entry[] {
+  return entries.at(-1)?.kind === kind ? entries.slice(0, -1) : entries;
+}
+
 export function Transcript({ view }: { view: RunView }): ReactNode {
   const { state, transcript } = view;
   const { scroller, content, isFollowing, toBottom } = useFollow();
   const busyWith = activity(view);
   const isAtRest = state.ended !== null || state.wait?.kind === "review";
-  // The card under the transcript already says why the task has stopped.
-  const entries =
-    state.ended === "error" && transcript.at(-1)?.kind === "failure" ? transcript.slice(0, -1) : transcript;
+  // The cards under the transcript already say why the task has stopped, and show the proof that came last.
+  const told = state.ended === "error" ? withoutLast("failure", transcript) : transcript;
+  const entries = isAtRest ? withoutLast("proof", told) : told;
   return (
     <div className="relative min-h-0 flex-1">
       <div

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { ButtonLink, buttonClass } from "../../ui/button.tsx";
 import { CopyLine } from "../../ui/copy-line.tsx";
 import { NeedCard } from "./need-card.tsx";
+import { PullRequestActions } from "./pull-request.tsx";
 
 export function PatchLink({ state: { id, name, files } }: { state: RunState }): ReactNode {
   if (files.size === 0) return null;
@@ -39,6 +40,7 @@ export function Delivery({ state }: { state: RunState }): ReactNode {
       </p>
       <CopyLine label="Copy the git command">{`${isRemote ? "git fetch && " : ""}git switch ${branch}`}</CopyLine>
       <div className="flex flex-wrap gap-1.5">
+        {state.pullRequest && <PullRequestActions id={state.id} pullRequest={state.pullRequest} />}
         <PatchLink state={state} />
         {state.model.ref.provider === "tour" && <ButtonLink href="/">Start your own task</ButtonLink>}
       </div>

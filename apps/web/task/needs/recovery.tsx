@@ -27,6 +27,7 @@ const TITLES: Record<string, string> = {
   provider_error: "The model call failed",
   setup_failed: "The setup command failed",
   repository_error: "The repository could not be read",
+  dependency_failed: "The task that this one builds on is not complete",
   hook_abort: "The guard stopped the task",
 };
 
@@ -72,7 +73,7 @@ function ModelFields({ state }: { state: RunState }): ReactNode {
         label="API key"
         name="api_key"
         type="password"
-        required={Boolean(ownKey) && state.wait?.kind === "key"}
+        required={ownKey !== null && state.wait?.kind === "key"}
         hint={<>For this task alone, and never stored. {!ownKey && saveInstead}</>}
       />
       <TextField label="Another model" name="model" placeholder={modelName(state.model.ref)} />
@@ -112,7 +113,7 @@ function SandboxRemedy({ state, cause }: { state: RunState; cause: string }): Re
   const hasConsent = sandbox?.kind === "none" && sandbox.consented;
   return (
     <ResumeForm state={state}>
-      <Cause>{hasConsent ? "You have allowed commands to run without a sandbox. Resume to go on." : cause}</Cause>
+      <Cause>{hasConsent ? "Commands are now allowed to run without a sandbox. Resume to go on." : cause}</Cause>
     </ResumeForm>
   );
 }

@@ -1,4 +1,4 @@
-import { type CommandSource, ProofRunName } from "@proofloop/engine/protocol";
+import { type CommandSource, type Proof, ProofRunName } from "@proofloop/engine/protocol";
 import { Tabs } from "radix-ui";
 import { memo, type ReactNode, useState } from "react";
 import { Spinner } from "../../ui/state.tsx";
@@ -12,12 +12,22 @@ const SOURCES: { source: CommandSource; label: string; meaning: string }[] = [
   ...ProofRunName.options.map((source) => ({ source, label: `Proof ${source}`, meaning: RUN_NAMES[source] })),
 ];
 
-export const OutputPanel = memo(function OutputPanel({ output }: { output: Output }): ReactNode {
+/** Run D is meant to fail, so a verdict is about run B, unless it is the old tests that fail. */
+function decidingRun(proof: Proof | null): CommandSource {
+  return proof?.verdict === "disputed" && proof.findings.some(({ kind }) => kind === "base_tests_fail") ? "C" : "B";
+}
+
+export const OutputPanel = memo(function OutputPanel({
+  output,
+  proof,
+}: {
+  output: Output;
+  proof: Proof | null;
+}): ReactNode {
   const [chosen, setChosen] = useState<CommandSource | null>(null);
   const running = new Set(Object.values(output.running).map(({ source }) => source));
-  // Run D is meant to fail, so at rest the panel shows the run that the verdict is about.
   const isProofOver = running.size === 0 && (output.latest === "C" || output.latest === "D");
-  const shown = chosen ?? (isProofOver ? "B" : output.latest) ?? "agent";
+  const shown = chosen ?? (isProofOver ? decidingRun(proof) : output.latest) ?? "agent";
   const sources = SOURCES.filter(({ source }) => source === "agent" || output.channels[source]);
   const pieces = output.channels[shown]?.pieces;
   return (

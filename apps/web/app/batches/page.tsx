@@ -1,0 +1,1 @@
+export { BatchListPage as default } from "../../batches/batch-list-page.tsx";

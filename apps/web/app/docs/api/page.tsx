@@ -1,0 +1,1 @@
+export { ApiPage as default } from "../../../api-docs/api-page.tsx";

@@ -1,0 +1,1 @@
+export { JoinPage as default } from "../../login/join-page.tsx";
