@@ -1,6 +1,6 @@
 import { createGitHub, type Parts } from "@proofloop/engine";
 import type { Config } from "./config.ts";
-import type { Workspaces } from "./workspaces.ts";
+import { reachOf, type Workspaces } from "./workspaces.ts";
 
 interface Given extends Pick<Parts, "keychain" | "addresses"> {
   config: Config;
@@ -8,7 +8,18 @@ interface Given extends Pick<Parts, "keychain" | "addresses"> {
 }
 
 /** How each user reaches repositories. */
-export function reachRepositories({ config, workspaces, keychain }: Given): Pick<Parts, "repositoriesOf" | "github"> {
+export function reachRepositories({
+  config,
+  workspaces,
+  keychain,
+  addresses,
+}: Given): Pick<Parts, "repositoriesOf" | "github"> {
   const github = createGitHub({ ...config.github, savedToken: keychain.githubToken });
-  return { github, repositoriesOf: async (_owner, blobs) => workspaces.repositories(blobs) };
+  return {
+    github,
+    async repositoriesOf(owner, blobs) {
+      const githubToken = async (): Promise<string | null> => (await github.tokenOf(owner))?.token ?? null;
+      return workspaces.repositories({ ...reachOf(config, owner), addresses, githubToken }, blobs);
+    },
+  };
 }

@@ -5,13 +5,18 @@ import { join } from "node:path";
 import {
   type Blobs,
   type Cache,
+  createAddressPolicy,
   createRepositories,
   createSandboxes,
   memoryBlobs,
   memoryCache,
+  type Reach,
   type Repositories,
   type Sandboxes,
+  siteOf,
+  tourFolder,
 } from "@proofloop/engine";
+import { OWNER } from "@proofloop/engine/protocol";
 import type { Config } from "./config.ts";
 
 /** Tells this data folder's sandboxes from those of another on the same machine. */
@@ -22,30 +27,43 @@ async function instanceOf(home: string): Promise<string> {
     .slice(0, 12);
 }
 
+/** What the server's settings give a user, before any token of their own. */
+export function reachOf({ home, repoRoots, trustedHosts, github }: Config, user: string): Reach {
+  return {
+    user,
+    folders: { roots: repoRoots, own: tourFolder(home, user), data: home },
+    addresses: createAddressPolicy(trustedHosts),
+    site: siteOf(github.url),
+    githubToken: async () => github.token,
+  };
+}
+
 export interface Workspaces {
   sandboxes: Sandboxes;
-  repositories(blobs: Blobs): Repositories;
+  repositories(reach: Reach, blobs: Blobs): Repositories;
   /** Removes what a dead process left. Only for before the first workspace opens. */
   reap(): Promise<void>;
 }
 
 /** Sandboxes, and copies of repositories in `folder`, which no other process may be using. */
 export async function openWorkspaces(
-  { sandbox, limits, deny, env }: Config,
+  config: Config,
   { folder, allowNone }: { folder: string; allowNone(): Promise<boolean> },
 ): Promise<Workspaces> {
+  const { sandbox, limits, deny, env } = config;
   const sandboxes = createSandboxes({ ...sandbox, instance: await instanceOf(folder), allowNone, env });
-  const repositories: Workspaces["repositories"] = (blobs) =>
-    createRepositories({ home: folder, sandboxes, blobs, limits, deny, env });
-  return { sandboxes, repositories, reap: () => sandboxes.reap().then(repositories(memoryBlobs()).reap) };
+  const repositories: Workspaces["repositories"] = (reach, blobs) =>
+    createRepositories({ home: folder, sandboxes, blobs, limits, deny, reach, env });
+  const { reap } = repositories(reachOf(config, OWNER.id), memoryBlobs());
+  return { sandboxes, repositories, reap: () => sandboxes.reap().then(reap) };
 }
 
-/** Repositories and sandboxes in a folder of their own, with no database, so that a server may run meanwhile. */
+/** The owner's repositories and sandboxes in a folder of their own, with no database, so that a server may run meanwhile. */
 export async function openRepositories(
   config: Config,
 ): Promise<{ repositories: Repositories; cache: Cache; close(): Promise<void> }> {
   const folder = await mkdtemp(join(tmpdir(), "proofloop-prove-"));
   const { repositories } = await openWorkspaces(config, { folder, allowNone: async () => false });
   const close = (): Promise<void> => rm(folder, { recursive: true, force: true });
-  return { repositories: repositories(memoryBlobs()), cache: memoryCache(), close };
+  return { repositories: repositories(reachOf(config, OWNER.id), memoryBlobs()), cache: memoryCache(), close };
 }

@@ -1,8 +1,10 @@
 import { onTestFinished } from "vitest";
+import { siteOf } from "../github/site.ts";
+import { createAddressPolicy } from "../policy/addresses.ts";
 import type { Project, Repositories } from "../ports/workspace.ts";
-import type { ProjectSettings } from "../protocol/index.ts";
+import { OWNER, type ProjectSettings } from "../protocol/index.ts";
 import { memoryBlobs } from "../support/memory.ts";
-import { createRepositories, DEFAULT_FILE_LIMITS, type RepositoriesOptions } from "../workspace/index.ts";
+import { createRepositories, DEFAULT_FILE_LIMITS, type Reach, type RepositoriesOptions } from "../workspace/index.ts";
 import { temporaryFolder } from "./folders.ts";
 import { testSandboxes } from "./sandboxes.ts";
 
@@ -17,6 +19,18 @@ const NO_SETTINGS: ProjectSettings = {
   deny: [],
 };
 
+/** The owner's, with loopback trusted and a GitHub that no name leads to. */
+export function testReach(changes: Partial<Reach> = {}): Reach {
+  return {
+    user: OWNER.id,
+    folders: { roots: [], own: "/dev/null", data: "/dev/null" },
+    addresses: createAddressPolicy([{ host: "127.0.0.1", port: null }]),
+    site: siteOf("https://github.invalid/api/v3"),
+    githubToken: async () => null,
+    ...changes,
+  };
+}
+
 /** With a data folder of its own, and a HOME that holds no git settings. */
 export function testRepositories(options: Partial<RepositoriesOptions> = {}): Repositories {
   const home = options.home ?? temporaryFolder();
@@ -26,6 +40,7 @@ export function testRepositories(options: Partial<RepositoriesOptions> = {}): Re
     blobs: memoryBlobs(),
     limits: DEFAULT_FILE_LIMITS,
     deny: [],
+    reach: testReach(),
     env: { ...process.env, HOME: home },
     ...options,
   });

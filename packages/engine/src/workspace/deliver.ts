@@ -95,20 +95,25 @@ async function publish(view: View, delivery: Delivery, { mirror, gitIn }: Parts,
   const { branch, signal } = delivery;
   const { kind, location } = mirror.origin;
   const refspec = `refs/heads/delivery:refs/heads/${branch}`;
-  const source = gitIn(location);
+  const way = await mirror.way();
+  const source = gitIn(way.address);
   if (kind === "local") await refuseCheckedOut(source, branch);
   const flags = ["--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc"];
   const sent =
     kind === "local"
       ? source.bytes(["fetch", ...flags, "--", view.folder, refspec], { signal })
-      : view.userGit.bytes(["push", "--no-signed", "--no-recurse-submodules", "--", location, refspec], { signal });
+      : view.reach(way, ["push", "--no-signed", "--no-recurse-submodules"], { refs: [refspec], signal });
   const error = await sent.then(
     () => new Error("Git left the branch as it was. The repository may no longer hold the base commit's history."),
     (reason: unknown) => reason,
   );
   // The branch decides: a push can land though its answer is lost, and a fetch can skip a ref and still succeed.
   if ((await findTip(mirror, delivery)) === commit) return;
-  const advice = `${location} did not take the branch ${branch}. Check that the server's user may write to it`;
+  const fix =
+    way.secrets.length > 0
+      ? "Check that the GitHub token may write to it"
+      : "Check that the server's user may write to it";
+  const advice = `${location} did not take the branch ${branch}. ${fix}`;
   explain("delivery_failed", `${advice}, then resume the task. The work is kept.`, signal)(error);
 }
 

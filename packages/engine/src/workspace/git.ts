@@ -2,12 +2,15 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { Readable } from "node:stream";
 import { buffer, text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
+import { redactText } from "../keys/redaction.ts";
 import { isProblem, messageOf, Problem, type ProblemCode } from "../protocol/index.ts";
 
 interface GitOptions {
   input?: string | Buffer | AsyncIterable<string | Buffer>;
   env?: Record<string, string>;
   signal?: AbortSignal;
+  /** Blanked from git's words, which include whatever a remote has said. */
+  secrets?: string[];
 }
 
 /** Git in one folder. A failure rejects with git's own words. */
@@ -42,8 +45,19 @@ const SETTINGS = [
   "fetch.writeCommitGraph=false",
 ].flatMap((setting) => ["-c", setting]);
 
-export function createGit(outer: NodeJS.ProcessEnv): GitIn {
-  const inherited = Object.fromEntries(Object.entries(outer).filter(([name]) => INHERITED.test(name)));
+/** Settings in the form that git reads from its environment, where no other user of the machine sees them. */
+export function settingsEnv(settings: [key: string, value: string][]): Record<string, string> {
+  const variables = settings.flatMap(([key, value], place) => [
+    [`GIT_CONFIG_KEY_${place}`, key],
+    [`GIT_CONFIG_VALUE_${place}`, value],
+  ]);
+  return { GIT_CONFIG_COUNT: String(settings.length), ...Object.fromEntries(variables) };
+}
+
+/** The machine's git settings, credential helpers and SSH agent are its owner's alone. */
+export function createGit(outer: NodeJS.ProcessEnv, { isOwner }: { isOwner: boolean }): GitIn {
+  const machine = Object.fromEntries(Object.entries(outer).filter(([name]) => INHERITED.test(name)));
+  const inherited = isOwner ? machine : { ...machine, ...NO_USER_SETTINGS, SSH_AUTH_SOCK: undefined };
   return (folder, folderEnv) => {
     // In a session of its own, ssh has no terminal to ask on, and git's helpers can be ended with it.
     const start = (args: string[], env?: GitOptions["env"]): ChildProcessWithoutNullStreams =>
@@ -59,7 +73,10 @@ export function createGit(outer: NodeJS.ProcessEnv): GitIn {
   };
 }
 
-async function outputOf(child: ChildProcessWithoutNullStreams, { input, signal }: GitOptions): Promise<Buffer> {
+async function outputOf(
+  child: ChildProcessWithoutNullStreams,
+  { input, signal, secrets = [] }: GitOptions,
+): Promise<Buffer> {
   let stoppedBy: unknown;
   const stop = (reason: unknown): void => {
     stoppedBy ??= reason;
@@ -82,8 +99,10 @@ async function outputOf(child: ChildProcessWithoutNullStreams, { input, signal }
     });
     const [code, output, errors] = await Promise.all([exit, buffer(child.stdout), text(child.stderr), fed]);
     if (stoppedBy) throw stoppedBy;
-    if (code !== 0) throw new Error(errors.trim().slice(-MAX_MESSAGE_CHARACTERS) || `Git ended with code ${code}.`);
-    return output;
+    if (code === 0) return output;
+    throw new Error(
+      redactText(errors, secrets).trim().slice(-MAX_MESSAGE_CHARACTERS) || `Git ended with code ${code}.`,
+    );
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", abort);

@@ -1,10 +1,13 @@
 import type { Sandboxes } from "../ports/sandbox.ts";
 import type { Blobs, FileLimits, Repositories } from "../ports/workspace.ts";
+import { OWNER } from "../protocol/index.ts";
+import { createAccess, type Reach } from "./access.ts";
 import { createGit, explain } from "./git.ts";
 import { check, pin } from "./pin.ts";
 import { openProject } from "./project.ts";
 import { createStorage } from "./storage.ts";
 
+export type { Reach } from "./access.ts";
 export { DEFAULT_FILE_LIMITS } from "./limits.ts";
 export { buildPatch } from "./patch.ts";
 
@@ -16,12 +19,19 @@ export interface RepositoriesOptions {
   limits: FileLimits;
   /** The operator's additions to the deny list. */
   deny: string[];
-  /** Only PATH, HOME, and the SSH agent, proxy and certificate settings reach git. */
+  reach: Reach;
+  /** Only PATH, and the proxy and certificate settings reach git. For the owner, so do HOME and the SSH agent. */
   env: NodeJS.ProcessEnv;
 }
 
-export function createRepositories({ env, ...options }: RepositoriesOptions): Repositories {
-  const parts = { ...options, gitIn: createGit(env), storage: createStorage(options.home) };
+export function createRepositories({ env, reach, ...options }: RepositoriesOptions): Repositories {
+  const parts = {
+    ...options,
+    site: reach.site,
+    access: createAccess(reach),
+    gitIn: createGit(env, { isOwner: reach.user === OWNER.id }),
+    storage: createStorage(options.home, reach.user),
+  };
   return {
     check: (request) => check(request, parts),
     pin: (request, signal) =>

@@ -1,16 +1,17 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, rename, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { explain, type Git, type GitIn, NO_USER_SETTINGS } from "./git.ts";
+import type { Access, Way } from "./access.ts";
+import { explain, type Git, type GitIn, NO_USER_SETTINGS, settingsEnv } from "./git.ts";
 import type { Origin } from "./origin.ts";
-import { keyOf, newestFirst, type Storage, writeTree } from "./storage.ts";
+import { newestFirst, type Storage, writeTree } from "./storage.ts";
 
 /** A short-lived repository that borrows the mirror's objects, and has a ref `refs/pins/ID` for each of its commits. */
 export interface View {
   folder: string;
   git: Git;
-  /** With the machine's git settings, which hold credential helpers and URL rewrites. */
-  userGit: Git;
+  /** Runs a command that reaches the origin, whose address goes between `command` and `refs`. */
+  reach(way: Way, command: string[], options: { refs: string[]; signal?: AbortSignal }): Promise<string>;
   /** The commits whose parents were not fetched, as git's `shallow` file lists them. */
   shallow: string;
 }
@@ -24,6 +25,8 @@ export interface Mirror {
   readonly origin: Origin;
   /** For reading objects. */
   readonly git: Git;
+  /** Throws when the user may not reach the origin. */
+  way(): Promise<Way>;
   listRefs(signal: AbortSignal): Promise<{ refs: Map<string, string>; head: string | undefined }>;
   /** With `again`, trusts nothing that the mirror holds. */
   fetch(commit: string, options: { signal?: AbortSignal; again?: boolean }): Promise<void>;
@@ -35,6 +38,7 @@ export interface MirrorParts {
   home: string;
   gitIn: GitIn;
   storage: Storage;
+  access: Access;
 }
 
 const HISTORY_DEPTH = 250;
@@ -49,15 +53,12 @@ const BARE = {
 /** Between two folders of one machine, searching for deltas costs more than it saves. */
 const QUICK_PACKING = "--upload-pack=git -c pack.window=0 -c pack.compression=0 upload-pack";
 
-export function openMirror(origin: Origin, { home, gitIn, storage }: MirrorParts): Mirror {
-  const folder = resolve(home, "mirrors", `${keyOf(origin.location)}.git`);
+export function openMirror(origin: Origin, { home, gitIn, storage, access }: MirrorParts): Mirror {
+  const folder = resolve(home, "mirrors", `${storage.nameFor(origin.location)}.git`);
   const pinOf = (commit: string): string => join(folder, "pins", commit);
   const has = (commit: string): boolean => existsSync(pinOf(commit));
-  const unreadable =
-    origin.kind === "local"
-      ? `Git could not read ${origin.location}. Check that it is still there and holds the commit.`
-      : `Git could not read ${origin.location}. Check the address, and that "git ls-remote" reaches it from the ` +
-        "server without asking for a password. A folder on the server needs its absolute path.";
+  const unreadable = ({ advice }: Way, signal?: AbortSignal): ((error: unknown) => never) =>
+    explain("repository_error", `Git could not read ${origin.location}. ${advice}.`, signal);
 
   function view<Result>(commits: string[], use: (view: View) => Promise<Result>): Promise<Result> {
     return storage.withScratch(async (scratch) => {
@@ -70,7 +71,12 @@ export function openMirror(origin: Origin, { home, gitIn, storage }: MirrorParts
         ...Object.fromEntries(commits.map((commit) => [`refs/pins/${commit}`, `${commit}\n`])),
       });
       const git = gitIn(scratch, { ...NO_USER_SETTINGS, GIT_DIR: scratch });
-      return use({ folder: scratch, git, userGit: gitIn(scratch, { GIT_DIR: scratch }), shallow });
+      const reach: View["reach"] = ({ address, settings, secrets }, command, { refs, signal }) =>
+        gitIn(scratch, { GIT_DIR: scratch, ...settingsEnv(settings) }).text([...command, "--", address, ...refs], {
+          signal,
+          secrets,
+        });
+      return use({ folder: scratch, git, reach, shallow });
     });
   }
 
@@ -87,12 +93,16 @@ export function openMirror(origin: Origin, { home, gitIn, storage }: MirrorParts
     await rename(join(fetched, "shallow"), pinOf(commit));
   }
 
-  function fetchOver(known: string[], commit: string, options: { depth: number; signal?: AbortSignal }): Promise<void> {
-    return view(known, async ({ userGit, folder: fetched }) => {
-      const flags = ["--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc", `--depth=${options.depth}`];
+  function fetchOver(
+    known: string[],
+    commit: string,
+    { way, depth, signal }: { way: Way; depth: number; signal?: AbortSignal },
+  ): Promise<void> {
+    return view(known, async ({ reach, folder: fetched }) => {
+      const flags = ["--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc", `--depth=${depth}`];
       if (origin.kind === "local") flags.push(QUICK_PACKING);
       const settings = ["-c", "fetch.unpackLimit=1", "-c", "protocol.version=2"];
-      await userGit.bytes([...settings, "fetch", ...flags, "--", origin.location, commit], options);
+      await reach(way, [...settings, "fetch", ...flags], { refs: [commit], signal });
       await keep(fetched, commit);
     });
   }
@@ -102,19 +112,23 @@ export function openMirror(origin: Origin, { home, gitIn, storage }: MirrorParts
     git: gitIn("/", { ...NO_USER_SETTINGS, GIT_DIR: folder }),
     has,
     view,
+    way: () => access.wayTo(origin),
     async fetch(commit, { signal, again }) {
       if (has(commit) && !again) return;
+      const way = await access.wayTo(origin);
       const known = again ? [] : (await newestFirst(join(folder, "pins"))).slice(0, MAX_PINS_OFFERED);
-      await fetchOver(known, commit, { depth: HISTORY_DEPTH, signal })
+      await fetchOver(known, commit, { way, depth: HISTORY_DEPTH, signal })
         // A partial clone lacks the files of older commits, and a damaged mirror lacks what it offered.
-        .catch(() => fetchOver([], commit, { depth: 1, signal }))
-        .catch(explain("repository_error", unreadable, signal));
+        .catch(() => fetchOver([], commit, { way, depth: 1, signal }))
+        .catch(unreadable(way, signal));
     },
     listRefs: (signal) =>
-      view([], async ({ userGit }) => {
-        const listed = await userGit
-          .text(["ls-remote", "--symref", "--", origin.location, "HEAD", "refs/heads/*", "refs/tags/*"], { signal })
-          .catch(explain("repository_error", unreadable, signal));
+      view([], async ({ reach }) => {
+        const way = await access.wayTo(origin);
+        const listed = await reach(way, ["ls-remote", "--symref"], {
+          refs: ["HEAD", "refs/heads/*", "refs/tags/*"],
+          signal,
+        }).catch(unreadable(way, signal));
         const rows = [...listed.matchAll(/^([0-9a-f]+)\t(.+)$/gm)];
         const refs = new Map(rows.map(([, id = "", ref = ""]) => [ref, id]));
         return { refs, head: /^ref: (.+)\tHEAD$/m.exec(listed)?.[1] };

@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
+import { siteOf } from "../github/site.ts";
 import { parseOrigin } from "./origin.ts";
+
+const site = siteOf("https://api.github.com");
 
 test.each([
   [" /srv/app/ \r\n", "local", "/srv/app"],
@@ -9,7 +12,7 @@ test.each([
   ["git@example.invalid:a/b.git", "remote", "git@example.invalid:a/b.git"],
   ["ssh://git@example.invalid:2222/a", "remote", "ssh://git@example.invalid:2222/a"],
   ["file:/srv/my app", "remote", "file:///srv/my%20app"],
-])("%j is read", (repo, kind, location) => expect(parseOrigin(repo)).toEqual({ kind, location }));
+])("%j is read", (repo, kind, location) => expect(parseOrigin(repo, site)).toEqual({ kind, location }));
 
 test.each([
   ["", /empty/],
@@ -28,6 +31,6 @@ test.each([
   ["ssh://me:hunter2@example.invalid/a", /password/],
   ["me:hunter2@example.invalid:a", /git URL/],
 ])("%j is refused without being repeated", (repo, message) => {
-  expect(() => parseOrigin(repo)).toThrow(message);
-  expect(() => parseOrigin(repo)).not.toThrow(/hunter2/);
+  expect(() => parseOrigin(repo, site)).toThrow(message);
+  expect(() => parseOrigin(repo, site)).not.toThrow(/hunter2/);
 });

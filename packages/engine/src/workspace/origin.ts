@@ -1,11 +1,11 @@
 import { isAbsolute, resolve } from "node:path";
+import { cloneUrl, type GitHubSite, repositoryNamed } from "../github/site.ts";
 import { type Base, Problem } from "../protocol/index.ts";
 
 export type Origin = NonNullable<Base["origin"]>;
 
 const MAX_CHARACTERS = 2000;
 const PROTOCOLS = ["https:", "http:", "ssh:", "git:", "file:"];
-const GITHUB_NAME = /^([A-Za-z0-9][\w-]*\/(?!\.\.?$)[\w.-]+?)(\.git)?$/;
 const SCP_STYLE = /^(\w[\w.-]*@)?\w[\w.-]*:(?![-:]|\/\/)[^@\s]+$/;
 const FORMS = "Give an absolute path, a git URL (https, ssh, git or file), or owner/name on GitHub.";
 
@@ -27,14 +27,14 @@ export function parseRevision(branch: string | null): string {
 }
 
 /** No message repeats the value, which may hold a password. */
-export function parseOrigin(repo: string): Origin {
+export function parseOrigin(repo: string, site: GitHubSite): Origin {
   const value = plainValue(repo, "repository");
   if (isAbsolute(value)) return { kind: "local", location: resolve(value) };
   if (/^[\w+.-]+::/.test(value)) throw invalid(`Git's remote helpers, such as ext::, are not allowed. ${FORMS}`);
   if (/^(file:|[\w+.-]+:\/\/)/i.test(value)) return { kind: "remote", location: parseUrl(value) };
   if (SCP_STYLE.test(value)) return { kind: "remote", location: value };
-  const name = GITHUB_NAME.exec(value)?.[1];
-  if (name) return { kind: "remote", location: `https://github.com/${name}.git` };
+  const name = repositoryNamed(value);
+  if (name) return { kind: "remote", location: cloneUrl(site, name) };
   throw invalid(`The repository looks like a relative path, which a server can't place. ${FORMS}`);
 }
 
@@ -44,7 +44,7 @@ function parseUrl(value: string): string {
   if (url?.password || (isWeb && /[@?]/.test(value))) {
     throw invalid(
       "The repository's URL holds a user name, password or token, which would be stored with the task. " +
-        "Remove it, and let git sign in through a credential helper or an SSH agent.",
+        "Remove it, and connect a GitHub token, or let the owner's git sign in through a credential helper or an SSH agent.",
     );
   }
   if (!url || !PROTOCOLS.includes(url.protocol) || url.host.startsWith("-") || url.username.startsWith("-")) {

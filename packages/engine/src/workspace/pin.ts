@@ -1,3 +1,4 @@
+import type { GitHubSite } from "../github/site.ts";
 import type { Repositories, RepositoryRequest } from "../ports/workspace.ts";
 import type { Base } from "../protocol/index.ts";
 import { explain, type Git } from "./git.ts";
@@ -6,6 +7,10 @@ import { type Origin, parseOrigin, parseRevision } from "./origin.ts";
 import { type Revision, resolveLocal, resolveRemote } from "./revisions.ts";
 
 export const PROOFLOOP_IDENTITY = { name: "Proofloop", email: "proofloop@localhost" };
+
+interface Parts extends MirrorParts {
+  site: GitHubSite;
+}
 
 const STATUS = ["status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=dirty", "--no-renames"];
 
@@ -18,9 +23,10 @@ export function resolveRevision(
     : resolveRemote(openMirror(origin, parts), revision, signal);
 }
 
-export async function check({ repo, branch }: RepositoryRequest, parts: MirrorParts): Promise<void> {
+export async function check({ repo, branch }: RepositoryRequest, parts: Parts): Promise<void> {
   if (repo === null) return;
-  const [origin, revision] = [parseOrigin(repo), parseRevision(branch)];
+  const [origin, revision] = [parseOrigin(repo, parts.site), parseRevision(branch)];
+  await parts.access.check(origin);
   if (origin.kind === "remote" && !origin.location.startsWith("file:")) return;
   await resolveRevision({ origin, revision, signal: new AbortController().signal }, parts).catch(
     explain("invalid_input", `Git could not read ${origin.location}.`),
@@ -30,7 +36,7 @@ export async function check({ repo, branch }: RepositoryRequest, parts: MirrorPa
 export async function pin(
   { repo, branch }: RepositoryRequest,
   signal: AbortSignal,
-  parts: MirrorParts,
+  parts: Parts,
 ): ReturnType<Repositories["pin"]> {
   if (repo === null) {
     return {
@@ -38,7 +44,8 @@ export async function pin(
       hasUncommittedWork: false,
     };
   }
-  const origin = parseOrigin(repo);
+  const origin = parseOrigin(repo, parts.site);
+  await parts.access.check(origin);
   const source = parts.gitIn(origin.kind === "local" ? origin.location : "/");
   const found = await resolveRevision({ origin, revision: parseRevision(branch), signal }, parts);
   const [, author, status] = await Promise.all([

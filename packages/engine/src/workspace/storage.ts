@@ -14,6 +14,8 @@ interface Shelf {
 
 /** The part of the data folder that holds copies of repositories. All of it can be rebuilt. */
 export interface Storage {
+  /** The name of what is kept for this user. Nothing is shared, or a commit's id would open another's repository. */
+  nameFor(key: string): string;
   /** A new folder, which `reap` removes if this process dies first. */
   scratch(): Promise<string>;
   withScratch<Result>(use: (folder: string) => Promise<Result>): Promise<Result>;
@@ -50,9 +52,10 @@ function toolEnv(): NodeJS.ProcessEnv {
   return { PATH: process.env.PATH } as Partial<NodeJS.ProcessEnv> as NodeJS.ProcessEnv;
 }
 
-export function createStorage(home: string): Storage {
+export function createStorage(home: string, user: string): Storage {
   const root = resolve(home, "workspaces");
   const owner = `${randomBytes(6).toString("hex")}-`;
+  const nameFor: Storage["nameFor"] = (key) => keyOf(user, key);
 
   async function scratch(): Promise<string> {
     await mkdir(root, { recursive: true });
@@ -70,22 +73,23 @@ export function createStorage(home: string): Storage {
 
   function shelf(name: string, capacity: number): Shelf {
     const place = resolve(home, name);
+    const entryOf = (key: string): string => join(place, nameFor(key));
     return {
       find: (key) =>
-        utimes(join(place, key), new Date(), new Date()).then(
-          () => join(place, key),
+        utimes(entryOf(key), new Date(), new Date()).then(
+          () => entryOf(key),
           () => null,
         ),
       add: (key, fill) =>
         withScratch(async (folder) => {
-          const [built, entry] = [join(folder, "new"), join(place, key)];
+          const [built, entry] = [join(folder, "new"), entryOf(key)];
           await Promise.all([mkdir(built), mkdir(place, { recursive: true, mode: 0o700 })]);
           await fill(built);
           await rename(built, entry).catch((error) => {
             if (!existsSync(entry)) throw error;
           });
           // Moved out first, so that a crash can't leave half an entry. Another task may have been quicker.
-          for (const old of (await newestFirst(place)).filter((other) => other !== key).slice(capacity - 1)) {
+          for (const old of (await newestFirst(place)).filter((other) => other !== nameFor(key)).slice(capacity - 1)) {
             await rename(join(place, old), join(folder, old)).catch(() => {});
           }
           return entry;
@@ -101,7 +105,7 @@ export function createStorage(home: string): Storage {
     }
   }
 
-  return { scratch, withScratch, shelf, reap };
+  return { nameFor, scratch, withScratch, shelf, reap };
 }
 
 export async function newestFirst(folder: string): Promise<string[]> {
