@@ -14,7 +14,7 @@ import { type Product, spawnServer, startProduct, type Variables } from "./produ
 
 export const SECRET = "a made-up secret of thirty-two characters";
 
-export interface TeamWorker {
+interface TeamWorker {
   pid: number;
   output(): string;
   /** Gives the exit code. */

@@ -1,10 +1,9 @@
 import { progressOf } from "../core/batch-view.ts";
 import { type Projection, project } from "../core/public-events.ts";
 import { type RunState, required } from "../core/state.ts";
-import { statusOf } from "../core/task-view.ts";
 import type { Reported, Watch } from "../ports/callbacks.ts";
 import type { Store } from "../ports/store.ts";
-import { isAtRest, type PublicEvent } from "../protocol/index.ts";
+import type { PublicEvent } from "../protocol/index.ts";
 import type { RunLog } from "../runtime/run-log.ts";
 
 const EVENT_BYTES_PER_LETTER = 4 * 1024 * 1024;
@@ -74,7 +73,7 @@ export async function reportNews(
   const news = [...(events.length > 0 ? [{ events }] : []), ...(restName === reportedRest ? [] : [rest])];
   const about = { jobId, taskId: runId, batchId: state.belonging.batchId ?? undefined };
   // First, because once the run is reported nothing brings a worker back here.
-  if (isAtRest(statusOf(state))) await reportBatchIfDone(store, state, url);
+  if (restName !== reportedRest) await reportBatchIfDone(store, state, url);
   await store.callbacks.report(
     runId,
     { from: watch, to: { reportedSeq: state.seq, reportedRest: restName } },

@@ -11,7 +11,7 @@ const ANSWER_MS = 10_000;
 const QUESTIONS = "key-questions";
 
 const HeldKey = z.object({ provider: Provider, key: z.string() });
-export type HeldKey = z.infer<typeof HeldKey>;
+type HeldKey = z.infer<typeof HeldKey>;
 
 const Question = z.object({ keyId: z.string(), publicKey: z.string(), replyTo: z.string() });
 const Answer = z.object({ publicKey: z.string(), sealed: z.string() }).nullable();

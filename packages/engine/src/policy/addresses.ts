@@ -12,7 +12,7 @@ export interface AddressPolicy {
   check(where: URL | Target, subject: string): Promise<void>;
 }
 
-export function privateAddress(target: Target, subject: string): Problem {
+function privateAddress(target: Target, subject: string): Problem {
   const authority = authorityOf(target);
   return new Problem(
     "invalid_input",

@@ -16,7 +16,7 @@ import { followLog, type LogBatch } from "./follow.ts";
 const REMEMBERED_RUNS = 32;
 const REMEMBERED_MS = 60_000;
 
-export interface Start extends Placement {
+interface Start extends Placement {
   event: Extract<EventBody, { type: "run_started" }>;
 }
 
