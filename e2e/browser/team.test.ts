@@ -1,15 +1,19 @@
 import { readFileSync } from "node:fs";
-import { temporaryRepository } from "@proofloop/engine/testing/folders.ts";
-import { expect, test } from "vitest";
+import { git, temporaryRepository } from "@proofloop/engine/testing/folders.ts";
+import { startGitHub } from "@proofloop/engine/testing/github/index.ts";
+import { afterAll, expect, test } from "vitest";
 import { submitWork } from "../support/agents.ts";
 import { createClient } from "../support/client.ts";
 import { gate, useStage } from "../support/stage.ts";
-import { CHECKS, FIX_WITH_TEST, SUM } from "../support/sum.ts";
+import { CHECKS, FIX_WITH_TEST, FIXED_SUM, SUM } from "../support/sum.ts";
 import { PASSWORD } from "../support/users.ts";
 import { alert, audit, button, expectText, field, region } from "./page.ts";
 import { useBrowser } from "./visit.ts";
 
-const stage = useStage();
+const GITHUB_TOKEN = "ghp_madeUpForThePages11112222";
+const github = await startGitHub([GITHUB_TOKEN]);
+afterAll(() => github.close());
+const stage = useStage(({ variables }) => ({ ...variables, PROOFLOOP_GITHUB_URL: github.url }));
 const { visit, stranger, tolerate } = useBrowser();
 
 const link = (page, name) => page.getByRole("link", { name, exact: true });
@@ -170,6 +174,41 @@ test("an invited observer joins, is trusted further, makes and revokes a token, 
   await button(members, `Remove ${email}`).click();
   await confirm(owner, "Remove the member");
   await page.waitForURL(`${url}/login?next=%2Fbatches`);
+});
+
+test("a GitHub token is tested and saved, and a task's pull request is linked and merged", async () => {
+  const hosted = github.host(SUM);
+  const page = await visit(stage.product, "/account");
+  const section = region(page, "GitHub");
+  await field(section, "GitHub token").fill("ghp_madeUpAndWrong33334444");
+  await button(section, "Test and save").click();
+  await expectText(alert(page), /token/i);
+  await field(section, "GitHub token").fill(GITHUB_TOKEN);
+  await button(section, "Test and save").click();
+  await expectText(section, /Your token\s+ending 2222/);
+  expect(await page.content()).not.toContain(GITHUB_TOKEN);
+
+  const { id } = await stage.play(
+    { executor: [FIX_WITH_TEST, submitWork()] },
+    { repo: hosted.name, workflow: "quick", checks: [] },
+  );
+  await page.goto(`${stage.product.url}/tasks/${id}`);
+  expect(await link(page, "Pull request #1").getAttribute("href")).toBe(`${github.url}/${hosted.name}/pull/1`);
+  // Monaco gets its labels a moment after it appears.
+  await page.locator("[aria-label^='sum.js after']").first().waitFor({ state: "attached" });
+  await audit(page, "task-pull-request");
+  github.intercept(/merge$/, () => ({ status: 405, body: { message: "Pull Request is not mergeable" } }));
+  await button(page, "Merge").click();
+  await button(page, "Merge it").click();
+  await expectText(page.getByRole("alertdialog").getByRole("alert"), "not mergeable");
+  await confirm(page, "Merge it");
+  await link(page, "Pull request #1, merged").waitFor();
+  expect(git(hosted.folder, "show", "main:sum.js")).toBe(FIXED_SUM.trim());
+
+  await link(page, "Account").click();
+  await button(section, "Remove the GitHub token").click();
+  await field(section, "GitHub token").waitFor();
+  expect(await stage.product.call("GET /github")).toMatchObject({ connection: null });
 });
 
 test("the API's page needs no sign-in, lists every route, and describes their fields", async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { bash, call, calls, edit, heardIn, KEY, submitWork } from "../support/agents.ts";
+import { bash, call, calls, edit, heardIn, KEY, submitWork, write } from "../support/agents.ts";
 import { gate, useStage } from "../support/stage.ts";
 import { FIX, FIX_WITH_TEST } from "../support/sum.ts";
 import { audit, button, expectText, field, region, sendMessage, statusBar, transcript } from "./page.ts";
@@ -67,6 +67,15 @@ test("a change that hides a test is put to the person", async () => {
   expect(await transcript(page).innerText()).not.toContain("Proof, attempt");
   await expectText(page.getByRole("tab", { selected: true }), "Proof C");
   await audit(page, "wait-disputed");
+});
+
+test("a proof that keeps failing shows each attempt once", async () => {
+  const { page } = await watch([calls(write("NOTES.md", "No fix.\n")), submitWork()], {
+    checks: ["test ! -e NOTES.md"],
+  });
+  await region(page, "The proof keeps failing").waitFor();
+  const earlier = /sent back (\d+) earlier/.exec(await region(page, "Proof").innerText())[1];
+  expect((await transcript(page).innerText()).match(/Proof, attempt/g)).toHaveLength(Number(earlier));
 });
 
 test("eight tabs share six connections, and a hidden one's title says when it needs the person", async () => {
