@@ -62,10 +62,12 @@ test("a token follows its member's trust, and ends when it is revoked or the mem
   await member.call(`DELETE /tokens/${id}`);
   expect(await createClient(stage.product.url, secret).call("GET /me")).toMatchObject({ httpStatus: 401 });
 
+  await member.settled(await member.start({ task: "Waits for a key." }));
   await stage.product.call(`PATCH /members/${member.id}`, { trustLevel: "observer" });
   expect(await member.call("POST /agent/task", { task: "x" })).toMatchObject({ httpStatus: 403 });
   await stage.product.call(`DELETE /members/${member.id}`);
   expect([(await member.call("GET /me")).httpStatus, await statusWith(member.cookie)]).toEqual([401, 401]);
+  expect(await (await stage.product.request("/metrics")).text()).toContain('proofloop_tasks{status="cancelled"} 1\n');
 });
 
 test("a saved key serves only its user, and only the owner may name a private provider", async () => {

@@ -113,7 +113,9 @@ test("a batch is done when what remains waits for a person, and a repeat of its 
 
 test.each([
   ["no task", { tasks: [] }, /tasks/],
-  ["too many", { tasks: Array(1001).fill({ task: "x" }) }, /1000/],
+  ["a password in its callback", { tasks: [{ task: "x" }], callbackUrl: "https://a:b@example.invalid" }, /password/],
+  ["a NUL in its callback", { tasks: [{ task: "x" }], callbackUrl: `${receiver.url}\0x` }, /control character/],
+  ["a key that is one of the log's words", { tasks: [{ task: "x", api_key: "proof_failed" }] }, /ordinary word/],
   ["a bad second task", { tasks: [{ task: "x" }, { task: "x", repo: "/no/such" }] }, /tasks\.1: .*\/no\/such/],
   ["an after that leads on", { tasks: [{ task: "x", after: 1 }, { task: "x" }] }, /tasks\.0: .*no earlier task/],
   ["a ref twice", { tasks: Array(2).fill({ task: "x", ref: "a" }) }, /tasks\.1: ref "a"/],
@@ -126,6 +128,11 @@ test.each([
     error: { message: expect.stringMatching(cause) },
   });
   expect(await newest()).toBe(before);
+});
+
+test("a batch of too many tasks is 413", async () => {
+  const tasks = Array(1001).fill({ task: "x" });
+  expect(await stage.product.call("POST /batches", { tasks })).toMatchObject({ httpStatus: 413 });
 });
 
 test("results export as JSONL and as CSV in which no text is a formula, and a task can be deleted", async () => {

@@ -84,6 +84,7 @@ CREATE TABLE "Outbox" (
     "position" SERIAL NOT NULL,
     "subject" TEXT NOT NULL,
     "url" TEXT NOT NULL,
+    "receiver" TEXT NOT NULL,
     "body" TEXT NOT NULL,
     "attempts" INTEGER NOT NULL DEFAULT 0,
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,

@@ -41,7 +41,7 @@ export const appRouter = router({
     .mutation(({ ctx, input }) => ctx.engine.consentToNoSandbox(ctx.user, input)),
 
   start: procedure
-    .input(TaskRequest.extend({ idempotencyKey: z.string().min(1).max(200) }))
+    .input(TaskRequest.extend({ idempotencyKey: z.string().regex(/^[\x20-\x7e]{1,200}$/) }))
     .mutation(({ ctx, input: { idempotencyKey, ...request } }) => ctx.engine.start(ctx.user, request, idempotencyKey)),
   startTour: procedure.mutation(({ ctx }) => ctx.engine.startTour(ctx.user)),
   approve: procedure

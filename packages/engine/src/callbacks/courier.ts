@@ -1,7 +1,7 @@
 import { Webhook } from "standardwebhooks";
 import { request } from "undici";
 import type { PostedLetter } from "../ports/callbacks.ts";
-import { messageOf } from "../protocol/index.ts";
+import { isOutage, messageOf } from "../protocol/index.ts";
 import type { Parts } from "../runtime/parts.ts";
 import { createOutbound } from "../support/outbound.ts";
 import { startRoutine } from "../support/routine.ts";
@@ -9,7 +9,10 @@ import { reportNews } from "./news.ts";
 
 const PAUSE_MS = 500;
 const WATCHES_PER_ROUND = 100;
-const LETTERS_AT_ONCE = 32;
+const LETTERS_AT_ONCE = 64;
+/** A receiver with this many under way gets no more, so that one which hangs leaves places for the rest. */
+const LETTERS_PER_RECEIVER = 4;
+const AFTER_FAULT_MS = 60_000;
 const ANSWER_MS = 10_000;
 /** The least time between two letters of events about one run. */
 const QUIET_MS = 5000;
@@ -22,7 +25,7 @@ export function startCourier(parts: Parts, secret: string): { stop(): Promise<vo
   const signer = new Webhook(secret);
   const dispatcherFor = createOutbound({});
   const stopper = new AbortController();
-  const underWay = new Set<Promise<void>>();
+  const underWay = new Map<Promise<void>, string>();
   const onFault = (error: unknown): void => logger.fault(error, "Sending callbacks");
 
   /** A redirect is not followed, since it could lead to an address that the policy refuses. */
@@ -50,20 +53,37 @@ export function startCourier(parts: Parts, secret: string): { stop(): Promise<vo
     const outcome = failure === null ? "received" : letter.ageMs < GIVE_UP_MS ? "retried" : "dropped";
     meter.callback(outcome);
     // Only the host, because the rest of a callback's URL often holds a secret.
-    const about = { subject: letter.subject, host: new URL(letter.url).host, attempts: letter.attempts, failure };
+    const about = { subject: letter.subject, receiver: letter.receiver, attempts: letter.attempts, failure };
     if (failure !== null) logger.info(`A callback was ${outcome}`, about);
     if (outcome !== "retried") return store.callbacks.finish(letter, QUIET_MS);
     return store.callbacks.retry(letter, Math.min(1000 * 2 ** (letter.attempts - 1), LONGEST_DELAY_MS));
   }
 
+  function busyReceivers(): string[] {
+    const all = [...underWay.values()];
+    return all.filter((receiver) => all.filter((other) => other === receiver).length >= LETTERS_PER_RECEIVER);
+  }
+
   async function round(): Promise<void> {
-    for (const watch of await store.callbacks.stale(WATCHES_PER_ROUND))
-      await reportNews(store, log, watch).catch(onFault);
-    for (const letter of await store.callbacks.take(LETTERS_AT_ONCE - underWay.size, 2 * ANSWER_MS)) {
+    for (const watch of await store.callbacks.stale(WATCHES_PER_ROUND)) {
+      await reportNews(store, log, watch).catch((error: unknown) => {
+        if (isOutage(error)) throw error;
+        onFault(error);
+        // It would otherwise stay at the head of the line.
+        return store.callbacks.postpone(watch.runId, AFTER_FAULT_MS);
+      });
+    }
+    const letters = await store.callbacks.take({
+      limit: LETTERS_AT_ONCE - underWay.size,
+      perReceiver: LETTERS_PER_RECEIVER,
+      exceptReceivers: busyReceivers(),
+      durationMs: 2 * ANSWER_MS,
+    });
+    for (const letter of letters) {
       const delivery = deliver(letter)
         .then(rounds.poke, onFault)
         .finally(() => underWay.delete(delivery));
-      underWay.add(delivery);
+      underWay.set(delivery, letter.receiver);
     }
   }
 
@@ -72,7 +92,7 @@ export function startCourier(parts: Parts, secret: string): { stop(): Promise<vo
     async stop() {
       await rounds.stop();
       stopper.abort();
-      await Promise.all(underWay);
+      await Promise.all(underWay.keys());
     },
   };
 }

@@ -1,5 +1,6 @@
 import type { Access } from "../engine.ts";
-import { isOutsideUser, Problem } from "../protocol/index.ts";
+import { isOutsideUser, Problem, type User } from "../protocol/index.ts";
+import { cancelEach } from "./batches.ts";
 import { type Installation, requireOwner } from "./installation.ts";
 
 const MOST_TOKENS = 100;
@@ -9,7 +10,17 @@ async function requireFound(change: (id: string) => Promise<boolean>, id: string
   throw new Problem("not_found", `There is no ${what} with that id. It may have been removed already.`);
 }
 
-export function createAccess({ store: { accounts } }: Installation): Access {
+/** Nobody else could stop these, and with the member's keys gone they would run on the server's. */
+async function cancelAllOf(installation: Installation, member: User): Promise<void> {
+  for (let cursor: number | undefined, more = true; more; ) {
+    const { tasks, nextCursor } = await installation.store.runs.list(member.id, { cursor, limit: 200 });
+    await cancelEach(installation, member, tasks);
+    [cursor, more] = [Number(nextCursor), nextCursor !== null];
+  }
+}
+
+export function createAccess(installation: Installation): Access {
+  const { accounts } = installation.store;
   return {
     async roster(user) {
       requireOwner(user, "see the members");
@@ -30,6 +41,7 @@ export function createAccess({ store: { accounts } }: Installation): Access {
     async removeMember(user, id) {
       requireOwner(user, "remove a member");
       await requireFound(accounts.remove, id, "member");
+      await cancelAllOf(installation, { id, trustLevel: "observer" });
     },
 
     tokens: (user) => accounts.tokens(user.id),

@@ -11,6 +11,7 @@ import {
   isProblem,
   Problem,
   type Resumption,
+  type Status,
   type TaskQuery,
   type User,
 } from "../protocol/index.ts";
@@ -59,11 +60,21 @@ async function answerEach(
   }
 }
 
+export function cancelEach(
+  installation: Installation,
+  user: User,
+  runs: { id: string; status: Status }[],
+): Promise<void> {
+  return answerEach(installation, user, {
+    runs: runs.filter(({ status }) => !hasEnded(status)),
+    eventsFor: cancellation,
+  });
+}
+
 export async function cancelBatch(installation: Installation, user: User, id: string): Promise<Batch> {
   const { runs } = await ownBatch(installation, user, id);
   // The last first, or each freed place and each ended predecessor would start one that is about to be cancelled.
-  const open = runs.filter(({ status }) => !hasEnded(status)).reverse();
-  await answerEach(installation, user, { runs: open, eventsFor: cancellation });
+  await cancelEach(installation, user, runs.toReversed());
   return readBatch(installation, user, id);
 }
 

@@ -17,7 +17,7 @@ export async function startBuild(installation: Installation, user: User, build: 
   await addresses.check(new URL(url), "callbackUrl").catch((error: unknown) => Promise.reject(refusal ?? error));
   if (refusal) {
     const body = JSON.stringify({ jobId, status: "rejected", reason: refusal.message });
-    await store.callbacks.post({ subject: randomUUID(), url, body });
+    await store.callbacks.post({ subject: JSON.stringify([user.id, jobId]), url, body });
     throw refusal;
   }
   const body = {

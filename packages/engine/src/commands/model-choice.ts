@@ -31,7 +31,7 @@ export async function chooseModel(installation: Installation, owner: string, wis
       `anthropic_key goes only to Anthropic, and the model is ${modelName(ref)}. Send that provider's key as api_key.`,
     );
   }
-  const ownKey = key === undefined ? null : installation.keychain.hold({ provider: ref.provider, key });
+  const ownKey = key === undefined ? null : installation.keychain.hold({ owner, provider: ref.provider, key });
   return { ref, rates: installation.models.rates(ref), ownKey };
 }
 

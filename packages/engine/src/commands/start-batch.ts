@@ -1,7 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { titleOf } from "../core/task-view.ts";
 import { redactText } from "../keys/redaction.ts";
-import { type BatchRequest, type BatchTaskRequest, isProblem, Problem, type User } from "../protocol/index.ts";
+import {
+  type BatchRequest,
+  type BatchTaskRequest,
+  isProblem,
+  MAX_BATCH_TASKS,
+  Problem,
+  type User,
+} from "../protocol/index.ts";
 import { type Installation, requireTrust } from "./installation.ts";
 import { createRuns, drafter, type PlacedDraft } from "./new-runs.ts";
 
@@ -73,6 +80,12 @@ export async function startBatch(
   { request, idempotencyKey }: { request: BatchRequest; idempotencyKey?: string },
 ): Promise<{ id: string; taskIds: string[] }> {
   requireTrust(user, "builder", "start work");
+  if (request.tasks.length > MAX_BATCH_TASKS) {
+    throw new Problem(
+      "too_large",
+      `A batch may hold ${MAX_BATCH_TASKS} tasks, and this one has ${request.tasks.length}. Split it.`,
+    );
+  }
   const { addresses, keychain, store } = installation;
   if (request.callbackUrl) await addresses.check(new URL(request.callbackUrl), "callbackUrl");
   for (;;) {

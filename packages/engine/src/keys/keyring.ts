@@ -1,16 +1,21 @@
 import { createPublicKey, diffieHellman, generateKeyPairSync, type KeyObject, randomUUID } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { Queue } from "../ports/queue.ts";
-import { Provider } from "../protocol/index.ts";
+import { Problem, Provider } from "../protocol/index.ts";
 import { createSealer, type Sealer } from "./sealing.ts";
 
 const IDLE_MS = 7 * 24 * 3600_000;
 const MOST_KEYS = 100_000;
+/** So that no user can push out the keys of the others. */
+const MOST_KEYS_PER_OWNER = 1000;
+/** After Redis has come back, a holder may take this long to be listening again. */
+const REJOIN_MS = 10_000;
 const ANSWER_MS = 10_000;
 const QUESTIONS = "key-questions";
 
-const HeldKey = z.object({ provider: Provider, key: z.string() });
+const HeldKey = z.object({ owner: z.string(), provider: Provider, key: z.string() });
 type HeldKey = z.infer<typeof HeldKey>;
 
 const Question = z.object({ keyId: z.string(), publicKey: z.string(), replyTo: z.string() });
@@ -39,7 +44,25 @@ function sealerBetween(privateKey: KeyObject, other: string, secret: string): Se
 }
 
 export function createKeyring(queue: Queue, secret: string): Keyring {
-  const held = new LRUCache<string, HeldKey>({ max: MOST_KEYS, ttl: IDLE_MS, updateAgeOnGet: true });
+  const idsOf = new Map<string, Set<string>>();
+  const held = new LRUCache<string, HeldKey>({
+    max: MOST_KEYS,
+    ttl: IDLE_MS,
+    ttlAutopurge: true,
+    updateAgeOnGet: true,
+    dispose({ owner }, keyId) {
+      idsOf.get(owner)?.delete(keyId);
+      if (idsOf.get(owner)?.size === 0) idsOf.delete(owner);
+    },
+  });
+
+  function keep(keyId: string, key: HeldKey): string {
+    const [oldest, ...others] = idsOf.get(key.owner) ?? [];
+    if (oldest && others.length + 1 >= MOST_KEYS_PER_OWNER) held.delete(oldest);
+    held.set(keyId, key);
+    idsOf.set(key.owner, (idsOf.get(key.owner) ?? new Set<string>()).add(keyId));
+    return keyId;
+  }
 
   /** Every process answers, if only with null, so that a lost key is known at once. */
   async function answer(message: string): Promise<void> {
@@ -50,8 +73,14 @@ export function createKeyring(queue: Queue, secret: string): Keyring {
     const sealed = sealerBetween(privateKey, asker, secret).seal(JSON.stringify(key), keyId).toString("base64");
     await queue.publish(replyTo, JSON.stringify({ publicKey, sealed }));
   }
-  // The asker's own time limit covers an answer that fails.
-  queue.subscribe(QUESTIONS, (message) => void (message && answer(message).catch(() => {})));
+
+  let [hasConnected, rejoinedAt] = [false, 0];
+  queue.subscribe(QUESTIONS, (message) => {
+    if (message === null) [hasConnected, rejoinedAt] = [true, hasConnected ? Date.now() : 0];
+    // The asker's own time limit covers an answer that fails.
+    else answer(message).catch(() => {});
+  });
+  const hasJustRejoined = (): boolean => Date.now() - rejoinedAt < REJOIN_MS;
 
   function ask(keyId: string): Promise<HeldKey | null> {
     const { privateKey, publicKey } = oneOffKeys();
@@ -87,15 +116,16 @@ export function createKeyring(queue: Queue, secret: string): Keyring {
 
   return {
     hold(key) {
-      const keyId = randomUUID();
-      held.set(keyId, key);
-      return keyId;
+      const isSame = (keyId: string): boolean => isDeepStrictEqual(held.peek(keyId), key);
+      const known = [...(idsOf.get(key.owner) ?? [])].find(isSame);
+      return known && held.get(known) ? known : keep(randomUUID(), key);
     },
     peek: (keyId) => held.peek(keyId),
     async find(keyId) {
       const key = held.get(keyId) ?? (await ask(keyId));
-      if (key) held.set(keyId, key);
-      return key;
+      if (key && !held.has(keyId)) keep(keyId, key);
+      if (key || !hasJustRejoined()) return key;
+      throw new Problem("unavailable", "Redis has only just come back, and the task's key has not been found yet.");
     },
     all: () => [...held.values()],
   };

@@ -14,7 +14,7 @@ export interface Reported {
 }
 
 export interface Letter {
-  /** The id of a run or a batch. Letters of one subject are sent in order. */
+  /** The id of a run or a batch, or the name of a refused job. Letters of one subject are sent in order. */
   subject: string;
   url: string;
   body: string;
@@ -25,6 +25,8 @@ export interface PostedLetter extends Letter {
   id: string;
   /** This one included. */
   attempts: number;
+  /** The host and port that it goes to. */
+  receiver: string;
   ageMs: number;
 }
 
@@ -33,11 +35,19 @@ export interface Callbacks {
   stale(limit: number): Promise<(Watch & Reported & { runId: string })[]>;
   /** Moves a watch on and posts its letters, in one step. Does nothing if another worker has done so. */
   report(runId: string, change: { from: Reported; to: Reported }, letters: Letter[]): Promise<void>;
-  /** Posts the letter unless one has been posted for this `seq` of the batch, or a later one. */
+  /** Posts the letter unless the last one was for this same sum of the batch's `seq`. */
   reportBatch(seq: number, letter: Letter): Promise<void>;
+  /** Keeps a watch out of `stale` for a while. */
+  postpone(runId: string, delayMs: number): Promise<void>;
+  /** Does nothing while an earlier letter of that subject is unsent. */
   post(letter: Letter): Promise<void>;
   /** Takes each subject's oldest letter that is due, and keeps other workers off it for `durationMs`. */
-  take(limit: number, durationMs: number): Promise<PostedLetter[]>;
+  take(wish: {
+    limit: number;
+    perReceiver: number;
+    exceptReceivers: string[];
+    durationMs: number;
+  }): Promise<PostedLetter[]>;
   retry(letter: PostedLetter, delayMs: number): Promise<void>;
   /** Forgets the letter. Its run's watch then stays quiet for `quietMs`. */
   finish(letter: PostedLetter, quietMs: number): Promise<void>;

@@ -6,7 +6,10 @@ import { OnGuard } from "./tools.ts";
 export const MAX_BATCH_TASKS = 1000;
 
 const Priority = z.number().int().min(-1000).max(1000);
-const CallbackUrl = HttpUrl.max(2000);
+const CallbackUrl = HttpUrl.max(2000).refine(
+  (url) => !/^[^/]*\/\/[^/?#]*@|[\p{Cc}\p{Cs}]/u.test(url),
+  "must hold no user name, password or control character. A receiver knows a callback by its signature",
+);
 const Label = Line.max(200);
 
 /** Nobody watches a queued task, so it waits for nobody unless it is told to. */
@@ -23,7 +26,7 @@ export const BatchTaskRequest = TaskRequest.extend({
 export type BatchTaskRequest = z.infer<typeof BatchTaskRequest>;
 
 export const BatchRequest = z.object({
-  tasks: z.array(BatchTaskRequest).min(1).max(MAX_BATCH_TASKS),
+  tasks: z.array(BatchTaskRequest).min(1).describe(`At most ${MAX_BATCH_TASKS}.`),
   title: Label.optional(),
   concurrency: z.number().int().min(1).max(MAX_BATCH_TASKS).optional(),
   priority: Priority.default(0),

@@ -65,12 +65,26 @@ describe.each(Object.keys(MODES))("%s", (mode) => {
   });
 });
 
+test("one user's many keys push out only their own, and a repeated key is held once", () => {
+  const keyring = createKeyring(inProcessQueue(), "secret");
+  const hold = (owner, key) => keyring.hold({ owner, provider: "anthropic", key });
+  const [quiet, repeat, first] = [hold("quiet", "a"), hold("quiet", "a"), hold("busy", "a")];
+  for (let number = 0; number < 1000; number++) hold("busy", `${number}`);
+  expect([repeat, keyring.peek(quiet)?.key, keyring.peek(first), keyring.all().length]).toEqual([
+    quiet,
+    "a",
+    undefined,
+    1001,
+  ]);
+});
+
 describe("redis alone", () => {
   beforeEach((context) => needs(context, TEAM_PARTS, hasTeamParts));
 
   test("after a restart, listeners are told that they may have missed something, and all works again", async () => {
     const { redis, outages, queues } = await redisQueues("test");
     const [queue] = queues;
+    const keyring = createKeyring(queue, "secret");
     const [worker, { heard }] = [countWakes(queue), await listen(queue, "a")];
     await redis.kill();
     await expect(queue.publish("a", "lost")).rejects.toMatchObject({ code: "unavailable" });
@@ -79,6 +93,7 @@ describe("redis alone", () => {
 
     await expect.poll(() => heard).toEqual([null]);
     await expect.poll(() => queue.publish("a", "1")).toBe(1);
+    await expect(keyring.find("with a holder that is not back yet")).rejects.toMatchObject({ code: "unavailable" });
     queue.wake("run");
     await expect.poll(() => worker.wakes).toBe(1);
     expect(outages).toEqual([expect.stringContaining("Redis can't be reached")]);
@@ -90,7 +105,7 @@ describe("redis alone", () => {
       createKeyring(queue, place === 2 ? "guess" : "secret"),
     );
     for (const queue of queues) await listen(queue, "ready");
-    const key = { provider: "anthropic", key: "made-up" };
+    const key = { owner: "owner", provider: "anthropic", key: "made-up" };
     const keyId = holder.hold(key);
     expect([await stranger.find(keyId), await neighbour.find(keyId), await worker.find(keyId)]).toEqual([
       null,

@@ -65,6 +65,8 @@ export class Hold {
     const renewal = setInterval(() => this.renew(), control.leaseMs / RENEWALS_PER_LEASE);
     control.signal.addEventListener("abort", stop);
     try {
+      // First, so that the key is blanked even from what is appended before the first model call.
+      await parts.keychain.recall(this.state);
       if (!control.draining.aborted) await this.append([{ type: "lease_taken" }], this.over.signal);
       while (!this.over.signal.aborted && !control.signal.aborted) await this.step();
     } catch (error) {

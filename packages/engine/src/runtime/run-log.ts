@@ -10,7 +10,7 @@ import { redact } from "../keys/redaction.ts";
 import type { Meter } from "../ports/meter.ts";
 import type { Queue, Unsubscribe } from "../ports/queue.ts";
 import type { Append, Lease, NewBatch, Placement, Runs } from "../ports/store.ts";
-import type { EventBody, RunEvent, Task } from "../protocol/index.ts";
+import { EventBody, Problem, type RunEvent, type Task } from "../protocol/index.ts";
 import { followLog, type LogBatch } from "./follow.ts";
 
 const REMEMBERED_RUNS = 32;
@@ -43,6 +43,16 @@ interface LogParts {
   meter: Pick<Meter, "appended">;
 }
 
+/** A "key" that is one of Proofloop's own words would otherwise leave an event that can never be read again. */
+function withoutKeys<Body extends EventBody>(body: Body, keys: string[]): Body {
+  const blanked = redact(body, keys);
+  if (blanked === body || EventBody.safeParse(blanked).success) return blanked;
+  throw new Problem(
+    "invalid_input",
+    "The key is an ordinary word, so it can't be kept out of the task's log. Give the real key, or none.",
+  );
+}
+
 function sameTask(a: Task, b: Task): boolean {
   const isSame = (field: keyof Task): boolean => a[field] === b[field];
   return (Object.keys(a) as (keyof Task)[]).every(isSame);
@@ -71,7 +81,7 @@ export function createRunLog({ runs, queue, keychain, meter }: LogParts): RunLog
     async create(starts, batch) {
       const made = [];
       for (const { event, ...placement } of starts) {
-        const settled = settle(null, [redact(event, await keychain.keysOf(event))], Date.now());
+        const settled = settle(null, [withoutKeys(event, await keychain.keysOf(event))], Date.now());
         const row = { ...placement, ...toAppend(null, settled), summary: taskOf(settled.state) };
         made.push({ ...settled, row: { ...row, afterId: event.belonging.afterId } });
       }
@@ -108,7 +118,12 @@ export function createRunLog({ runs, queue, keychain, meter }: LogParts): RunLog
     },
 
     async append(state, bodies, lease) {
-      const settled = settle(state, redact(bodies, await keychain.keysOf(state)), Date.now());
+      const keys = await keychain.keysOf(state);
+      const settled = settle(
+        state,
+        bodies.map((body) => withoutKeys(body, keys)),
+        Date.now(),
+      );
       const append = toAppend(state, settled);
       const outcome = await runs.append(state.id, append, lease);
       if (outcome !== "appended") return outcome;

@@ -43,6 +43,7 @@ export function startWorker(parts: Parts, { concurrency, leaseMs }: WorkerOption
       .finally(() => {
         held.delete(lease.runId);
         meter.holding(held.size);
+        if (draining.signal.aborted) queue.wake(lease.runId);
         filling.poke();
       });
     held.set(lease.runId, { lease, done });

@@ -1,9 +1,12 @@
 import { messageOf, Problem } from "../protocol/index.ts";
 import type { PrismaClient } from "./generated/client.ts";
 
-/** Prisma, pg and Node each word a lost connection in their own way. Postgres's own codes for it are 08 and 57P. */
+/**
+ * Prisma, pg and Node each word a lost connection in their own way. Postgres's codes are for that (08, 57P), for a
+ * lack of connections or disk (53), for a server that has become a standby (25006), and for a deadlock (40P01).
+ */
 const OUTAGE =
-  /\bP10(01|02|08|17)\b|\b(08\d{3}|57P0\d)\b|ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|Connection terminated|timeout|reach database|closed the connection|not queryable|database system is/i;
+  /\bP(1001|1002|1008|1017|2024|2028|2037)\b|\b(08\d{3}|53\d{3}|57P0\d|25006|40P01)\b|too many (clients|database)|read-only transaction|ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|Connection terminated|timeout|reach database|closed the connection|not queryable|database system is/i;
 
 function asOutage(error: unknown): never {
   const code = error instanceof Error && "code" in error ? error.code : "";

@@ -69,6 +69,8 @@ describe.each(Object.keys(MODES))("%s", (mode) => {
     );
   }
   const take = (wish) => store.leases.take({ durationMs: MINUTE, background: true, except: [], ...wish });
+  const takeLetters = (wish) =>
+    store.callbacks.take({ limit: 10, perReceiver: 2, exceptReceivers: [], durationMs: MINUTE, ...wish });
   const takeId = async (wish) => (await take(wish))?.runId;
 
   test("of many appends after one seq, exactly one lands", async () => {
@@ -185,13 +187,22 @@ describe.each(Object.keys(MODES))("%s", (mode) => {
     await log.append(run, message("news"), null);
     expect([await callbacks.unsent(), await callbacks.stale(10)]).toEqual([2, []]);
 
-    const taken = (await Promise.all([1, 2, 3].map(() => callbacks.take(10, MINUTE)))).flat();
+    const taken = (await Promise.all([1, 2, 3].map(() => takeLetters()))).flat();
     expect(taken).toMatchObject([{ body: "first", attempts: 1 }]);
     await callbacks.retry(taken[0], LAPSED);
-    expect(await callbacks.take(10, MINUTE)).toMatchObject([{ id: taken[0].id, attempts: 2 }]);
+    expect(await takeLetters()).toMatchObject([{ id: taken[0].id, attempts: 2 }]);
     await callbacks.finish(taken[0], MINUTE);
-    const [second] = await callbacks.take(10, MINUTE);
+    const [second] = await takeLetters();
     await callbacks.finish(second, LAPSED);
     expect([second.body, await callbacks.stale(10)]).toMatchObject(["second", [{ reportedSeq: run.seq }]]);
+  });
+
+  test("one receiver's backlog leaves room for another's letter, and a repeated one is not posted", async () => {
+    const post = (subject, host) => store.callbacks.post({ subject, url: `http://${host}.invalid/`, body: "" });
+    for (const subject of "aabcde") await post(subject, "slow");
+    await post("f", "quick");
+    expect(await store.callbacks.unsent()).toBe(6);
+    expect((await takeLetters()).map(({ subject }) => subject).sort()).toEqual([..."abf"]);
+    expect(await takeLetters({ exceptReceivers: ["slow.invalid"] })).toEqual([]);
   });
 });
