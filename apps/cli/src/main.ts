@@ -1,4 +1,5 @@
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, Option } from "commander";
+import { printable } from "./terminal.ts";
 
 const EXIT_FAILED = 1;
 const EXIT_WRONG_INPUT = 2;
@@ -44,6 +45,45 @@ program
     process.exitCode = await proveCommand(base, head, options);
   });
 
+program
+  .command("batch")
+  .description("queue a file of tasks on a running server, and follow them to their end")
+  .argument("<file>", "JSONL with one task a line, or YAML with a list of tasks or a whole batch")
+  .option("--repo <path>", "the repository for tasks that name none")
+  .option("--concurrency <count>", "the most tasks to run at once")
+  .option("--output <file>", "write a row for each task to a .csv or .jsonl file")
+  .option("--json", "print the batch as JSON at the end")
+  .addOption(new Option("--detach", "print the batch's id, and don't wait").conflicts("output"))
+  .option("--dry-run", "check the file, print the batch without its keys, and start nothing")
+  .option("--idempotency-key <key>", "with a key that was used before, follow that batch and start none")
+  .addHelpText(
+    "after",
+    `
+It talks to PROOFLOOP_URL (default: the local server) with PROOFLOOP_TOKEN (default: the data folder's).
+Exit codes: 0 all complete, 1 any failed, 2 wrong usage or input, 3 any needs a person.`,
+  )
+  .action(async (file: string, options: unknown) => {
+    const { batchCommand } = await import("./commands/batch.ts");
+    process.exitCode = await batchCommand(file, options);
+  });
+
+program
+  .command("doctor")
+  .description("check this machine and these settings, and say how to fix what is wrong")
+  .option("--json", "print the findings as JSON")
+  .action(async (options: { json?: boolean }) => {
+    const { doctorCommand } = await import("./commands/doctor.ts");
+    process.exitCode = await doctorCommand(options);
+  });
+
+program
+  .command("move-to-postgres")
+  .description("copy a stopped server's embedded database into the empty Postgres at PROOFLOOP_DATABASE_URL")
+  .action(async () => {
+    const { moveToPostgresCommand } = await import("./commands/move-to-postgres.ts");
+    await moveToPostgresCommand();
+  });
+
 try {
   await program.parseAsync();
 } catch (error) {
@@ -51,7 +91,7 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : EXIT_WRONG_INPUT;
   } else {
-    console.error(isProblem(error) ? `proofloop: ${error.message}` : error);
+    console.error(isProblem(error) ? `proofloop: ${printable(error.message)}` : error);
     process.exitCode = isProblem(error) ? EXIT_WRONG_INPUT : EXIT_FAILED;
   }
 }

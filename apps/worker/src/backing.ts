@@ -27,11 +27,16 @@ async function makeDataFolder(home: string): Promise<void> {
   }
 }
 
+/** Gives the way to unlock it, or null when a living process holds it. */
+export function lockIfFree(folder: string): Promise<(() => Promise<void>) | null> {
+  return lockFolder(folder).catch((error: unknown) => (isOutage(error) ? null : Promise.reject(error)));
+}
+
 /** The first free one, so that a process which takes a dead one's place also clears up after it. */
 async function claimWorkerFolder(home: string): Promise<{ folder: string; unlock(): Promise<void> }> {
   for (let number = 1; ; number++) {
     const folder = join(home, "workers", String(number));
-    const unlock = await lockFolder(folder).catch((error: unknown) => (isOutage(error) ? null : Promise.reject(error)));
+    const unlock = await lockIfFree(folder);
     if (unlock) return { folder, unlock };
   }
 }

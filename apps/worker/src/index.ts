@@ -1,4 +1,7 @@
+export { findSecret, readMove } from "./command-settings.ts";
 export { type Config, readConfig } from "./config.ts";
+export type { Finding } from "./doctor/finding.ts";
+export { examine } from "./doctor/index.ts";
 export { type Listener, listen } from "./listen.ts";
 export { type Service, startService } from "./service.ts";
 export { openRepositories } from "./workspaces.ts";

@@ -6,7 +6,7 @@ import { pino } from "pino";
 const OUTAGE_NOTE_MS = 10_000;
 
 /** Writes JSON lines to standard error, with every key that this process holds blanked. */
-export function createLogger(keys: () => string[]): Logger {
+export function createLogger(keys: () => string[]): Logger & { warn: Logger["info"] } {
   const log = pino(
     { formatters: { level: (level) => ({ level }) }, hooks: { streamWrite: (line) => redactText(line, keys()) } },
     process.stderr,
@@ -14,6 +14,7 @@ export function createLogger(keys: () => string[]): Logger {
   let outageNotedAt = 0;
   return {
     info: (message, fields) => log.info(fields, message),
+    warn: (message, fields) => log.warn(fields, message),
     fault(error, context) {
       // Only the stack, because an error's other fields can hold a whole request.
       if (!isOutage(error)) return log.error({ fault: error instanceof Error ? error.stack : inspect(error) }, context);

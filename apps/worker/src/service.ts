@@ -18,7 +18,9 @@ import {
   withTourModel,
 } from "@proofloop/engine";
 import { type Backing, openBacking } from "./backing.ts";
+import { discardUnusedCopies, startCleanUp } from "./clean-up.ts";
 import type { Config } from "./config.ts";
+import { examineAtStart } from "./doctor/index.ts";
 import { createLogger } from "./logger.ts";
 import { createMetrics, type Metrics, serveMetrics } from "./metrics.ts";
 import { reachRepositories } from "./repositories.ts";
@@ -60,6 +62,7 @@ async function assemble(
     allowNone: () => hasNoSandboxConsent(store),
   });
   await workspaces.reap();
+  await discardUnusedCopies(folder).catch((error: unknown) => logger.fault(error, "Cleaning up"));
   const meter = createMetrics(store, logger);
   return {
     store,
@@ -93,6 +96,13 @@ export async function startService(config: Config): Promise<Service> {
     const courier = works ? startCourier(parts, secrets.callbackSecret) : null;
     // Later, so that the start doesn't wait for it.
     if (works) setTimeout(() => parts.models.warmUp(), WARM_UP_AFTER_MS).unref();
+    const cleanUp = startCleanUp(config, backing, logger);
+    const examined = examineAtStart(config, parts).then(
+      (findings) => {
+        for (const { message, ...fields } of findings) logger.warn(message, fields);
+      },
+      (error: unknown) => logger.fault(error, "The checks at the start"),
+    );
     return {
       ...secrets,
       engine: createEngine({ ...parts, home, defaultModel, choosesSandbox: config.sandbox.choice === "auto" }),
@@ -102,7 +112,7 @@ export async function startService(config: Config): Promise<Service> {
       instance: backing.instance,
       async stop() {
         await worker?.stop(config.drainMs);
-        await courier?.stop();
+        await Promise.all([courier?.stop(), cleanUp.stop(), examined]);
         scraped?.close();
         await backing.close();
       },

@@ -9,6 +9,7 @@ import type {
   ProofRunName,
   Verdict,
 } from "@proofloop/engine/protocol";
+import { printable } from "../terminal.ts";
 
 const SHOWN_TESTS = 10;
 const SHOWN_LINES = 40;
@@ -34,11 +35,6 @@ const SOURCES: Record<ProjectSettings["source"], string> = {
   detected: "detected",
   none: "none",
 };
-
-/** Names and output come from the code under test, and must not drive the terminal. */
-function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, "");
-}
 
 export function describeSettings({ setup, checks, source }: ProjectSettings, changedFiles: number): string[] {
   return [

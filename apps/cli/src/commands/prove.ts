@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { prove, resolveSettings } from "@proofloop/engine";
 import type { Proof, Verdict } from "@proofloop/engine/protocol";
 import { openRepositories, readConfig } from "@proofloop/worker";
+import { print, printableJson } from "../terminal.ts";
 import { describeProof, describeSettings, watchOnStderr } from "./prove-report.ts";
 
 interface ProveOptions {
@@ -53,9 +54,7 @@ export async function proveCommand(base: string, head: string | undefined, optio
   for (const name of STOP_SIGNALS) process.on(name, stop);
   try {
     const proof = await proveRevisions({ base, head: head ?? null }, options, stopping.signal);
-    const text = options.json ? JSON.stringify(proof, null, 2) : describeProof(proof);
-    // A pipe takes large output in pieces, and the caller may exit as soon as this returns.
-    await new Promise((written) => process.stdout.write(`${text}\n`, written));
+    await print(options.json ? printableJson(proof) : describeProof(proof));
     return EXIT_CODES[proof.verdict];
   } catch (error) {
     if (stoppedCode === null) throw error;

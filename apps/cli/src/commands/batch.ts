@@ -1,0 +1,108 @@
+import { randomUUID } from "node:crypto";
+import { access, constants, stat, writeFile } from "node:fs/promises";
+import { dirname, extname, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Batch, BatchRequest, isProblem, messageOf, Problem, parseInput } from "@proofloop/engine/protocol";
+import { readConfig } from "@proofloop/worker";
+import { z } from "zod";
+import { type ApiClient, createApiClient } from "../api-client.ts";
+import { readBatchFile } from "../batch/file.ts";
+import { createProgress, type Progress, tallyOf } from "../batch/progress.ts";
+import { counted, print, printableJson } from "../terminal.ts";
+
+const PATIENCE_MINUTES = 10;
+const POLL_MS = 500;
+/** Each answer holds every task, so a large batch is asked for less often. */
+const POLL_MS_PER_TASK = 10;
+const EXIT_INTERRUPTED = 130;
+
+const Options = z.object({
+  repo: z.string().min(1).optional(),
+  concurrency: z.coerce.number({ error: "must be a number" }).pipe(BatchRequest.shape.concurrency.unwrap()).optional(),
+  output: z
+    .string()
+    .regex(/.\.(csv|jsonl)$/i, "must name a file that ends in .csv or .jsonl")
+    .optional(),
+  idempotencyKey: z
+    .string()
+    .regex(/^[\x21-\x7e]{1,200}$/, "must be up to 200 ASCII characters with no spaces")
+    .default(randomUUID),
+  json: z.boolean().optional(),
+  detach: z.boolean().optional(),
+  dryRun: z.boolean().optional(),
+});
+const Started = z.object({ id: z.string(), taskIds: z.array(z.string()) });
+
+/** Before the start, because the morning is too late to learn of it. */
+async function checkOutput(output: string, file: string): Promise<void> {
+  try {
+    if (resolve(output) === resolve(file)) throw new Error("it is the file of tasks");
+    const existing = await stat(output).catch(() => null);
+    if (existing?.isDirectory()) throw new Error("it is a folder");
+    await access(existing ? output : dirname(output), constants.W_OK);
+  } catch (error) {
+    throw new Problem("invalid_input", `Results can't go to ${output} (${messageOf(error)}). Give another --output.`);
+  }
+}
+
+async function follow(client: ApiClient, id: string, progress: Progress): Promise<Batch> {
+  for (;;) {
+    const batch = await client.json(Batch, `/batches/${id}`);
+    progress.show(batch);
+    if (batch.done) return batch;
+    await sleep(Math.max(POLL_MS, batch.tasks.length * POLL_MS_PER_TASK));
+  }
+}
+
+function exitCodeOf({ tasks }: Batch): number {
+  if (tasks.some(({ status }) => status === "error" || status === "cancelled")) return 1;
+  return tasks.every(({ status }) => status === "complete") ? 0 : 3;
+}
+
+/** `proofloop batch`. Gives the exit code. */
+export async function batchCommand(file: string, given: unknown): Promise<number> {
+  const { output, idempotencyKey, ...options } = parseInput(Options, given, "An option");
+  if (output) await checkOutput(output, file);
+  const { request, explain } = await readBatchFile(file, options.repo);
+  const body = { ...request, concurrency: options.concurrency ?? request.concurrency };
+  const progress = createProgress(process.stderr);
+  const homeless = body.tasks.filter(({ repo, after }) => repo === undefined && after === undefined).length;
+  if (homeless > 0) progress.note(`With no repo and no --repo, ${counted(homeless, "task")} will start empty.`);
+  if (options.dryRun) {
+    await print(printableJson({ ...body, tasks: body.tasks.map(({ anthropic_key, api_key, ...task }) => task) }));
+    return 0;
+  }
+
+  const client = await createApiClient(readConfig(process.env), {
+    patienceMs: PATIENCE_MINUTES * 60_000,
+    onOutage: (cause) => progress.note(`The server is away (${cause}). Trying for ${PATIENCE_MINUTES} minutes.`),
+  });
+  const wayBack = `To follow it again, repeat the command with --idempotency-key ${idempotencyKey}`;
+  process.once("SIGINT", () => {
+    progress.end();
+    progress.note(`A batch that has started goes on. ${wayBack}`);
+    process.exit(EXIT_INTERRUPTED);
+  });
+  const started = await client.json(Started, "/batches", { body, idempotencyKey }).catch((error: unknown) => {
+    throw isProblem(error) && error.issues?.length ? explain(error.issues) : error;
+  });
+  progress.note(`Queued ${counted(started.taskIds.length, "task")}: ${client.url}/batches/${started.id}`);
+  if (options.detach) {
+    await print(options.json ? printableJson(started) : started.id);
+    return 0;
+  }
+
+  try {
+    const batch = await follow(client, started.id, progress).finally(progress.end);
+    if (output) {
+      const format = extname(output).slice(1).toLowerCase();
+      await writeFile(output, await client.bytes(`/batches/${batch.id}/results?format=${format}`));
+    }
+    await print(options.json ? printableJson(batch) : tallyOf(batch));
+    return exitCodeOf(batch);
+  } catch (error) {
+    // The input was right, so this is not exit code 2.
+    progress.note(`proofloop: ${messageOf(error)} The batch is kept. ${wayBack}`);
+    return 1;
+  }
+}

@@ -1,0 +1,18 @@
+/** Text from models and from code under test must not drive the terminal. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]|\p{Bidi_Control}/gu, "");
+}
+
+/** JSON escapes only the first 32 control characters, and terminals obey others too. */
+export function printableJson(value: unknown): string {
+  return JSON.stringify(value, null, 2).replace(/[\x7f-\x9f]/g, (mark) => `\\u00${mark.charCodeAt(0).toString(16)}`);
+}
+
+/** A pipe takes large output in pieces, and the process may exit as soon as a command returns. */
+export function print(text: string): Promise<unknown> {
+  return new Promise((written) => process.stdout.write(`${text}\n`, written));
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
