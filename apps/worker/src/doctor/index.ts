@@ -21,10 +21,12 @@ export async function examine(config: Config, askServer: () => Promise<string[]>
     return { providers: isHeld ? await askServer() : [], unreadable: 0 };
   }
   try {
+    // What a running server was allowed can't be read, so having no sandbox is then only a warning.
+    const hasConsent = store ? await hasNoSandboxConsent(store) : isHeld === true;
     const sandbox =
       config.concurrency === 0
         ? findingsOf("sandbox").ok("not needed, since this process runs no tasks")
-        : await trySandbox(config, store ? await hasNoSandboxConsent(store) : false);
+        : await trySandbox(config, hasConsent);
     const models = checkModels(config, await savedKeys().catch(() => null));
     return [...machine, finding, redis, sandbox, models, ...checkSettings(config)];
   } finally {

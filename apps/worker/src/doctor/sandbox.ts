@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { mkdtemp } from "node:fs/promises";
+import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { removeFolder, type Sandboxes } from "@proofloop/engine";
+import type { Sandboxes } from "@proofloop/engine";
 import { messageOf, type SandboxKind } from "@proofloop/engine/protocol";
 import type { Config } from "../config.ts";
 import { openWorkspaces } from "../workspaces.ts";
@@ -65,6 +65,6 @@ export async function trySandbox(config: Config, hasConsent: boolean): Promise<F
   } catch (error) {
     return fail(messageOf(error));
   } finally {
-    if (folder) await removeFolder(folder);
+    if (folder) await rm(folder, { recursive: true, force: true });
   }
 }
