@@ -24,7 +24,7 @@ function requireOwnPage({ headers }: Request): void {
 function wrongToken(): Problem {
   return new Problem(
     "unauthorized",
-    "That token is wrong, or has been revoked. Use the one in the link that Proofloop prints when it starts, or an API token from the account page.",
+    "That token is wrong, or has been revoked. The owner's is in the link that Proofloop prints when it starts. A program may also send an API token from the account page.",
   );
 }
 

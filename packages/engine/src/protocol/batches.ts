@@ -16,19 +16,19 @@ const Label = Line.max(200);
 export const BatchTaskRequest = TaskRequest.extend({
   mode: TaskRequest.shape.mode.unwrap().default("execute"),
   on_guard: OnGuard.default("deny"),
-  /** The caller's own name for the task, unique in the batch. */
-  ref: Label.optional(),
-  /** An earlier task, by its `ref` or its place from 0. This one starts from that one's branch. */
-  after: z.union([Label, z.number().int().min(0)]).optional(),
-  /** Among one user's queued tasks, the highest goes first. Default: the batch's. */
-  priority: Priority.optional(),
+  ref: Label.optional().describe("Your own name for the task, unique in the batch."),
+  after: z
+    .union([Label, z.number().int().min(0)])
+    .optional()
+    .describe("An earlier task, by its ref or its place from 0. This one starts from that one's branch."),
+  priority: Priority.optional().describe("Among your queued tasks, the highest goes first. Default: the batch's."),
 });
 export type BatchTaskRequest = z.infer<typeof BatchTaskRequest>;
 
 export const BatchRequest = z.object({
   tasks: z.array(BatchTaskRequest).min(1).describe(`At most ${MAX_BATCH_TASKS}.`),
   title: Label.optional(),
-  concurrency: z.number().int().min(1).max(MAX_BATCH_TASKS).optional(),
+  concurrency: z.number().int().min(1).max(MAX_BATCH_TASKS).optional().describe("The most tasks at work at once."),
   priority: Priority.default(0),
   callbackUrl: CallbackUrl.optional(),
 });
@@ -39,8 +39,7 @@ export const BatchSummary = z.object({
   title: z.string(),
   concurrency: z.number().nullable(),
   createdAt: z.number(),
-  /** Nothing more happens without a person: every task has ended, waits, or is queued behind one that waits. */
-  done: z.boolean(),
+  done: z.boolean().describe("Every task has ended, waits for a person, or is queued behind one that waits."),
   counts: z.partialRecord(Status, z.number()),
 });
 export type BatchSummary = z.infer<typeof BatchSummary>;
@@ -55,12 +54,12 @@ export type Batch = z.infer<typeof Batch>;
 
 /** The body of `/api/dream-build`, less its `authToken`. */
 export const BuildRequest = z.object({
-  jobId: Label,
+  jobId: Label.describe("Your own name for the job. A repeat gives the first task."),
   repo: Line.optional(),
   repoOwner: Label.optional(),
   repoName: Label.optional(),
   baseBranch: Line.optional(),
-  specMarkdown: Text,
+  specMarkdown: Text.describe("The task."),
   callbackUrl: CallbackUrl,
   budget: z.object({ maxTokens: z.number().int().positive().optional() }).optional(),
   anthropicKey: Key.optional(),

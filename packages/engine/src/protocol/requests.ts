@@ -22,27 +22,42 @@ export const Key = z
   .trim()
   .regex(/^[\x21-\x7e]{1,4096}$/, "must be the key alone, with no spaces or line breaks in it");
 
-const keyFields = { anthropic_key: Key.optional(), api_key: Key.optional() };
-const limitFields = {
-  budget_limit: z.number().int().positive().optional(),
-  max_cost: z.number().positive().optional(),
+const keyFields = {
+  anthropic_key: Key.optional().describe("An Anthropic key for this task alone, which is never stored."),
+  api_key: Key.optional().describe("The same, for any provider."),
 };
-const checkFields = { setup: ShellLine.optional(), checks: Checks.optional() };
+const limitFields = {
+  budget_limit: z.number().int().positive().optional().describe("The most tokens for the whole task."),
+  max_cost: z.number().positive().optional().describe("The most US dollars for the whole task."),
+};
+const checkFields = {
+  setup: ShellLine.optional().describe("The command that prepares a fresh checkout."),
+  checks: Checks.optional().describe(
+    "The commands that prove a change. Default: the repository's settings, else detected.",
+  ),
+};
 
 /** A task's body without its key: the part that may be stored. */
 export const TaskOptions = z.object({
-  task: Text,
-  repo: Line.optional(),
-  branch: Line.optional(),
-  uncommitted: z.boolean().default(false),
-  mode: z.enum(["plan", "execute"]).default("plan"),
-  review: z.boolean().default(false),
-  files: z.array(Line).max(50).default([]),
-  model: Line.optional(),
-  on_guard: OnGuard.default("ask"),
-  workflow: Name.default("task"),
-  /** The tokens that an agent may write in one visit, by the agent's name. */
-  agent_limits: z.record(Name, z.number().int().min(1000)).default({}),
+  task: Text.describe("The instruction."),
+  repo: Line.optional().describe(
+    "An absolute path, a git URL, or owner/name on GitHub. Without it, the workspace is empty.",
+  ),
+  branch: Line.optional().describe("The branch, tag or commit to start from. Default: the repository's HEAD."),
+  uncommitted: z.boolean().default(false).describe("Makes uncommitted work part of the change."),
+  mode: z
+    .enum(["plan", "execute"])
+    .default("plan")
+    .describe("plan waits for approval of the plan, and execute goes straight on."),
+  review: z.boolean().default(false).describe("Waits for a person to review the diff before delivery."),
+  files: z.array(Line).max(50).default([]).describe("Paths for the first prompt."),
+  model: Line.optional().describe("As provider/model."),
+  on_guard: OnGuard.default("ask").describe("What follows a destructive command."),
+  workflow: Name.default("task").describe("task, quick, or one of your own."),
+  agent_limits: z
+    .record(Name, z.number().int().min(1000))
+    .default({})
+    .describe("The tokens that an agent may write in one visit, by the agent's name."),
   ...limitFields,
   ...checkFields,
 });
@@ -51,7 +66,13 @@ export type TaskOptions = z.infer<typeof TaskOptions>;
 export const TaskRequest = TaskOptions.extend(keyFields);
 export type TaskRequest = z.infer<typeof TaskRequest>;
 
-export const Answer = z.object({ waitingId: z.string().max(100).optional() });
+export const Answer = z.object({
+  waitingId: z
+    .string()
+    .max(100)
+    .optional()
+    .describe("Has the answer refused if the task waits for something else by now."),
+});
 export type Answer = z.infer<typeof Answer>;
 
 export const Rejection = Answer.extend({ reason: z.string().max(MAX_TEXT_CHARACTERS).optional() });

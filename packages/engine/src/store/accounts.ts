@@ -68,7 +68,7 @@ export function prismaAccounts(prisma: PrismaClient): Accounts {
       if (token.owner === OWNER.id) return OWNER;
       // Read anew each time, so that a token never outranks its member.
       const member = await prisma.user.findUnique({ where: { id: token.owner } });
-      return member && Member.pick({ id: true, trustLevel: true }).parse(member);
+      return member && Member.parse(member);
     },
   };
 }
