@@ -12,6 +12,7 @@ import {
   startRedis,
   TEAM_PARTS,
 } from "@proofloop/engine/testing/services.ts";
+import { Redis } from "ioredis";
 import { expect, onTestFinished, test } from "vitest";
 import { bash, calls, KEY, startAgents, submitWork } from "./support/agents.ts";
 import { runCommand } from "./support/command.ts";
@@ -103,7 +104,9 @@ test("a data folder moves to Postgres, which is backed up and restored, and all 
   expect(product.output()).not.toContain('"fault"');
   await product.kill("SIGKILL");
 
-  execFileSync("redis-cli", ["-u", redis.url, "config", "set", "maxmemory-policy", "allkeys-lru"]);
+  const admin = new Redis(redis.url);
+  await admin.config("SET", "maxmemory-policy", "allkeys-lru");
+  await admin.quit();
   const [wrongSecret, original] = await Promise.all([doctor({ ...team, PROOFLOOP_SECRET: SECRET }), doctor(home)]);
   expect(wrongSecret).toMatchObject({
     database: saying(/^ok Postgres \d.* up to date/),
