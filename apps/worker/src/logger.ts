@@ -4,11 +4,24 @@ import { isOutage, messageOf } from "@proofloop/engine/protocol";
 import { pino } from "pino";
 
 const OUTAGE_NOTE_MS = 10_000;
+const FOR_MACHINES = new Set(["level", "time", "pid", "hostname", "task", "owner", "check", "status"]);
 
-/** Writes JSON lines to standard error, with every key that this process holds blanked. */
+/** A person at a terminal gets sentences. */
+function forPeople(line: string): string {
+  const { msg, ...fields }: Record<string, unknown> = JSON.parse(line);
+  const details = Object.entries(fields).flatMap(([name, value]) =>
+    FOR_MACHINES.has(name) ? [] : `${name}: ${value}`,
+  );
+  return details.length > 0 ? `${msg} (${details.join(", ")})\n` : `${msg}\n`;
+}
+
+/** Writes JSON lines to standard error, unless that is a terminal, with every key that this process holds blanked. */
 export function createLogger(keys: () => string[]): Logger & { warn: Logger["info"] } {
   const log = pino(
-    { formatters: { level: (level) => ({ level }) }, hooks: { streamWrite: (line) => redactText(line, keys()) } },
+    {
+      formatters: { level: (level) => ({ level }) },
+      hooks: { streamWrite: (line) => redactText(process.stderr.isTTY ? forPeople(line) : line, keys()) },
+    },
     process.stderr,
   );
   let outageNotedAt = 0;
