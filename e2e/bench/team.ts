@@ -101,8 +101,9 @@ async function historyPageMs(tasks: number): Promise<number> {
   sql(`
     INSERT INTO "Run" (id, name, owner, seq, runnable, status, summary, background, priority, watched, unreported)
     SELECT gen_random_uuid(), gen_random_uuid(), owner, seq, false, status, summary, false, 0, false, false
-    FROM (SELECT * FROM "Run" ORDER BY position LIMIT 1) model, generate_series(1, ${tasks} - (SELECT count(*) FROM "Run"));
-    ANALYZE`);
+    FROM (SELECT * FROM "Run" ORDER BY position LIMIT 1) model, generate_series(1, ${tasks} - (SELECT count(*) FROM "Run"))`);
+  // Or Postgres would do it by itself, in the middle of the measurement.
+  sql("VACUUM ANALYZE");
   const times: number[] = [];
   while (times.length < 2 * PAGE_LOADS) {
     const start = performance.now();
@@ -118,15 +119,14 @@ try {
   commitFiles(repo, SUM);
   const { pid } = await team.addWorker({ PROOFLOOP_CONCURRENCY: `${AT_ONCE}` });
   await measureLiveTasks(pid);
-  const few = await historyPageMs(1000);
-  await measureWaitingTasks(pid);
-  const many = await historyPageMs(100_000);
+  const [few, many] = [await historyPageMs(1000), await historyPageMs(100_000)];
   report({
     name: "history's first page with 100,000 tasks (ms)",
     figure: many,
     baseline: ["with 1,000", few],
     goal: 2 * few,
   });
+  await measureWaitingTasks(pid);
 } finally {
   await team.stop();
   rmSync(repo, { recursive: true });

@@ -63,11 +63,12 @@ async function photograph(page: Page, path: string): Promise<void> {
 
 /** Fails on any axe violation or sideways scroll. `PROOFLOOP_TEST_SHOTS` names a folder for pictures of each state. */
 export async function audit(page: Page, state: string): Promise<void> {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-  const found = violations.flatMap(({ id, nodes }) =>
-    nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
-  );
-  expect.soft(found.length, `${state}\n${found.join("\n")}`).toBe(0);
+  async function violations(): Promise<string[]> {
+    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+    return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+  }
+  // Polled, because Monaco gets its labels a moment after it appears.
+  await expect.poll(violations, { message: state, interval: 500 }).toEqual([]);
   expect.soft(await page.evaluate("document.documentElement.scrollWidth - innerWidth"), state).toBe(0);
   const folder = process.env.PROOFLOOP_TEST_SHOTS;
   if (folder) await photograph(page, join(folder, state));

@@ -194,7 +194,6 @@ test("a GitHub token is tested and saved, and a task's pull request is linked an
   );
   await page.goto(`${stage.product.url}/tasks/${id}`);
   expect(await link(page, "Pull request #1").getAttribute("href")).toBe(`${github.url}/${hosted.name}/pull/1`);
-  // Monaco gets its labels a moment after it appears.
   await page.locator("[aria-label^='sum.js after']").first().waitFor({ state: "attached" });
   await audit(page, "task-pull-request");
   github.intercept(/merge$/, () => ({ status: 405, body: { message: "Pull Request is not mergeable" } }));

@@ -26,7 +26,7 @@ export const PHASES: Phase[] = [
   { name: "queued", label: "Queued", colour: "bg-edge", statuses: ["queued"] },
 ];
 
-export function sizeOf({ statuses }: Phase, counts: Counts): number {
+function sizeOf({ statuses }: Phase, counts: Counts): number {
   return statuses.reduce((sum, status) => sum + (counts[status] ?? 0), 0);
 }
 

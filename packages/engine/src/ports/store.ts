@@ -103,7 +103,7 @@ export interface Credentials {
   remove(owner: string, provider: string): Promise<void>;
 }
 
-export interface Settings extends Cache {
+interface Settings extends Cache {
   /** Stores the value unless one is there, and gives the one that stands. */
   setOnce(key: string, value: string): Promise<string>;
 }
