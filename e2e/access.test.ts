@@ -87,18 +87,18 @@ const DOORS = [
   ["DELETE /invitations/{id}", "withdraw", "owner", "invitation", {}],
 ];
 
-const jwtAs = (dreamTrustLevel) => issueJwt({ sub: "ada", dreamTrustLevel });
+const jwtAs = (dreamTrustLevel) => issueJwt({ sub: "tenant", dreamTrustLevel });
 const ids = {};
 const tokens = { owner: TOKEN };
 
 beforeAll(async () => {
   const { product, agents } = stage;
-  const ada = createClient(product.url, await jwtAs("builder"));
+  const tenant = createClient(product.url, await jwtAs("builder"));
   const other = await addMember(product, "other@example.test", "shipper");
   const { task } = agents.cast({ executor: [calls(write("a.txt", PRIVATE)), submitWork()] }, PRIVATE);
-  const taskId = await ada.start({ task, workflow: "quick", review: true });
-  const batch = await ada.call("POST /batches", { tasks: [{ task, workflow: "quick" }] });
-  await Promise.all([taskId, ...batch.taskIds].map(ada.settled));
+  const taskId = await tenant.start({ task, workflow: "quick", review: true });
+  const batch = await tenant.call("POST /batches", { tasks: [{ task, workflow: "quick" }] });
+  await Promise.all([taskId, ...batch.taskIds].map(tenant.settled));
   tokens.other = other.token;
   Object.assign(ids, {
     task: () => taskId,

@@ -160,7 +160,7 @@ const jobOf = async (claims, fields) => ({
   repo: "/no/such",
   specMarkdown: "# Nothing",
   callbackUrl: receiver.url,
-  authToken: await issueJwt({ sub: "ada", ...claims }),
+  authToken: await issueJwt({ sub: "tenant", ...claims }),
   ...fields,
 });
 
@@ -189,7 +189,7 @@ test("a queued build reports every event once and in order, through a receiver's
 test("a bad JWT is 401 with no callback, and too little trust is 403 with one", async () => {
   const now = Math.floor(Date.now() / 1000);
   const builder = { dreamTrustLevel: "builder" };
-  const good = await issueJwt({ sub: "ada", ...builder });
+  const good = await issueJwt({ sub: "tenant", ...builder });
   const bad = [
     await jobOf({ ...builder, iat: now - 200, exp: now - 1 }),
     await jobOf({ ...builder, exp: now + 3600 }),

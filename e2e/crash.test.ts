@@ -11,7 +11,8 @@ import { descendantsOf, isAlive } from "./support/processes.ts";
 import { checkoutState, gate, useStage } from "./support/stage.ts";
 import { FIX, NEW_TEST, SUM } from "./support/sum.ts";
 
-const KILLS = 20;
+/** `npm run test:faults` makes 20. */
+const KILLS = Number(process.env.PROOFLOOP_TEST_KILLS ?? 8);
 
 const stage = useStage(({ variables }) => ({ ...variables, PROOFLOOP_SANDBOX: hasBubblewrap ? "bubblewrap" : "none" }));
 

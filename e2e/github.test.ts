@@ -1,11 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { git } from "@proofloop/engine/testing/folders.ts";
 import { type GitHubStandIn, startGitHub, tipOf } from "@proofloop/engine/testing/github/index.ts";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { bash, calls, heardIn, submitWork, write } from "./support/agents.ts";
 import { createClient } from "./support/client.ts";
+import { filesHolding } from "./support/files.ts";
 import { descendantsOf } from "./support/processes.ts";
 import { gate, useStage } from "./support/stage.ts";
 import { CHECKS, FIX, FIX_WITH_TEST, FIXED_SUM, SUM } from "./support/sum.ts";
@@ -31,16 +31,6 @@ const stage = useStage(({ variables }) => ({
 const person = async (sub, dreamTrustLevel) =>
   createClient(stage.product.url, await issueJwt({ sub, dreamTrustLevel }));
 const start = (client, cast, body) => client.start({ task: stage.agents.cast(cast).task, mode: "execute", ...body });
-
-function filesHolding(folder, texts) {
-  return readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => join(entry.parentPath, entry.name))
-    .filter((path) => {
-      const bytes = readFileSync(path);
-      return texts.some((text) => bytes.includes(text));
-    });
-}
 
 test("a private repository is cloned with a saved token, proven, pushed and proposed, and the token is nowhere", async () => {
   const { product, agents } = stage;
@@ -83,7 +73,7 @@ test("a private repository is cloned with a saved token, proven, pushed and prop
   const secrets = [OWN_TOKEN, SERVER_TOKEN].flatMap((token) => [token, btoa(`x-access-token:${token}`)]);
   const shown = [heard, commandLines, product.output(), JSON.stringify(await builder.events(id))].join("\n");
   for (const secret of [...secrets, "[key removed]"]) expect(shown).not.toContain(secret);
-  expect(filesHolding(dirname(product.home), secrets)).toEqual([]);
+  expect(secrets.flatMap((text) => filesHolding(dirname(product.home), text))).toEqual([]);
 
   // No one else gets the repository, though the server now holds its commit.
   const branch = tipOf(hosted, "main");

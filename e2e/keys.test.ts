@@ -1,10 +1,10 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { temporaryRepository } from "@proofloop/engine/testing/folders.ts";
 import { hasBubblewrap } from "@proofloop/engine/testing/sandboxes.ts";
 import { expect, onTestFinished, test } from "vitest";
 import { bash, calls, heardIn, KEY, startAgents, submitWork } from "./support/agents.ts";
+import { filesHolding } from "./support/files.ts";
 import { descendantsOf } from "./support/processes.ts";
 import { startProduct } from "./support/product.ts";
 import { gate } from "./support/stage.ts";
@@ -24,14 +24,6 @@ async function setUp(variables = {}) {
 
 const saveKey = (product, key) =>
   product.request("/trpc/connectProvider", { provider: "anthropic", key }, { "content-type": "application/json" });
-
-/** The database is among these files, and is not compressed where values are short. */
-function filesHolding(folder, text) {
-  return readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => join(entry.parentPath, entry.name))
-    .filter((path) => readFileSync(path).includes(text));
-}
 
 async function allThatIsServed(product, id) {
   const paths = [`/agent/status/${id}`, `/agent/task/${id}/events`, `/agent/task/${id}/patch`, "/agent/tasks"];

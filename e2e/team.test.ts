@@ -1,10 +1,11 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { git, temporaryFolder, temporaryRepository, writeFiles } from "@proofloop/engine/testing/folders.ts";
 import { freePort, postgresTool } from "@proofloop/engine/testing/services.ts";
 import { Redis } from "ioredis";
 import { expect, onTestFinished, test } from "vitest";
 import { bash, calls, heardIn, KEY, submitWork } from "./support/agents.ts";
+import { filesHolding } from "./support/files.ts";
 import { CHECKS, FIX_WITH_TEST, FIXED_SUM, SUM } from "./support/sum.ts";
 import { SECRET, testTeam } from "./support/team.ts";
 
@@ -90,15 +91,13 @@ test("keys reach the workers, and are in the clear nowhere in Postgres, Redis, t
   expect(await product.settled(keyless)).toMatchObject({ status: "complete" });
 
   const dump = String(postgresTool("pg_dump", team.postgres.url));
-  const files = readdirSync(product.home, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => readFileSync(join(entry.parentPath, entry.name), "latin1"));
   expect([dump, traffic]).toEqual([
     expect.stringContaining("The key is [key removed]"),
     expect.stringContaining("sealed"),
   ]);
-  const everything = [dump, traffic, team.output(), ...files].join("\n");
+  const everything = [dump, traffic, team.output()].join("\n");
   for (const secret of [KEY, SECRET]) {
+    expect(filesHolding(product.home, secret)).toEqual([]);
     for (const form of ["utf8", "hex", "base64url"])
       expect(everything).not.toContain(Buffer.from(secret).toString(form));
   }

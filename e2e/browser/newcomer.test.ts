@@ -1,11 +1,10 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { git, temporaryRepository } from "@proofloop/engine/testing/folders.ts";
 import { startModelStandIn } from "@proofloop/engine/testing/models/index.ts";
 import { needs } from "@proofloop/engine/testing/needs.ts";
 import { hasBubblewrap } from "@proofloop/engine/testing/sandboxes.ts";
 import { expect, onTestFinished, test } from "vitest";
 import { KEY } from "../support/agents.ts";
+import { filesHolding } from "../support/files.ts";
 import { TOKEN } from "../support/product.ts";
 import { useStage } from "../support/stage.ts";
 import { SUM } from "../support/sum.ts";
@@ -122,11 +121,10 @@ test("a task waits for a key; one form tests and saves it, and it never comes ba
   await button(page, "Remove Anthropic").click();
   await expectText(statusBar(page), "No model connected");
 
-  const files = readdirSync(product.home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const stored = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name)));
   expect(received.join("")).toMatch(/keyEnding[\s\S]*submit_plan/);
   for (const key of [KEY, wrongKey]) {
-    expect([received.join(""), ...pages, product.output(), ...stored].some((text) => text.includes(key))).toBe(false);
+    expect([received.join(""), ...pages, product.output()].some((text) => text.includes(key))).toBe(false);
+    expect(filesHolding(product.home, key)).toEqual([]);
   }
 });
 

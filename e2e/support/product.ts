@@ -27,9 +27,12 @@ export interface Product extends Client {
   stop(): Promise<void>;
 }
 
+/** Optimising PGlite's WebAssembly is half the cost of a start, and only a benchmark runs long enough to gain by it. */
+const NODE_FLAGS = process.env.VITEST ? ["--liftoff-only"] : [];
+
 /** A long-running command with nothing of this machine's environment but PATH. */
 export function spawnServer(variables: Variables, command: "serve" | "worker" = "serve"): ChildProcess {
-  return spawn(process.execPath, [assetPath("dist", "cli.js"), command], {
+  return spawn(process.execPath, [...NODE_FLAGS, assetPath("dist", "cli.js"), command], {
     env: { PATH: process.env.PATH, ...variables },
     stdio: ["ignore", "pipe", "pipe"],
   });
