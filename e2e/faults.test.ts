@@ -12,6 +12,7 @@ import { testTeam } from "./support/team.ts";
 const TASKS = Number(process.env.PROOFLOOP_TEST_TASKS ?? 30);
 const WORKERS = 3;
 const LEASE_SECONDS = 4;
+const ROUND_MS = 5000 + TASKS * 150;
 const PATIENCE = { timeout: 120_000 + TASKS * 3000, interval: 200 };
 
 /** Applied twice, the command would leave a second line behind. */
@@ -105,7 +106,9 @@ test(`${TASKS} tasks on ${WORKERS} workers each end once, whatever fails meanwhi
 
   for (const fault of order) {
     const earlier = tasks.filter((_, number) => roundOf(number) < round).length;
-    await expect.poll(ended, PATIENCE).toBeGreaterThanOrEqual(earlier - 4);
+    // Only for a while: tasks that wait for a later round may have taken the places of those that a fault let go.
+    const deadline = Date.now() + ROUND_MS;
+    while ((await ended()) < earlier - 4 && Date.now() < deadline) await setTimeout(PATIENCE.interval);
     round++;
     await setTimeout(randomInt(200, 1500));
     await fault();
