@@ -30,6 +30,8 @@ export interface Placement {
 export interface NewRun extends Append, Placement {
   summary: Task;
   afterId: string | null;
+  /** What its first events refer to. */
+  blobs?: Buffer[];
 }
 
 export interface NewBatch {

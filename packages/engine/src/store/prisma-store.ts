@@ -1,5 +1,6 @@
 import type { Credentials, Store } from "../ports/store.ts";
 import type { Blobs } from "../ports/workspace.ts";
+import { Problem } from "../protocol/index.ts";
 import { blobId } from "../support/blob-id.ts";
 import { prismaAccounts } from "./accounts.ts";
 import { prismaBatches } from "./batches.ts";
@@ -18,8 +19,9 @@ function prismaBlobs(prisma: PrismaClient, runId: string): Blobs {
       return id;
     },
     async get(id) {
-      const { bytes } = await prisma.blob.findUniqueOrThrow({ where: { runId_id: { runId, id } } });
-      return Buffer.from(bytes);
+      const row = await prisma.blob.findUnique({ where: { runId_id: { runId, id } } });
+      if (!row) throw new Problem("not_found", `The task holds no file with the id ${id}.`);
+      return Buffer.from(row.bytes);
     },
   };
 }

@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import type { NewRun, Runs } from "../ports/store.ts";
 import { EVENT_VERSION, EventBody, type RunEvent, Task } from "../protocol/index.ts";
+import { blobId } from "../support/blob-id.ts";
 import { Prisma, type PrismaClient } from "./generated/client.ts";
 import { pageOf, pageQuery } from "./pages.ts";
 
@@ -29,7 +30,7 @@ function fromRow({ seq, type, version, at, data }: EventRow): RunEvent {
   return { ...EventBody.parse({ ...JSON.parse(data), type }), seq, at: at.getTime() };
 }
 
-function runRow(owner: string, { summary, events, watch, ...columns }: NewRun): Prisma.RunCreateManyInput {
+function runRow(owner: string, { summary, events, watch, blobs: _blobs, ...columns }: NewRun): Prisma.RunCreateManyInput {
   const { id, name, status, batchId } = summary;
   const reporting = { watched: watch !== null, unreported: watch !== null };
   return {
@@ -57,11 +58,15 @@ export function prismaRuns(prisma: PrismaClient, write: Write): Runs {
       const watches = runs.flatMap(({ summary, watch }) =>
         watch ? { ...watch, runId: summary.id, quietUntil: new Date(0) } : [],
       );
+      const blobs = runs.flatMap(({ summary, blobs = [] }) =>
+        blobs.map((bytes) => ({ runId: summary.id, id: blobId(bytes), bytes: new Uint8Array(bytes) })),
+      );
       try {
         await prisma.$transaction(async (within) => {
           if (batch) await within.batch.createMany({ data: { ...batch, owner, createdAt: new Date() } });
           await within.run.createMany({ data: runs.map((run) => runRow(owner, run)) });
           await within.event.createMany({ data: events });
+          if (blobs.length > 0) await within.blob.createMany({ data: blobs, skipDuplicates: true });
           if (watches.length > 0) await within.watch.createMany({ data: watches });
         }, CREATE_TIMES);
         return true;
