@@ -8,8 +8,11 @@ const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 /** Leads to the loopback address, but the browser takes it for another machine, as it does a name on a LAN. */
 export const LAN_NAME = "proofloop.test";
 
+/** How long a page may take to show something. Lower it while writing a test, so that a wrong locator fails soon. */
+export const WAIT_MS = Number(process.env.PROOFLOOP_TEST_WAIT_MS ?? 45_000);
+
 export const WIDE = { width: 1440, height: 900 };
-export const NARROW = { width: 420, height: 800 };
+export const NARROW = { width: 390, height: 800 };
 
 export const chromiumPath: string | undefined = (process.env.PATH ?? "")
   .split(delimiter)

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Locator, Page } from "playwright-core";
 import { expect } from "vitest";
-import { NARROW, WIDE } from "./chromium.ts";
+import { NARROW, WAIT_MS, WIDE } from "./chromium.ts";
 
 export const button = (within: Page | Locator, name: string): Locator =>
   within.getByRole("button", { name, exact: true });
@@ -20,7 +20,7 @@ export const alert = (page: Page): Locator => page.getByRole("main").getByRole("
 /** Waits until the visible text holds `text`. Monaco's no-break spaces count as spaces. */
 export async function expectText(locator: Locator, text: string | RegExp): Promise<void> {
   const read = async (): Promise<string> => (await locator.allInnerTexts()).join("\n").replaceAll("\u00a0", " ");
-  await expect.poll(read, { timeout: 45_000 }).toMatch(text);
+  await expect.poll(read, { timeout: WAIT_MS }).toMatch(text);
 }
 
 export async function sendMessage(page: Page, text: string): Promise<void> {
@@ -48,14 +48,15 @@ export async function submitTask(
 async function photograph(page: Page, path: string): Promise<void> {
   const viewport = page.viewportSize() ?? WIDE;
   const looks = [
-    ["narrow", NARROW, "dark"],
+    ["narrow-light", NARROW, "light"],
+    ["narrow-dark", NARROW, "dark"],
     ["light", WIDE, "light"],
     ["dark", WIDE, "dark"],
   ] as const;
   for (const [name, size, colorScheme] of looks) {
     await page.setViewportSize(size);
     await page.emulateMedia({ colorScheme });
-    await page.waitForTimeout(500);
+    await page.waitForTimeout(300);
     await page.screenshot({ path: `${path}-${name}.png` });
   }
   await page.setViewportSize(viewport);
@@ -68,7 +69,7 @@ export async function audit(page: Page, state: string): Promise<void> {
     return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
   }
   // Polled, because Monaco gets its labels a moment after it appears.
-  await expect.poll(violations, { message: state, interval: 500 }).toEqual([]);
+  await expect.poll(violations, { message: state, interval: 500, timeout: WAIT_MS }).toEqual([]);
   expect.soft(await page.evaluate("document.documentElement.scrollWidth - innerWidth"), state).toBe(0);
   const folder = process.env.PROOFLOOP_TEST_SHOTS;
   if (folder) await photograph(page, join(folder, state));

@@ -2,9 +2,7 @@ import { needs } from "@proofloop/engine/testing/needs.ts";
 import type { Browser, BrowserContext, BrowserContextOptions, Page } from "playwright-core";
 import { afterAll, afterEach, beforeEach, expect } from "vitest";
 import type { Product } from "../support/product.ts";
-import { chromiumPath, launchChromium, signIn, WIDE } from "./chromium.ts";
-
-const WAIT_MS = 45_000;
+import { chromiumPath, launchChromium, signIn, WAIT_MS, WIDE } from "./chromium.ts";
 
 export interface Visitor {
   /** A page in a fresh profile, signed in and at `path`. */
