@@ -7,7 +7,41 @@ message: |-
   </message>
 
   {% endfor -%}
+  {% for file in named_files -%}
+  {% if file.text -%}
+  <file path="{{ file.path }}"{% if file.cut %} note="only the start; read the rest"{% endif %}>
+  {{ file.text }}
+  </file>
+  {%- else -%}
+  The person named {{ file.path }}, which is missing, empty or not text.
+  {%- endif %}
+
+  {% endfor -%}
   Where this differs from the task or the plan, it wins. Take it into account in what you hand in with {{ submit_tool }}, even if you have called that before.
+
+edits: |-
+  The person has changed these files themselves: {{ paths | join: ", " }}. The workspace holds their version.
+  {% for edit in edits %}
+  <edit how="{% case edit.way -%}
+  {%- when "review" %}dropped or restored while reviewing
+  {%- when "terminal" %}in a terminal
+  {%- when "base_update" %}by moving the change onto a newer base commit
+  {%- else %}in the editor
+  {%- endcase %}">
+  {{ edit.diff }}</edit>
+  {% endfor %}
+  Keep what they did, and do not bring back what they removed unless they ask. Read a file again before you change it.
+
+overruled: >-
+  Note: your change to {{ paths | join: ", " }} was not kept, because the person has edited the same file meanwhile,
+  and their version stands. Read it again, then make your change on top of theirs if it is still needed.
+
+fork_task: |-
+  {{ task }}
+
+  The files already hold part of the work on an earlier task, which was:
+
+  {{ earlier }}
 
 no_tool_call: >-
   Your reply called no tool, so nothing happened. Go on with a tool call, or call {{ submit_tool }} if you are done.

@@ -1,31 +1,37 @@
+import type { Access } from "./api/access.ts";
+import type { Catalogue } from "./api/catalogue.ts";
+import type { Deliveries } from "./api/deliveries.ts";
+import type { Files } from "./api/files.ts";
+import type { History } from "./api/history.ts";
+import type { Terminals } from "./api/terminals.ts";
 import type {
   Answer,
-  ApiToken,
+  Approval,
   Batch,
   BatchRequest,
   BatchSummary,
   BuildRequest,
   ConnectableProvider,
+  Fork,
   GitHubConnection,
   GitHubForm,
-  Invitation,
-  InvitationForm,
   Message,
+  ModelWish,
+  Moment,
   Overview,
   ProviderForm,
   ProviderSummary,
   PublicEvent,
   Rejection,
   Resumption,
-  Roster,
   RunEvent,
   Task,
   TaskQuery,
   TaskRequest,
-  TokenForm,
-  TrustLevel,
   User,
 } from "./protocol/index.ts";
+
+export type { Comparison, ShownFile } from "./api/files.ts";
 
 export interface BatchPage {
   batches: BatchSummary[];
@@ -37,40 +43,41 @@ export interface TaskPage {
   nextCursor: string | null;
 }
 
-/** One side of a changed file. `text` is null for a side that is binary or too large to show. */
-export type FileSide = { text: string | null; size: number } | null;
-
 export interface Following {
   /** The id or `seq` of the last event that the caller has. */
   after: number;
   signal: AbortSignal;
 }
 
-/** Who may come in. Members are the owner's to manage, and API tokens each user's own. */
-export interface Access {
-  roster(user: User): Promise<Roster>;
-  invite(user: User, form: InvitationForm): Promise<Invitation & { secret: string }>;
-  withdraw(user: User, invitationId: string): Promise<void>;
-  setTrust(user: User, memberId: string, trustLevel: TrustLevel): Promise<void>;
-  removeMember(user: User, memberId: string): Promise<void>;
-
-  tokens(user: User): Promise<ApiToken[]>;
-  createToken(user: User, form: TokenForm): Promise<ApiToken & { secret: string }>;
-  revokeToken(user: User, tokenId: string): Promise<void>;
-}
-
 /** The commands and queries behind every door. Each throws a `Problem` for a fault of the caller's. */
 export interface Engine {
   access: Access;
+  catalogue: Catalogue;
+  deliveries: Deliveries;
+  files: Files;
+  history: History;
+  terminals: Terminals;
 
   start(user: User, request: TaskRequest, idempotencyKey?: string): Promise<Task>;
   /** Starts the scripted task on the bundled repository. */
   startTour(user: User): Promise<Task>;
-  approve(user: User, id: string, answer: Answer): Promise<Task>;
+  approve(user: User, id: string, approval: Approval): Promise<Task>;
   reject(user: User, id: string, rejection: Rejection): Promise<Task>;
   message(user: User, id: string, message: Message): Promise<Task>;
   cancel(user: User, id: string, answer: Answer): Promise<Task>;
   resume(user: User, id: string, resumption: Resumption): Promise<Task>;
+  /** Sends a queued message now, or withdraws it. */
+  unqueue(user: User, id: string, choice: { queuedId: number; send: boolean }): Promise<Task>;
+  /** Takes effect with the next model call. */
+  setModel(user: User, id: string, wish: ModelWish): Promise<Task>;
+  /** Takes an ended task's change, as it stands, to a review from which it can be delivered. */
+  reopen(user: User, id: string): Promise<Task>;
+  /** Stops the work, puts the files back as they were at that moment, and waits for the person. */
+  rewind(user: User, id: string, moment: Moment): Promise<Task>;
+  /** Starts a new task from the files as they were at that moment. */
+  fork(user: User, id: string, fork: Fork): Promise<Task>;
+  /** Spends this long on finding which hunks a test defends. */
+  tryHunks(user: User, id: string, seconds: number): Promise<Task>;
   /** Merges a complete task's pull request, at the commit that was delivered. For shippers. */
   merge(user: User, id: string): Promise<Task>;
   /** Deletes an ended task with its data. */
@@ -87,8 +94,6 @@ export interface Engine {
   task(user: User, id: string): Promise<Task>;
   tasks(user: User, query: TaskQuery): Promise<TaskPage>;
   patch(user: User, id: string): Promise<Buffer>;
-  /** Both sides of a changed file. A side on which the file is absent is null. */
-  fileSides(user: User, id: string, path: string): Promise<{ before: FileSide; after: FileSide }>;
   /** The log in batches, then live until the signal aborts. `caughtUp` says that the batch ends at the log's end. */
   log(user: User, id: string, following: Following): AsyncIterable<{ events: RunEvent[]; caughtUp: boolean }>;
   /** The contract's events, then live until the task ends, or with `until: "waiting"` also until it waits. */

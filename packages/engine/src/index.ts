@@ -2,7 +2,7 @@ export { startCourier } from "./callbacks/courier.ts";
 export { createEngine } from "./commands/index.ts";
 export { hasNoSandboxConsent } from "./commands/providers.ts";
 export { loadNotes } from "./context/notes.ts";
-export type { Engine, FileSide, TaskPage } from "./engine.ts";
+export type { Engine, TaskPage } from "./engine.ts";
 export { createGitHub } from "./github/index.ts";
 export { siteOf } from "./github/site.ts";
 export { createKeychain, type Keychain, type ServerConnections } from "./keys/keychain.ts";

@@ -2,6 +2,7 @@ import { type RunState, required } from "../core/state.ts";
 import { titleOf } from "../core/task-view.ts";
 import type { EventBody, Proof } from "../protocol/index.ts";
 import type { EffectContext } from "../runtime/effect-context.ts";
+import { proveEdited } from "./prove.ts";
 import { pullRequestBody, pullRequestTitle } from "./pull-request-text.ts";
 import { standingProof } from "./standing-proof.ts";
 
@@ -26,9 +27,17 @@ async function openPullRequest(
   return [{ type: "pull_request_opened", pullRequest: await github.propose(found.token, proposal, signal) }];
 }
 
+/** An approval that came before the person's own edit was proved holds, unless the new proof gives them cause to look. */
+async function deliverableProof(context: EffectContext): Promise<Proof | null> {
+  const standing = standingProof(context.state);
+  if (standing || !context.state.isEditedSinceProof) return standing;
+  const proof = await proveEdited(context);
+  return proof.verdict === "failed" || proof.verdict === "disputed" ? null : proof;
+}
+
 export async function deliverAction(context: EffectContext): Promise<void> {
   const { state, resources, record, signal } = context;
-  const proof = standingProof(state);
+  const proof = await deliverableProof(context);
   if (!proof) return record.commit({ type: "action_ended", outcome: "unproven" });
   const done = { type: "action_ended", outcome: "delivered" } as const;
   const project = await resources.project(state);

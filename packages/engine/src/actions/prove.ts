@@ -1,10 +1,14 @@
+import { setTimeout } from "node:timers/promises";
 import type { Cache } from "../ports/cache.ts";
 import { type ProofContext, prove, runBaseline } from "../proof/index.ts";
 import type { Proof } from "../protocol/index.ts";
 import type { EffectContext } from "../runtime/effect-context.ts";
 import { standingProof } from "./standing-proof.ts";
 
-async function proofContext({ state, parts, resources, record, signal }: EffectContext): Promise<ProofContext> {
+/** Edits come in bursts, and each one would abandon a proof that had only just opened its sandbox. */
+const QUIET_MS = 1000;
+
+export async function proofContext({ state, parts, resources, record, signal }: EffectContext): Promise<ProofContext> {
   // A check's output is one user's, even where another has the same commit.
   const own = (key: string): string => JSON.stringify([state.owner, key]);
   const { get, set } = parts.store.cache;
@@ -25,4 +29,16 @@ export async function proveAction(context: EffectContext): Promise<void> {
   const standing = standingProof(context.state);
   const proof = standing ? { ...standing, claims: [] } : await prove(await proofContext(context), context.state.files);
   await context.record.commit({ type: "proof_recorded", proof }, { type: "action_ended", outcome: outcomeOf(proof) });
+}
+
+/** Proves the change as the person has left it, whatever step the run is in. */
+export async function proveEdited(context: EffectContext): Promise<Proof> {
+  const proof = await prove(await proofContext(context), context.state.files);
+  await context.record.commit({ type: "proof_recorded", proof });
+  return proof;
+}
+
+export async function proveAgain(context: EffectContext): Promise<void> {
+  await setTimeout(QUIET_MS, undefined, { signal: context.signal });
+  await proveEdited(context);
 }

@@ -1,4 +1,4 @@
-import type { Access } from "../engine.ts";
+import type { Access } from "../api/access.ts";
 import { isOutsideUser, Problem, type User } from "../protocol/index.ts";
 import { cancelEach } from "./batches.ts";
 import { type Installation, requireOwner } from "./installation.ts";

@@ -6,6 +6,7 @@ import {
   Corrections,
   type EventBody,
   type ModelChoice,
+  type ModelWish,
   modelName,
   type Resumption,
   type Task,
@@ -18,7 +19,7 @@ import { chooseModel, requirePrice } from "./model-choice.ts";
 interface Address {
   user: User;
   id: string;
-  waitingId: string | undefined;
+  waitingId?: string;
   /** True for an answer that sets the task to work again, which not every user may do. */
   startsWork?: boolean;
 }
@@ -34,24 +35,37 @@ export async function answer(
   if (startsWork) requireTrust(user, "builder", "set a task to work");
   for (let state = await log.load(id); ; state = await log.load(id, state)) {
     requireSameWait(state, waitingId);
-    const outcome = await log.append(state, await eventsFor(state), null);
+    const events = await eventsFor(state);
+    const outcome = events.length > 0 ? await log.append(state, events, null) : state;
     if (outcome === "lease_lost") throw noSuchTask();
     if (typeof outcome !== "string") return taskOf(outcome);
   }
 }
 
-async function modelOnResume(
+/** The model that a run goes on with, or that a fork of it starts with. */
+export async function nextModel(
   installation: Installation,
   state: RunState,
-  resumption: Resumption,
+  wish: Partial<ModelWish>,
 ): Promise<ModelChoice> {
-  if (state.model.ref.provider === TOUR_MODEL.provider) return state.model;
+  if (state.model.ref.provider === TOUR_MODEL.provider && !wish.model) return state.model;
   // A task that was started before any provider was connected takes whichever has been connected since.
   const isUndecided =
     state.wait?.kind === "key" && !state.options.model && !state.model.ownKey && totalTokens(state.usage) === 0;
-  const name = resumption.model ?? (isUndecided ? undefined : modelName(state.model.ref));
-  const model = await chooseModel(installation, state.owner, { ...resumption, model: name });
+  const name = wish.model ?? (isUndecided ? undefined : modelName(state.model.ref));
+  const model = await chooseModel(installation, state.owner, { ...wish, model: name });
   return { ...model, ownKey: model.ownKey ?? state.model.ownKey };
+}
+
+async function pricedModel(installation: Installation, state: RunState, wish: Resumption): Promise<ModelChoice> {
+  const model = await nextModel(installation, state, wish);
+  const isPriced = state.cost !== null || totalTokens(state.usage) === 0;
+  requirePrice(isPriced ? model : { ...state.model, rates: null }, wish.max_cost ?? state.options.max_cost);
+  return model;
+}
+
+export async function modelEvents(installation: Installation, state: RunState, wish: ModelWish): Promise<EventBody[]> {
+  return [{ type: "model_changed", model: await pricedModel(installation, state, wish) }];
 }
 
 export async function resumptionEvents(
@@ -60,9 +74,7 @@ export async function resumptionEvents(
   resumption: Resumption,
 ): Promise<EventBody[]> {
   requireResumable(state);
-  const model = await modelOnResume(installation, state, resumption);
-  const isPriced = state.cost !== null || totalTokens(state.usage) === 0;
-  requirePrice(isPriced ? model : { ...state.model, rates: null }, resumption.max_cost ?? state.options.max_cost);
+  const model = await pricedModel(installation, state, resumption);
   // Through JSON, so that a field which is present but undefined corrects nothing.
   return [{ type: "run_resumed", model, corrections: Corrections.parse(JSON.parse(JSON.stringify(resumption))) }];
 }

@@ -1,39 +1,62 @@
-import { approval, cancellation, messageEvents, rejection } from "../core/answers.ts";
+import {
+  approval,
+  cancellation,
+  hunksRequest,
+  messageEvents,
+  queueEvents,
+  rejection,
+  reopening,
+  unqueueEvents,
+} from "../core/answers.ts";
 import type { RunState } from "../core/state.ts";
 import type { Engine } from "../engine.ts";
-import { type EventBody, Problem, type User } from "../protocol/index.ts";
+import type { EventBody } from "../protocol/index.ts";
 import { buildPatch } from "../workspace/index.ts";
 import { createAccess } from "./access.ts";
-import { answer, resumptionEvents } from "./answer.ts";
+import { answer, modelEvents, resumptionEvents } from "./answer.ts";
 import { cancelBatch, listBatches, readBatch, retryBatch } from "./batches.ts";
 import { startBuild } from "./builds.ts";
+import { createCatalogue } from "./catalogue.ts";
+import { createDeliveries } from "./deliveries.ts";
+import { createFiles } from "./files.ts";
 import { connectGitHub, githubConnection, mergeTask } from "./github.ts";
-import { type Installation, ownTask, requireOwner } from "./installation.ts";
+import { createHistory } from "./history.ts";
+import { readImages } from "./images.ts";
+import { type Installation, ownRun, ownTask, requireOwner } from "./installation.ts";
 import { connectProvider, overview, setNoSandboxConsent } from "./providers.ts";
-import { fileSide, publicEvents } from "./read.ts";
+import { publicEvents } from "./read.ts";
 import { removeTask } from "./remove.ts";
 import { startTask, startTour } from "./start.ts";
 import { startBatch } from "./start-batch.ts";
+import { createTerminals } from "./terminals.ts";
+import { forkTask, rewindTask } from "./timeline.ts";
 
 export function createEngine(installation: Installation): Engine {
   const { store, log, keychain } = installation;
 
-  async function ownRun(user: User, id: string): Promise<RunState> {
-    await ownTask(installation, user, id);
-    return log.load(id);
-  }
-
   /** A person's text may quote the task's key, which only a process that holds it can blank. */
-  function withKeyAtHand(eventsFor: (state: RunState) => EventBody[]): (state: RunState) => Promise<EventBody[]> {
+  function withKeyAtHand(
+    eventsFor: (state: RunState) => EventBody[] | Promise<EventBody[]>,
+  ): (state: RunState) => Promise<EventBody[]> {
     return (state) => keychain.recall(state).then(() => eventsFor(state));
   }
 
   return {
     access: createAccess(installation),
+    catalogue: createCatalogue(installation),
+    deliveries: createDeliveries(installation),
+    files: createFiles(installation),
+    history: createHistory(installation),
+    terminals: createTerminals(installation),
 
     start: (user, request, idempotencyKey) => startTask(installation, user, { request, idempotencyKey }),
     startTour: (user) => startTour(installation, user),
-    approve: (user, id, { waitingId }) => answer(installation, { user, id, waitingId, startsWork: true }, approval),
+    approve: (user, id, { waitingId, ...choices }) =>
+      answer(
+        installation,
+        { user, id, waitingId, startsWork: true },
+        withKeyAtHand((state) => approval(state, choices)),
+      ),
     cancel: (user, id, { waitingId }) => answer(installation, { user, id, waitingId }, cancellation),
     reject: (user, id, { waitingId, reason = "" }) =>
       answer(
@@ -41,16 +64,29 @@ export function createEngine(installation: Installation): Engine {
         { user, id, waitingId, startsWork: true },
         withKeyAtHand((state) => rejection(state, reason)),
       ),
-    message: (user, id, { waitingId, text }) =>
+    message: (user, id, { waitingId, text, files, images: uploads, later }) =>
       answer(
         installation,
         { user, id, waitingId, startsWork: true },
-        withKeyAtHand((state) => messageEvents(state, text)),
+        withKeyAtHand(async (state) => {
+          const { images, blobs } = readImages(uploads);
+          for (const bytes of blobs) await store.blobsOf(id).put(bytes);
+          return (later ? queueEvents : messageEvents)(state, { text, files, images });
+        }),
       ),
     resume: (user, id, resumption) =>
       answer(installation, { user, id, waitingId: resumption.waitingId, startsWork: true }, (state) =>
         resumptionEvents(installation, state, resumption),
       ),
+    unqueue: (user, id, choice) =>
+      answer(installation, { user, id, startsWork: true }, (state) => unqueueEvents(state, choice)),
+    setModel: (user, id, wish) =>
+      answer(installation, { user, id, startsWork: true }, (state) => modelEvents(installation, state, wish)),
+    reopen: (user, id) => answer(installation, { user, id, startsWork: true }, reopening),
+    rewind: (user, id, { seq }) => rewindTask(installation, user, { id, seq }),
+    fork: (user, id, fork) => forkTask(installation, user, { id, fork }),
+    tryHunks: (user, id, seconds) =>
+      answer(installation, { user, id, startsWork: true }, (state) => hunksRequest(state, seconds)),
     merge: (user, id) => mergeTask(installation, user, id),
     remove: (user, id) => removeTask(installation, user, id),
 
@@ -63,14 +99,7 @@ export function createEngine(installation: Installation): Engine {
 
     task: (user, id) => ownTask(installation, user, id),
     tasks: (user, query) => store.runs.list(user.id, query),
-    patch: async (user, id) => buildPatch((await ownRun(user, id)).files, store.blobsOf(id)),
-    async fileSides(user, id, path) {
-      const change = (await ownRun(user, id)).files.get(path);
-      if (!change) throw new Problem("not_found", `The task has no change to ${path}.`);
-      const blobs = store.blobsOf(id);
-      const { before, after, binary } = change;
-      return { before: await fileSide(blobs, before, binary), after: await fileSide(blobs, after, binary) };
-    },
+    patch: async (user, id) => buildPatch((await ownRun(installation, user, id)).files, store.blobsOf(id)),
     async *log(user, id, { after, signal }) {
       await ownTask(installation, user, id);
       yield* log.follow(id, after, signal);

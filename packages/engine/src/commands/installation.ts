@@ -1,3 +1,5 @@
+import type { RunState } from "../core/state.ts";
+import type { Project } from "../ports/workspace.ts";
 import { isTrustedAs, OWNER, Problem, type Task, type TrustLevel, type User } from "../protocol/index.ts";
 import type { Parts } from "../runtime/parts.ts";
 
@@ -22,6 +24,27 @@ export async function ownTask({ store }: Installation, user: User, id: string): 
   const task = isId(id) ? await store.runs.find(user.id, { id }) : null;
   if (!task) throw noSuchTask();
   return task;
+}
+
+export async function ownRun(installation: Installation, user: User, id: string): Promise<RunState> {
+  await ownTask(installation, user, id);
+  return installation.log.load(id);
+}
+
+/** Opens a run's base commit in this process, with no sandbox. */
+export async function withProject<Result>(
+  { repositoriesOf, store }: Installation,
+  { id, owner, prepared }: RunState,
+  use: (project: Project) => Promise<Result>,
+): Promise<Result> {
+  if (!prepared) throw new Problem("conflict", "The task has not read its repository yet. Try again once it has.");
+  const { open } = await repositoriesOf(owner, store.blobsOf(id));
+  const project = await open(prepared.base, async () => prepared.settings);
+  try {
+    return await use(project);
+  } finally {
+    await project.close();
+  }
 }
 
 /** Null when the user is trusted that far. */

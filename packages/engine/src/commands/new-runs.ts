@@ -3,6 +3,8 @@ import { taskOf } from "../core/task-view.ts";
 import type { NewBatch, Placement } from "../ports/store.ts";
 import {
   type Belonging,
+  type EventBody,
+  type Image,
   type ModelChoice,
   Problem,
   type Task,
@@ -12,6 +14,7 @@ import {
   type Workflow,
 } from "../protocol/index.ts";
 import { memoryBlobs } from "../support/memory.ts";
+import { readImages } from "./images.ts";
 import type { Installation } from "./installation.ts";
 import { chooseModel, requirePrice } from "./model-choice.ts";
 import { freeNames } from "./names.ts";
@@ -21,6 +24,9 @@ export interface Draft {
   options: TaskOptions;
   workflow: Workflow;
   model: ModelChoice;
+  images?: Image[];
+  inherited?: EventBody[];
+  blobs?: Buffer[];
 }
 
 export interface PlacedDraft extends Draft, Placement {
@@ -62,7 +68,7 @@ export async function drafter(
     const model = await chooseModel(installation, user.id, request);
     requirePrice(model, request.max_cost);
     // Parsing with the narrower schema is what drops the key fields.
-    return { options: TaskOptions.parse(request), workflow, model };
+    return { options: TaskOptions.parse(request), workflow, model, ...readImages(request.images) };
   };
 }
 
@@ -73,7 +79,7 @@ export async function createRuns(
   { drafts, batch }: { drafts: PlacedDraft[]; batch?: NewBatch },
 ): Promise<Task[] | null> {
   const names = await freeNames(store.runs, drafts.length);
-  const starts = drafts.map(({ id, options, workflow, model, belonging, ...placement }, place) => ({
+  const starts = drafts.map(({ id, options, workflow, model, belonging, images, ...placement }, place) => ({
     ...placement,
     event: {
       type: "run_started",
@@ -84,6 +90,7 @@ export async function createRuns(
       workflow,
       model,
       belonging,
+      images,
     } as const,
   }));
   return (await log.create(starts, batch))?.map(taskOf) ?? null;

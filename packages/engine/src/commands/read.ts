@@ -1,11 +1,8 @@
 import { type Projection, project } from "../core/public-events.ts";
 import { statusOf } from "../core/task-view.ts";
-import type { FileSide, Following } from "../engine.ts";
-import type { Blobs } from "../ports/workspace.ts";
-import { type FileVersion, hasEnded, type PublicEvent, waitsForPerson } from "../protocol/index.ts";
+import type { Following } from "../engine.ts";
+import { hasEnded, type PublicEvent, waitsForPerson } from "../protocol/index.ts";
 import type { RunLog } from "../runtime/run-log.ts";
-
-const SHOWN_FILE_BYTES = 2 * 1024 * 1024;
 
 export async function* publicEvents(
   log: RunLog,
@@ -22,10 +19,4 @@ export async function* publicEvents(
     const status = caughtUp && projection ? statusOf(projection.state) : null;
     if (status && (hasEnded(status) || (until === "waiting" && waitsForPerson(status)))) return;
   }
-}
-
-export async function fileSide(blobs: Blobs, version: FileVersion | null, isBinary: boolean): Promise<FileSide> {
-  if (!version) return null;
-  const bytes = await blobs.get(version.blob);
-  return { text: isBinary || bytes.length > SHOWN_FILE_BYTES ? null : bytes.toString(), size: bytes.length };
 }

@@ -1,37 +1,15 @@
-import { posix } from "node:path";
 import { visitLimit } from "../core/budget.ts";
 import { type RunState, required } from "../core/state.ts";
 import type { Project } from "../ports/workspace.ts";
 import type { Checkpoint, FileChange, Proof } from "../protocol/index.ts";
 import { buildPatch } from "../workspace/index.ts";
 import { fileTree } from "./file-tree.ts";
+import { namedFiles } from "./named-files.ts";
 
-const NAMED_FILE_CHARACTERS = 40_000;
-const ALL_NAMED_FILES_CHARACTERS = 120_000;
 const DIFF_CHARACTERS = 80_000;
 const DIFF_FILES = 100;
 const LISTED_PATHS = 200;
 const CHECK_OUTPUT_CHARACTERS = 8000;
-
-interface NamedFile {
-  path: string;
-  text: string | null;
-  cut: boolean;
-}
-
-async function namedFiles({ options, files }: RunState, project: Project): Promise<NamedFile[]> {
-  const named: NamedFile[] = [];
-  let room = ALL_NAMED_FILES_CHARACTERS;
-  for (const path of new Set(options.files.map((name) => posix.normalize(name)))) {
-    const change = files.get(path);
-    const bytes = change ? change.after && (await project.blobs.get(change.after.blob)) : await project.read(path);
-    const whole = bytes && !bytes.includes(0) ? new TextDecoder().decode(bytes) : "";
-    const text = whole.slice(0, Math.min(room, NAMED_FILE_CHARACTERS));
-    room -= text.length;
-    named.push({ path, text: text || null, cut: text.length < whole.length });
-  }
-  return named;
-}
 
 /** Whole files' diffs, the smallest first, so that a lock file can't crowd out the change that matters. */
 async function boundedDiff(files: Checkpoint, project: Project): Promise<{ diff: string; diff_omits: string[] }> {
@@ -96,12 +74,12 @@ export async function briefValues(
   return {
     task: state.options.task,
     answers: state.answers,
-    messages: state.hearers.map((to, place) => ({ to, text: state.messages[place] })),
+    messages: state.hearers.map((to, place) => ({ to, text: state.messages[place]?.text })),
     returning,
     outcome: state.visit?.from?.outcome ?? null,
     token_limit: visitLimit(state),
     tree: fileTree([...project.files.keys()]),
-    named_files: await namedFiles(state, project),
+    named_files: await namedFiles(state.options.files, state.files, project),
     setup: settings.setup,
     checks: settings.checks,
     notices,

@@ -1,6 +1,10 @@
-import { type EventBody, Problem, type Wait } from "../protocol/index.ts";
+import { type Approval, type EventBody, type PersonMessage, Problem, type Wait } from "../protocol/index.ts";
+import { currentProof } from "./proof-state.ts";
+import { reviewStep } from "./routing.ts";
 import type { RunState } from "./state.ts";
 import { statusOf } from "./task-view.ts";
+
+const MOST_QUEUED = 20;
 
 const HOW_TO_ANSWER: Record<Wait["kind"], string> = {
   plan: "Approve or reject its plan, or send a message to have it revised.",
@@ -25,10 +29,17 @@ export function requireSameWait(state: RunState, waitingId: string | undefined):
   throw new Problem("conflict", "The task no longer waits for what this answers. Look at it again, then answer anew.");
 }
 
-export function approval(state: RunState): EventBody[] {
+export function approval(state: RunState, { plan, delivery }: Approval = {}): EventBody[] {
   const kind = state.wait?.kind;
   if (kind !== "plan" && kind !== "review" && kind !== "command") throw conflict(state, "approved");
-  return [{ type: "wait_answered", approved: true, text: "" }];
+  if ((plan && kind !== "plan") || (delivery && kind !== "review")) {
+    const field = plan && kind !== "plan" ? "plan" : "delivery";
+    throw new Problem(
+      "conflict",
+      `The task waits at a ${kind}, whose approval takes no ${field}. Leave that field out.`,
+    );
+  }
+  return [{ type: "wait_answered", approved: true, text: "", plan, delivery }];
 }
 
 export function rejection(state: RunState, reason: string): EventBody[] {
@@ -38,12 +49,50 @@ export function rejection(state: RunState, reason: string): EventBody[] {
   return [{ type: "run_cancelled", reason }];
 }
 
-export function messageEvents(state: RunState, text: string): EventBody[] {
-  const sent: EventBody = { type: "message_sent", text };
-  if (state.wait?.kind === "question") return [{ type: "wait_answered", approved: true, text }];
+export function messageEvents(state: RunState, message: PersonMessage): EventBody[] {
+  const sent: EventBody = { type: "message_sent", ...message };
+  if (state.wait?.kind === "question") {
+    // A tool's result is text alone, so what came with the answer follows it as a message.
+    const hasAttachments = Boolean(message.files?.length || message.images?.length);
+    return [{ type: "wait_answered", approved: true, text: message.text }, ...(hasAttachments ? [sent] : [])];
+  }
   // Someone who writes instead of approving wants to be heard before the command runs.
   if (state.wait?.kind === "command") return [sent, { type: "wait_answered", approved: false, text: "" }];
   return [sent];
+}
+
+/** Where nothing is left to wait for, later is now. */
+export function queueEvents(state: RunState, message: PersonMessage): EventBody[] {
+  if (state.ended || state.wait?.kind === "review") return messageEvents(state, message);
+  if (state.queued.length < MOST_QUEUED) return [{ type: "message_queued", ...message }];
+  throw new Problem("conflict", `${MOST_QUEUED} messages are queued, which is the most. Withdraw one, or send it now.`);
+}
+
+export function unqueueEvents(state: RunState, { queuedId, send }: { queuedId: number; send: boolean }): EventBody[] {
+  const message = state.queued.find((queued) => queued.queuedId === queuedId);
+  if (!message) throw new Problem("conflict", "That message is no longer queued. It may have been sent meanwhile.");
+  return [send ? { type: "message_sent", ...message } : { type: "message_withdrawn", queuedId }];
+}
+
+/** Takes the change as it stands to the person's review, from wherever the run is. */
+export function reviewEvents(state: RunState): EventBody[] {
+  const step = reviewStep(state);
+  if (!state.prepared) throw new Problem("conflict", "The task has not read its repository, so it has no change yet.");
+  if (!step)
+    throw new Problem("conflict", `The workflow ${state.workflow.name} has no review. Send a message instead.`);
+  return [{ type: "review_requested" }, { type: "step_entered", step, counter: null }];
+}
+
+export function reopening(state: RunState): EventBody[] {
+  if (!state.ended) throw conflict(state, "reopened");
+  return reviewEvents(state);
+}
+
+export function hunksRequest(state: RunState, seconds: number): EventBody[] {
+  if (!currentProof(state)?.allPassed || state.files.size === 0) {
+    throw new Problem("conflict", "Hunks can be tried only on a change that passes its checks. Wait for such a proof.");
+  }
+  return [{ type: "hunks_requested", seconds }];
 }
 
 export function cancellation(state: RunState): EventBody[] {

@@ -9,6 +9,9 @@ const UNWARNED_SHARE = 0.85;
 /** Providers keep a cached prompt for five minutes. */
 const CACHE_LIFE_MS = 4 * 60_000;
 
+/** About what providers count for an image at the largest size that they take unscaled. */
+export const IMAGE_TOKENS = 1600;
+
 export function totalTokens({ input, cacheRead, cacheWrite, output }: Usage): number {
   return input + cacheRead + cacheWrite + output;
 }

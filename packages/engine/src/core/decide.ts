@@ -1,6 +1,7 @@
 import type { ActionName, CheckResult, EventBody, InputReason } from "../protocol/index.ts";
 import { allowance, shouldWrapUp } from "./budget.ts";
 import { failure } from "./failure.ts";
+import { hunkSeconds, isProvingAgain } from "./proof-state.ts";
 import { REPEATS_BEFORE_STUCK, REPLIES_WITHOUT_CALL_BEFORE_STUCK } from "./repetition.ts";
 import { enter, leave, messageStep } from "./routing.ts";
 import {
@@ -16,6 +17,7 @@ import {
 /** Work that needs the world. It keeps its id for as long as it is wanted, and is stopped once it is not. */
 export type Effect = { id: string } & (
   | { kind: "prepare" | "baseline" | "brief" | "call_model" | "run_tool" | "report_stopped" }
+  | { kind: "prove_again" | "try_hunks" }
   | { kind: "tell"; reason: Exclude<InputReason, "brief"> }
   | { kind: "act"; action: ActionName }
 );
@@ -55,7 +57,9 @@ function deadEnd(state: RunState, visit: Visit): EventBody | null {
 
 function inputOwed(state: RunState, visit: Visit): Exclude<InputReason, "brief"> | null {
   if (visit.fault !== null && visit.fault !== "refused") return visit.fault;
-  if (currentConversation(state).heard < state.messages.length) return "message";
+  const { heard, editsHeard } = currentConversation(state);
+  if (editsHeard < state.edits.length) return "edits";
+  if (heard < state.messages.length) return "message";
   return shouldWrapUp(state, visit) ? "wrap_up" : null;
 }
 
@@ -77,25 +81,35 @@ function agentMove(state: RunState, visit: Visit): Move {
   return { event: { type: "reply_requested", maxOutputTokens: allowed.maxOutputTokens } };
 }
 
+/** A queued message waits for the end of a step that comes after the planning, and each gets a turn of its own. */
+function dueMessage(state: RunState, visit: Visit): EventBody | null {
+  const step = stepNamed(state, visit.step);
+  const isPlanning = "ask" in step ? step.ask === "plan" : step.status === "planning";
+  const [first] = state.queued;
+  return first && !isPlanning && !hasUnheardMessages(state) ? { type: "message_sent", ...first } : null;
+}
+
 function nextMove(state: RunState): Move {
   const { visit } = state;
   if (state.ended) return null;
   if (!state.prepared) return { effect: { kind: "prepare", id: "prepare" } };
   if (state.baseline?.failedSetup) return { event: setupFailure(state.baseline.failedSetup) };
   if (state.wait) return null;
-  if (!visit) return { event: enter(state, state.workflow.start) };
+  if (!visit) return { event: enter(state, state.workflow[state.fork?.isUnderWay ? "on_message" : "start"]) };
 
   const [call] = visit.calls;
   // It may have half happened, or no longer be wanted, so only the model can judge whether to run it again.
   if (call && wasStopped(call)) return { effect: { kind: "report_stopped", id: `stopped:${call.id}` } };
   if (call) return { effect: { kind: "run_tool", id: `tool:${call.id}:${call.answer ? "answered" : "new"}` } };
-  if (visit.outcome !== null) return { event: leave(state, { step: visit.step, outcome: visit.outcome }) };
+  if (visit.outcome !== null)
+    return { event: dueMessage(state, visit) ?? leave(state, { step: visit.step, outcome: visit.outcome }) };
 
   const step = stepNamed(state, visit.step);
   if ("agent" in step) return agentMove(state, visit);
   if ("ask" in step) return { event: { type: "wait_opened", wait: { kind: step.ask } } };
   if (needsBaseline(state)) return null;
-  return { effect: { kind: "act", id: `action:${visit.id}`, action: step.action } };
+  // An action works on the files as they were when it began, so a person's edit starts it afresh.
+  return { effect: { kind: "act", id: `action:${visit.id}:${state.edits.length}`, action: step.action } };
 }
 
 function needsBaseline({ ended, prepared, baseline }: RunState): boolean {
@@ -113,10 +127,16 @@ export function consequence(state: RunState): EventBody | null {
   return move && "event" in move ? move.event : null;
 }
 
+/** What goes on beside the workflow's own steps. */
+function sideEffect(state: RunState): Effect | null {
+  if (needsBaseline(state)) return { kind: "baseline", id: `baseline:${JSON.stringify(state.prepared?.settings)}` };
+  if (isProvingAgain(state)) return { kind: "prove_again", id: `proof:${state.checkpoint}` };
+  if (hunkSeconds(state) === 0) return null;
+  return { kind: "try_hunks", id: `hunks:${state.checkpoint}:${state.hunksRequest?.id}` };
+}
+
 /** Every effect that should be under way. None means that the run needs no worker. */
 export function decide(state: RunState): Effect[] {
   const move = nextMove(state);
-  const effects = move && "effect" in move ? [move.effect] : [];
-  if (!needsBaseline(state)) return effects;
-  return [...effects, { kind: "baseline", id: `baseline:${JSON.stringify(state.prepared?.settings)}` }];
+  return [move && "effect" in move ? move.effect : null, sideEffect(state)].filter((effect) => effect !== null);
 }

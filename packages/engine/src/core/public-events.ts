@@ -55,6 +55,8 @@ function contentOf(event: RunEvent, before: RunState, after: RunState): PublicEv
     case "proof_recorded":
     case "tool_ended":
       return after.proof && after.proof !== before.proof ? [{ type: "verification", data: after.proof }] : [];
+    case "hunks_tried":
+      return event.done && after.proof ? [{ type: "verification", data: after.proof }] : [];
     case "run_completed":
       return [{ type: "complete", data: required(after.result, "result") }];
     case "run_failed":

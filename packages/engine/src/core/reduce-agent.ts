@@ -1,5 +1,5 @@
-import type { Entry, EventOf, Submission, Usage } from "../protocol/index.ts";
-import { estimatePlanCost, estimateTokens, totalTokens } from "./budget.ts";
+import type { Entry, EventOf, PlanSubmission, Submission, Usage } from "../protocol/index.ts";
+import { estimatePlanCost, estimateTokens, IMAGE_TOKENS, totalTokens } from "./budget.ts";
 import { REPEATS_BEFORE_NUDGE, trackRepeats } from "./repetition.ts";
 import {
   type Call,
@@ -18,10 +18,11 @@ function withConversation(state: RunState, conversation: Conversation): RunState
 }
 
 function withInput(conversation: Conversation, entry: Exclude<Entry, { role: "assistant" }>): Conversation {
+  const images = entry.role === "user" ? (entry.images?.length ?? 0) : 0;
   return {
     ...conversation,
     entries: [...conversation.entries, entry],
-    addedTokens: conversation.addedTokens + estimateTokens(entry.text),
+    addedTokens: conversation.addedTokens + estimateTokens(entry.text) + images * IMAGE_TOKENS,
   };
 }
 
@@ -32,6 +33,7 @@ export function startConversation(state: RunState, { seq, system, tools }: Event
     tools,
     entries: [],
     heard: state.heard,
+    editsHeard: 0,
     countedTokens: 0,
     addedTokens: estimateTokens(system + JSON.stringify(tools)),
     cachedAt: null,
@@ -40,12 +42,17 @@ export function startConversation(state: RunState, { seq, system, tools }: Event
   });
 }
 
-export function addInput(state: RunState, { reason, text, heard }: EventOf<"input_added">): RunState {
+export function addInput(state: RunState, { reason, text, heard, images }: EventOf<"input_added">): RunState {
   const before = currentConversation(state);
   // A brief can be empty, when an agent is back only to hear a message.
-  const conversation = text === "" ? before : withInput(before, { role: "user", text });
-  const next = withConversation(state, { ...conversation, heard: heard ?? before.heard });
+  const conversation = text === "" ? before : withInput(before, { role: "user", text, ...(images && { images }) });
+  const next = withConversation(state, {
+    ...conversation,
+    ...(heard !== undefined && (reason === "edits" ? { editsHeard: heard } : { heard })),
+  });
   switch (reason) {
+    case "edits":
+      return next;
     case "brief":
       return withVisit(next, { briefed: true });
     case "message": {
@@ -126,15 +133,19 @@ export function withCall(state: RunState, change: Partial<Call>): RunState {
   return call ? withVisit(state, { calls: [{ ...call, ...change }, ...later] }) : state;
 }
 
+export function filesAffectedBy({ steps }: PlanSubmission): string[] {
+  return [...new Set(steps.flatMap(({ files }) => files))];
+}
+
 function recordSubmission(state: RunState, { tool, input }: Submission): RunState {
   switch (tool) {
     case "submit_plan": {
-      const filesAffected = [...new Set(input.steps.flatMap(({ files }) => files))];
+      const filesAffected = filesAffectedBy(input);
       const estimatedCost = estimatePlanCost(input, currentConversation(state).countedTokens, state.model.rates);
       return withVisit({ ...state, plan: { ...input, filesAffected, estimatedCost } }, { outcome: "planned" });
     }
     case "submit_work":
-      return withVisit({ ...state, work: input }, { outcome: "done" });
+      return withVisit({ ...state, work: input, isEditedSinceProof: false }, { outcome: "done" });
     case "submit_review":
       return withVisit({ ...state, review: input }, { outcome: input.approved ? "approved" : "rejected" });
     case "submit_verdict": {

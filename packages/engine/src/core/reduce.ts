@@ -1,19 +1,20 @@
 import { type EventOf, type Result, type RunEvent, sameVersion } from "../protocol/index.ts";
 import { totalTokens } from "./budget.ts";
+import { FULL_ALLOWANCE, interrupt, NO_STRIKES } from "./interruption.ts";
+import { recordProof, recordTrials } from "./proof-state.ts";
 import { addInput, dropReasoning, endCall, recordReply, startConversation, withCall } from "./reduce-agent.ts";
 import {
-  type Call,
-  currentStep,
-  type RunState,
-  required,
-  startState,
-  type Visit,
-  withEntry,
-  withVisit,
-} from "./state.ts";
-
-const NO_STRIKES = { repliesWithoutCall: 0, repeats: 0 } satisfies Partial<Visit>;
-const FULL_ALLOWANCE = { writtenTokens: 0, toldToWrapUp: false } satisfies Partial<Visit>;
+  answerWait,
+  changeModel,
+  receiveMessage,
+  recordEdit,
+  requestReview,
+  resume,
+  rewind,
+  unqueue,
+  updateBase,
+} from "./reduce-person.ts";
+import { type RunState, required, startState, withEntry, withVisit } from "./state.ts";
 
 function enterStep(state: RunState, { seq, at, step, counter }: EventOf<"step_entered">): RunState {
   const { visit, attempts } = state;
@@ -41,73 +42,8 @@ function enterStep(state: RunState, { seq, at, step, counter }: EventOf<"step_en
   };
 }
 
-/** Whatever was running has been stopped from outside. A model call is judged against the budget anew. */
-function interrupt(state: RunState): RunState {
-  const stopped = withVisit({ ...state, commands: new Map() }, { request: null });
-  return state.visit?.calls[0]?.phase === "running" ? withCall(stopped, { phase: "interrupted" }) : stopped;
-}
-
 function end(state: RunState, ended: RunState["ended"]): RunState {
-  return { ...interrupt(state), ended, endings: state.endings + 1, wait: null };
-}
-
-function reopen(state: RunState): RunState {
-  const fault = state.visit?.fault === "refused" ? null : (state.visit?.fault ?? null);
-  return withVisit(
-    {
-      ...state,
-      ended: null,
-      wait: null,
-      attempts: new Map(),
-      baseline: state.baseline?.failedSetup ? null : state.baseline,
-    },
-    { request: null, fault, isWrittenOff: Boolean(state.visit?.outcome), ...NO_STRIKES, ...FULL_ALLOWANCE },
-  );
-}
-
-function resume(state: RunState, { corrections, model }: EventOf<"run_resumed">): RunState {
-  const { setup, checks } = corrections;
-  const cost = totalTokens(state.usage) === 0 && model.rates ? 0 : state.cost;
-  // Another model or key has none of the conversations in its cache.
-  const conversations = new Map([...state.conversations].map(([name, talk]) => [name, { ...talk, cachedAt: null }]));
-  const next = { ...reopen(state), options: { ...state.options, ...corrections }, model, cost, conversations };
-  if (!state.prepared || (setup === undefined && checks === undefined)) return next;
-  const settings = {
-    ...state.prepared.settings,
-    ...(setup === undefined ? {} : { setup: setup.trim() || null }),
-    ...(checks === undefined ? {} : { checks, source: "task" as const }),
-  };
-  // A proof under other commands says nothing about these.
-  const proof = state.proof && { ...state.proof, checkpoint: "" };
-  return { ...next, prepared: { ...state.prepared, settings }, baseline: null, proof };
-}
-
-/** Whoever stopped a task and now writes to it must be heard before it does what it was about to. */
-function dropCalls(state: RunState): RunState {
-  const calls = state.visit?.calls.map(
-    (call): Call => (call.phase === "requested" ? { ...call, phase: "dropped" } : call),
-  );
-  return withVisit(state, { calls });
-}
-
-function receiveMessage(state: RunState, { text }: EventOf<"message_sent">): RunState {
-  const step = currentStep(state);
-  const received = withVisit({ ...state, messages: [...state.messages, text], attempts: new Map() }, NO_STRIKES);
-  const next = state.ended ? dropCalls(reopen(received)) : received;
-  // A step that is standing still is left at once. An action under way finishes first.
-  const leavesStep = step !== null && ("ask" in step || ("action" in step && state.ended !== null));
-  if (!leavesStep) return next;
-  const outcome = state.visit?.outcome ?? ("ask" in step ? "revise" : "message");
-  return withVisit({ ...next, wait: null }, { outcome });
-}
-
-function answerWait(state: RunState, { approved, text }: EventOf<"wait_answered">): RunState {
-  const wait = required(state.wait, "open wait");
-  const next = { ...state, wait: null };
-  if (wait.kind === "plan" || wait.kind === "review") return withVisit(next, { outcome: "approved" });
-  const answers =
-    wait.kind === "question" ? [...state.answers, { question: wait.question, answer: text }] : state.answers;
-  return withCall({ ...next, answers }, { answer: { approved, text } });
+  return { ...interrupt(state), ended, endings: state.endings + 1, wait: null, hunksRequest: null };
 }
 
 function resultOf(state: RunState): Result {
@@ -147,6 +83,10 @@ function apply(state: RunState, event: RunEvent): RunState {
       return interrupt(state);
     case "project_prepared":
       return { ...state, prepared: event.prepared };
+    case "run_forked":
+      return { ...state, fork: { from: event.from, isUnderWay: event.isUnderWay }, plan: event.plan };
+    case "base_updated":
+      return updateBase(state, event);
     case "sandbox_changed":
       return { ...state, prepared: { ...required(state.prepared, "project"), sandbox: event.sandbox } };
     case "baseline_recorded":
@@ -180,8 +120,14 @@ function apply(state: RunState, event: RunEvent): RunState {
     }
     case "checkpoint_saved":
       return { ...state, checkpoint: event.hash };
+    case "files_edited":
+      return recordEdit(state, event);
     case "proof_recorded":
-      return { ...state, proof: event.proof };
+      return recordProof(state, event);
+    case "hunks_requested":
+      return { ...state, hunksRequest: { id: event.seq, seconds: event.seconds } };
+    case "hunks_tried":
+      return recordTrials(state, event);
     case "branch_delivered":
       return recordDelivery(state, event);
     case "pull_request_opened":
@@ -194,10 +140,22 @@ function apply(state: RunState, event: RunEvent): RunState {
       return answerWait(state, event);
     case "message_sent":
       return receiveMessage(state, event);
+    case "message_queued": {
+      const { text, files, images, seq } = event;
+      return { ...state, queued: [...state.queued, { text, files, images, queuedId: seq }] };
+    }
+    case "message_withdrawn":
+      return unqueue(state, event.queuedId);
+    case "model_changed":
+      return changeModel(state, event.model);
+    case "run_rewound":
+      return rewind(state, event);
+    case "review_requested":
+      return requestReview(state);
     case "run_resumed":
       return resume(state, event);
     case "run_completed":
-      return { ...end(state, "complete"), result: resultOf(state) };
+      return { ...end(state, "complete"), result: resultOf(state), completedCheckpoint: state.checkpoint };
     case "run_failed":
       return { ...end(state, "error"), error: event.error };
     case "run_cancelled":

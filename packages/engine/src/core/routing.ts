@@ -18,6 +18,11 @@ export function messageStep(state: RunState, step: Step): string {
   return step.on_message ?? state.workflow.on_message;
 }
 
+/** The last step at which a person reviews the change, if the workflow has one. */
+export function reviewStep({ workflow }: RunState): string | null {
+  return Object.entries(workflow.steps).findLast(([, step]) => "ask" in step && step.ask === "review")?.[0] ?? null;
+}
+
 function routeOf({ next }: Step, outcome: string): Route | undefined {
   return typeof next === "string" ? next : (next[outcome] ?? next.else);
 }

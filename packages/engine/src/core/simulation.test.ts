@@ -52,7 +52,10 @@ function outcomeOf(effect, state, luck) {
     case "tell": {
       const { reason } = effect;
       if (reason !== "message") return [{ type: "input_added", reason, text: reason }];
-      const text = state.messages.slice(currentConversation(state).heard).join(" ");
+      const text = state.messages
+        .slice(currentConversation(state).heard)
+        .map(({ text }) => text)
+        .join(" ");
       return [{ type: "input_added", reason, text, heard: state.messages.length }];
     }
     case "call_model": {
@@ -93,7 +96,7 @@ const MOVES = {
   approve: approval,
   reject: (state) => rejection(state, ""),
   cancel: cancellation,
-  message: (state) => messageEvents(state, `<${state.seq}>`),
+  message: (state) => messageEvents(state, { text: `<${state.seq}>` }),
   resume(state) {
     requireResumable(state);
     return [{ type: "run_resumed", corrections: {}, model: state.model }];
@@ -117,7 +120,9 @@ function checkInvariants(state) {
   expect(shape, "each call has one result, right after it").toEqual(valid);
   expect(entries.at(-1).role).not.toBe("assistant");
   const told = entries.flatMap(({ role, text }) => (role === "user" && text.match(/<\d+>/g)) || []);
-  expect(told, "each message is told once, in order").toEqual(state.messages.slice(heard - told.length, heard));
+  expect(told, "each message is told once, in order").toEqual(
+    state.messages.slice(heard - told.length, heard).map(({ text }) => text),
+  );
 }
 
 const Move = fc.tuple(

@@ -2,10 +2,14 @@ import type {
   Agent,
   Belonging,
   Checkpoint,
+  DeliveryChoice,
   Entry,
   EventOf,
+  Image,
   ModelChoice,
   OpenWait,
+  PersonEdit,
+  PersonMessage,
   Plan,
   Prepared,
   Proof,
@@ -31,6 +35,8 @@ export interface Conversation {
   entries: Entry[];
   /** How many of the person's messages it holds, as history in its first brief or as they came. */
   heard: number;
+  /** How many of the person's edits it has been told of. */
+  editsHeard: number;
   /** The tokens that the provider counted up to the last reply, and an estimate of those added since. */
   countedTokens: number;
   addedTokens: number;
@@ -93,6 +99,9 @@ export interface RunState {
   workflow: Workflow;
   model: ModelChoice;
   belonging: Belonging;
+  /** Those that came with the task's text. */
+  images: Image[];
+  fork: Pick<EventOf<"run_forked">, "from" | "isUnderWay"> | null;
 
   prepared: Prepared | null;
   baseline: ProofRun | null;
@@ -102,8 +111,10 @@ export interface RunState {
   /** The latest conversation of each agent. */
   conversations: ReadonlyMap<string, Conversation>;
   /** The person's messages. Those from `heard` on have not reached an agent yet. */
-  messages: string[];
+  messages: PersonMessage[];
   heard: number;
+  /** Messages that are held until the agent has finished what it is doing. */
+  queued: (PersonMessage & { queuedId: number })[];
   /** The agent that each message reached first. */
   hearers: string[];
   answers: { question: string; answer: string }[];
@@ -115,6 +126,9 @@ export interface RunState {
   files: Checkpoint;
   /** Null until a first change is saved. */
   checkpoint: string | null;
+  edits: PersonEdit[];
+  /** True when the person, and no agent, is why the proof may no longer cover the change. */
+  isEditedSinceProof: boolean;
   /** The command lines that are running, by id. */
   commands: ReadonlyMap<string, string>;
   warnings: string[];
@@ -126,6 +140,10 @@ export interface RunState {
   work: Work | null;
   review: Review | null;
   proof: Proof | null;
+  hunksRequest: { id: number; seconds: number } | null;
+  delivery: DeliveryChoice;
+  /** What `checkpoint` was when the run last completed. */
+  completedCheckpoint: string | null;
   branch: string | null;
   deliveredCommit: string | null;
   pullRequest: PullRequest | null;
@@ -142,6 +160,7 @@ export function startState({
   workflow,
   model,
   belonging,
+  images = [],
   seq,
   at,
 }: EventOf<"run_started">): RunState {
@@ -156,6 +175,8 @@ export function startState({
     workflow,
     model,
     belonging,
+    images,
+    fork: null,
     prepared: null,
     baseline: null,
     visit: null,
@@ -163,6 +184,7 @@ export function startState({
     conversations: new Map(),
     messages: [],
     heard: 0,
+    queued: [],
     hearers: [],
     answers: [],
     wait: null,
@@ -170,6 +192,8 @@ export function startState({
     endings: 0,
     files: new Map(),
     checkpoint: null,
+    edits: [],
+    isEditedSinceProof: false,
     commands: new Map(),
     warnings: [],
     usage: { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 },
@@ -178,6 +202,9 @@ export function startState({
     work: null,
     review: null,
     proof: null,
+    hunksRequest: null,
+    delivery: {},
+    completedCheckpoint: null,
     branch: null,
     deliveredCommit: null,
     pullRequest: null,

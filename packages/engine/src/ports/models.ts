@@ -15,6 +15,8 @@ export interface ModelRequest {
   system: string;
   tools: readonly ToolOffer[];
   entries: readonly Entry[];
+  /** The entries' images in base 64, by blob. */
+  images?: ReadonlyMap<string, string>;
   /** The adapter lowers this to what the model allows. */
   maxOutputTokens: number;
   effort: Effort | null;

@@ -1,4 +1,12 @@
-import type { Base, Checkpoint, FileChange, FileVersion, ProjectSettings } from "../protocol/index.ts";
+import type {
+  Base,
+  Checkpoint,
+  FileChange,
+  FileVersion,
+  ProjectSettings,
+  TextMatches,
+  TextQuery,
+} from "../protocol/index.ts";
 import type { CommandResult, Sandbox } from "./sandbox.ts";
 
 /** Bytes by git's object id. */
@@ -52,8 +60,8 @@ export interface Workspace {
    * With `newFilesAreGenerated`, files that have appeared stay out of the change from now on.
    */
   snapshot(checkpoint: Checkpoint, hint?: { written?: string; newFilesAreGenerated?: boolean }): Promise<Snapshot>;
-  /** Undoes whatever differs from the checkpoint. Ignored and generated files stay. */
-  restore(checkpoint: Checkpoint): Promise<void>;
+  /** Undoes whatever differs from the checkpoint. Ignored and generated files stay. `paths` limits it to those. */
+  restore(checkpoint: Checkpoint, paths?: string[]): Promise<void>;
   /** Ends the sandbox and removes the files. Safe to call twice. */
   close(): Promise<void>;
 }
@@ -85,6 +93,10 @@ export interface Project extends BaseTree {
   readonly settings: ProjectSettings;
   readonly blobs: Blobs;
   isDenied(path: string): boolean;
+  /** Why no change may put a file at this path, if there is a reason. */
+  refusal(path: string): "bad_name" | "denied" | null;
+  /** Looks through the base with the change laid over it. Needs no sandbox. */
+  search(checkpoint: Checkpoint, query: TextQuery): Promise<TextMatches>;
   /** Submodules and LFS files that a workspace will lack, as sentences for a person. */
   missingParts(): Promise<string[]>;
   openWorkspace(overlay: Overlay, signal: AbortSignal): Promise<Workspace>;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { BlobId } from "./files.ts";
 
 export const Provider = z.enum(["anthropic", "openai", "mistral", "xai", "local", "tour"]);
 export type Provider = z.infer<typeof Provider>;
@@ -59,8 +60,15 @@ export const Reply = z.object({
 });
 export type Reply = z.infer<typeof Reply>;
 
+export const ImageType = z.enum(["image/png", "image/jpeg", "image/webp", "image/gif"]);
+export type ImageType = z.infer<typeof ImageType>;
+
+/** An image that a person gave. Its bytes are a blob of the run. */
+export const Image = z.object({ blob: BlobId, mediaType: ImageType });
+export type Image = z.infer<typeof Image>;
+
 export type Entry =
-  | { role: "user"; text: string }
+  | { role: "user"; text: string; images?: Image[] }
   | { role: "assistant"; blocks: Block[] }
   /** `index` counts the tool calls of the assistant entry before it, since providers' ids can repeat. */
   | { role: "tool"; index: number; text: string; isError: boolean };

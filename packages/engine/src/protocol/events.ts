@@ -1,11 +1,14 @@
 import { z } from "zod";
-import { ModelRef, Rates, Reply, ToolOffer } from "./conversation.ts";
+import { Image, ModelRef, Rates, Reply, ToolOffer } from "./conversation.ts";
+import { DeliveryChoice } from "./delivery.ts";
+import { PersonEdit } from "./edits.ts";
 import { Base, FileChange, ProjectSettings, SandboxKind } from "./files.ts";
 import { PullRequest } from "./github.ts";
+import { HunkTrial } from "./hunks.ts";
 import { Proof, ProofRun, ProofRunName } from "./proof.ts";
 import { Corrections, TaskOptions } from "./requests.ts";
-import { TaskError, Wait } from "./task.ts";
-import { Submission, ToolResult } from "./tools.ts";
+import { Plan, TaskError, Wait } from "./task.ts";
+import { PlanSubmission, Submission, ToolResult } from "./tools.ts";
 import { Workflow } from "./workflow.ts";
 
 /** Stored with every event. Raise it with any change that an older event would not parse under. */
@@ -35,12 +38,17 @@ const Prepared = z.object({
 });
 export type Prepared = z.infer<typeof Prepared>;
 
-const InputReason = z.enum(["brief", "message", "no_tool_call", "cut_off", "repeating", "wrap_up"]);
+const InputReason = z.enum(["brief", "message", "edits", "no_tool_call", "cut_off", "repeating", "wrap_up"]);
 export type InputReason = z.infer<typeof InputReason>;
 
 /** Who runs a command: an agent, the engine setting up the agents' workspace, or a run of the proof. */
 const CommandSource = z.enum(["agent", "setup", ...ProofRunName.options]);
 export type CommandSource = z.infer<typeof CommandSource>;
+
+const Images = z.array(Image).optional();
+
+const PersonMessage = z.object({ text: z.string(), files: z.array(z.string()).optional(), images: Images });
+export type PersonMessage = z.infer<typeof PersonMessage>;
 
 function event<Type extends string, Shape extends z.ZodRawShape>(
   type: Type,
@@ -58,10 +66,19 @@ export const EventBody = z.discriminatedUnion("type", [
     workflow: Workflow,
     model: ModelChoice,
     belonging: Belonging,
+    images: Images,
+  }),
+  /** The run starts from the files that another had at `seq`. With `isUnderWay`, it needs no planning. */
+  event("run_forked", {
+    from: z.object({ id: z.string(), name: z.string(), seq: z.number() }),
+    plan: Plan.nullable(),
+    isUnderWay: z.boolean(),
   }),
   /** A worker has the run, with a new workspace. Whatever was in flight before is lost. */
   event("lease_taken", {}),
   event("project_prepared", { prepared: Prepared }),
+  /** The change was moved onto a newer commit. The `file_changed` events after it are against that one. */
+  event("base_updated", { prepared: Prepared }),
   /** A workspace opened in another kind of sandbox than the run was last known to have. */
   event("sandbox_changed", { sandbox: SandboxKind }),
   event("baseline_recorded", { run: ProofRun }),
@@ -70,8 +87,8 @@ export const EventBody = z.discriminatedUnion("type", [
   event("action_ended", { outcome: z.string() }),
 
   event("conversation_started", { system: z.string(), tools: z.array(ToolOffer) }),
-  /** Text for the agent. `heard` counts the person's messages that the conversation now holds. */
-  event("input_added", { reason: InputReason, text: z.string(), heard: z.number().optional() }),
+  /** Text for the agent. `heard` counts the person's messages, or their edits, that the conversation now holds. */
+  event("input_added", { reason: InputReason, text: z.string(), heard: z.number().optional(), images: Images }),
   event("reply_requested", { maxOutputTokens: z.number() }),
   event("text_streamed", { text: z.string() }),
   event("model_retrying", { message: z.string(), attempt: z.number(), delayMs: z.number() }),
@@ -85,15 +102,33 @@ export const EventBody = z.discriminatedUnion("type", [
   event("command_ended", { commandId: z.string(), exitCode: z.number().nullable() }),
   event("file_changed", { change: FileChange, diff: z.string() }),
   event("checkpoint_saved", { hash: z.string() }),
+  /** Follows the checkpoint that a person's own edit made. */
+  event("files_edited", { edit: PersonEdit }),
   event("proof_recorded", { proof: Proof }),
+  event("hunks_requested", { seconds: z.number() }),
+  /** Adds to the proof of `checkpoint`. A trial replaces an earlier one of the same hunk. */
+  event("hunks_tried", { checkpoint: z.string(), trials: z.array(HunkTrial), done: z.boolean() }),
   event("branch_delivered", { branch: z.string(), commit: z.string() }),
   /** Opened, or brought up to date with a later delivery. */
   event("pull_request_opened", { pullRequest: PullRequest }),
   event("pull_request_merged", { number: z.number() }),
 
   event("wait_opened", { wait: Wait }),
-  event("wait_answered", { approved: z.boolean(), text: z.string() }),
-  event("message_sent", { text: z.string() }),
+  event("wait_answered", {
+    approved: z.boolean(),
+    text: z.string(),
+    plan: PlanSubmission.optional(),
+    delivery: DeliveryChoice.optional(),
+  }),
+  /** `queuedId` is the `seq` at which it was queued, if it was. */
+  event("message_sent", { ...PersonMessage.shape, queuedId: z.number().optional() }),
+  event("message_queued", PersonMessage.shape),
+  event("message_withdrawn", { queuedId: z.number() }),
+  event("model_changed", { model: ModelChoice }),
+  /** The agents forget what came after `toSeq`, and all but the first `messages` of the person's. */
+  event("run_rewound", { toSeq: z.number(), messages: z.number() }),
+  /** The person takes the change as it stands to a review. */
+  event("review_requested", {}),
   event("run_resumed", { corrections: Corrections, model: ModelChoice }),
   event("run_completed", {}),
   event("run_failed", { error: TaskError }),

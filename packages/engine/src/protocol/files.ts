@@ -4,8 +4,10 @@ import { z } from "zod";
 export const FileMode = z.enum(["100644", "100755", "120000"]);
 export type FileMode = z.infer<typeof FileMode>;
 
-/** `blob` is git's object id of the bytes, which is also their key in the blob store. */
-export const FileVersion = z.object({ blob: z.string().regex(/^[0-9a-f]{40}$/), mode: FileMode });
+/** Git's object id of some bytes, which is also their key in the blob store. */
+export const BlobId = z.string().regex(/^[0-9a-f]{40}$/);
+
+export const FileVersion = z.object({ blob: BlobId, mode: FileMode });
 export type FileVersion = z.infer<typeof FileVersion>;
 
 /** How one path differs from the base commit. */
@@ -27,6 +29,15 @@ export type Checkpoint = ReadonlyMap<string, FileChange>;
 export function sameVersion(a: FileVersion | null | undefined, b: FileVersion | null | undefined): boolean {
   return a?.blob === b?.blob && a?.mode === b?.mode;
 }
+
+/** Lines that differ, with no context. Lines count from 1, and a side with no lines starts at the line that follows. */
+export const Hunk = z.object({
+  oldStart: z.number(),
+  oldLines: z.number(),
+  newStart: z.number(),
+  newLines: z.number(),
+});
+export type Hunk = z.infer<typeof Hunk>;
 
 /** Where a task starts, pinned when its repository is first read. */
 export const Base = z.object({

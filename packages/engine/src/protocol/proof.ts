@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { HunkReport } from "./hunks.ts";
 
 export const Verdict = z.enum(["unchecked", "failed", "disputed", "proven", "passing"]);
 export type Verdict = z.infer<typeof Verdict>;
@@ -77,5 +78,7 @@ export const Proof = z.object({
   runs: z.array(ProofRun),
   /** Changed paths that hold tests or decide what the checks run. */
   changedTests: z.array(z.string()),
+  /** Which hunks a test defends. Absent until they have been tried. */
+  hunks: HunkReport.optional(),
 });
 export type Proof = z.infer<typeof Proof>;

@@ -1,9 +1,12 @@
 import { z } from "zod";
-import { Provider } from "./conversation.ts";
-import { OnGuard } from "./tools.ts";
+import { ImageType, Provider } from "./conversation.ts";
+import { DeliveryChoice } from "./delivery.ts";
+import { HunkSeconds } from "./hunks.ts";
+import { OnGuard, PlanSubmission } from "./tools.ts";
 import { Name } from "./workflow.ts";
 
-const MAX_TEXT_CHARACTERS = 100_000;
+export const MAX_TEXT_CHARACTERS = 100_000;
+export const MAX_IMAGES = 4;
 
 export const Text = z
   .string()
@@ -21,6 +24,11 @@ export const Key = z
   .string()
   .trim()
   .regex(/^[\x21-\x7e]{1,4096}$/, "must be the key alone, with no spaces or line breaks in it");
+
+const NamedFiles = z.array(Line).max(50);
+const ImageUpload = z.object({ mediaType: ImageType, data: z.base64().min(1) });
+export type ImageUpload = z.infer<typeof ImageUpload>;
+const imageFields = { images: z.array(ImageUpload).max(MAX_IMAGES).optional().describe("Shown to the model.") };
 
 const keyFields = {
   anthropic_key: Key.optional().describe("An Anthropic key for this task alone, which is never stored."),
@@ -50,7 +58,7 @@ export const TaskOptions = z.object({
     .default("plan")
     .describe("plan waits for approval of the plan, and execute goes straight on."),
   review: z.boolean().default(false).describe("Waits for a person to review the diff before delivery."),
-  files: z.array(Line).max(50).default([]).describe("Paths for the first prompt."),
+  files: NamedFiles.default([]).describe("Paths for the first prompt."),
   model: Line.optional().describe("As provider/model."),
   on_guard: OnGuard.default("ask").describe("What follows a destructive command."),
   workflow: Name.default("task").describe("task, quick, or one of your own."),
@@ -58,12 +66,15 @@ export const TaskOptions = z.object({
     .record(Name, z.number().int().min(1000))
     .default({})
     .describe("The tokens that an agent may write in one visit, by the agent's name."),
+  hunk_seconds: HunkSeconds.optional().describe(
+    "While the task waits for review, spends this long on finding which hunks a test defends. Default: 0.",
+  ),
   ...limitFields,
   ...checkFields,
 });
 export type TaskOptions = z.infer<typeof TaskOptions>;
 
-export const TaskRequest = TaskOptions.extend(keyFields);
+export const TaskRequest = TaskOptions.extend({ ...keyFields, ...imageFields });
 export type TaskRequest = z.infer<typeof TaskRequest>;
 
 export const Answer = z.object({
@@ -75,10 +86,21 @@ export const Answer = z.object({
 });
 export type Answer = z.infer<typeof Answer>;
 
+export const Approval = Answer.extend({
+  plan: PlanSubmission.optional().describe("At a plan: the plan as you have edited it."),
+  delivery: DeliveryChoice.optional().describe("At a review: how to deliver the change."),
+});
+export type Approval = z.infer<typeof Approval>;
+
 export const Rejection = Answer.extend({ reason: z.string().max(MAX_TEXT_CHARACTERS).optional() });
 export type Rejection = z.infer<typeof Rejection>;
 
-export const Message = Answer.extend({ text: Text });
+export const Message = Answer.extend({
+  text: Text,
+  files: NamedFiles.optional().describe("Paths whose contents go with the message."),
+  ...imageFields,
+  later: z.boolean().optional().describe("Holds the message until the agent has finished what it is doing."),
+});
 export type Message = z.infer<typeof Message>;
 
 /** What a person may correct when a task goes on. */
@@ -87,6 +109,20 @@ export type Corrections = z.infer<typeof Corrections>;
 
 export const Resumption = Answer.extend({ ...Corrections.shape, ...keyFields, model: Line.optional() });
 export type Resumption = z.infer<typeof Resumption>;
+
+export const ModelWish = z.object({ model: Line.describe("As provider/model."), ...keyFields });
+export type ModelWish = z.infer<typeof ModelWish>;
+
+export const Moment = z.object({
+  seq: z.number().int().min(1).describe("A place in the task's log: a public event's id, without its last digit."),
+});
+export type Moment = z.infer<typeof Moment>;
+
+export const Fork = Moment.extend({
+  task: Text.optional().describe("Another instruction. Default: the same task, tried again from there."),
+  ...ModelWish.partial().shape,
+});
+export type Fork = z.infer<typeof Fork>;
 
 export const TaskQuery = z.object({
   cursor: z.coerce

@@ -42,7 +42,7 @@ export type Wait = z.infer<typeof Wait>;
 const OpenWait = z.intersection(z.object({ id: z.string() }), Wait);
 export type OpenWait = z.infer<typeof OpenWait>;
 
-const Plan = PlanSubmission.extend({ filesAffected: z.array(z.string()), estimatedCost: z.number().nullable() });
+export const Plan = PlanSubmission.extend({ filesAffected: z.array(z.string()), estimatedCost: z.number().nullable() });
 export type Plan = z.infer<typeof Plan>;
 
 const Result = z.object({

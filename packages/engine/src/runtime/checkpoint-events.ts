@@ -1,15 +1,57 @@
-import type { FileUpdate } from "../ports/workspace.ts";
-import { type Checkpoint, type EventBody, sameVersion } from "../protocol/index.ts";
+import type { Blobs, FileUpdate } from "../ports/workspace.ts";
+import { type Checkpoint, type EventBody, type PersonEdit, sameVersion } from "../protocol/index.ts";
 import { checkpointHash } from "../support/checkpoint-hash.ts";
+import { contentOf, describeChange } from "../workspace/index.ts";
+
+const TOLD_DIFF_CHARACTERS = 8000;
+
+export function advance(checkpoint: Checkpoint, updates: FileUpdate[]): Checkpoint {
+  const next = new Map(checkpoint);
+  for (const { diff: _diff, ...change } of updates) {
+    if (sameVersion(change.before, change.after)) next.delete(change.path);
+    else next.set(change.path, change);
+  }
+  return next;
+}
+
+/** The paths at which two checkpoints on one base differ. */
+export function pathsBetween(one: Checkpoint, other: Checkpoint): string[] {
+  if (one === other) return [];
+  const isSame = (path: string): boolean =>
+    one.has(path) && other.has(path) && sameVersion(one.get(path)?.after, other.get(path)?.after);
+  return [...new Set([...one.keys(), ...other.keys()])].filter((path) => !isSame(path));
+}
 
 /** The events that move a checkpoint on by these updates. */
 export function checkpointEvents(checkpoint: Checkpoint, updates: FileUpdate[]): EventBody[] {
   if (updates.length === 0) return [];
-  const next = new Map(checkpoint);
-  const changes = updates.map(({ diff, ...change }): EventBody => {
-    if (sameVersion(change.before, change.after)) next.delete(change.path);
-    else next.set(change.path, change);
-    return { type: "file_changed", change, diff };
-  });
-  return [...changes, { type: "checkpoint_saved", hash: checkpointHash(next) }];
+  const changes = updates.map(({ diff, ...change }): EventBody => ({ type: "file_changed", change, diff }));
+  return [...changes, { type: "checkpoint_saved", hash: checkpointHash(advance(checkpoint, updates)) }];
+}
+
+/** What the agents will be told of a person's updates: the step from the checkpoint, not from the base. */
+export async function describeEdit(
+  checkpoint: Checkpoint,
+  updates: FileUpdate[],
+  { way, blobs }: { way: PersonEdit["way"]; blobs: Blobs },
+): Promise<EventBody> {
+  let diff = "";
+  for (const { path, before, after } of updates) {
+    if (diff.length > TOLD_DIFF_CHARACTERS) break;
+    const was = checkpoint.has(path) ? (checkpoint.get(path)?.after ?? null) : before;
+    diff += describeChange(path, await contentOf(was, blobs), await contentOf(after, blobs)).diff;
+  }
+  if (diff.length > TOLD_DIFF_CHARACTERS) diff = `${diff.slice(0, TOLD_DIFF_CHARACTERS)}…`;
+  return { type: "files_edited", edit: { way, paths: updates.map(({ path }) => path), diff } };
+}
+
+/** The updates that turn one checkpoint into another on the same base. */
+export async function updatesBetween(from: Checkpoint, to: Checkpoint, blobs: Blobs): Promise<FileUpdate[]> {
+  const updates: FileUpdate[] = [];
+  for (const path of pathsBetween(from, to)) {
+    const change = to.get(path);
+    const before = await contentOf((change ?? from.get(path))?.before ?? null, blobs);
+    updates.push(describeChange(path, before, change ? await contentOf(change.after, blobs) : before));
+  }
+  return updates;
 }

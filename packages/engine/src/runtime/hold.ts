@@ -7,7 +7,7 @@ import { type EventBody, isOutage, isProblem, isTaskProblemCode, messageOf } fro
 import { createBell } from "../support/bell.ts";
 import type { Parts } from "./parts.ts";
 import { perform } from "./perform.ts";
-import { createRecorder } from "./recorder.ts";
+import { createRecorder, type EventsFor } from "./recorder.ts";
 import { createResources, type Resources } from "./resources.ts";
 
 const RENEWALS_PER_LEASE = 3;
@@ -52,7 +52,7 @@ export class Hold {
       signal: this.over.signal,
       onSandbox: async (sandbox) => {
         if (sandbox !== this.state.prepared?.sandbox)
-          await this.append([{ type: "sandbox_changed", sandbox }], this.over.signal);
+          await this.append(() => [{ type: "sandbox_changed", sandbox }], this.over.signal);
       },
     });
   }
@@ -67,7 +67,7 @@ export class Hold {
     try {
       // First, so that the key is blanked even from what is appended before the first model call.
       await parts.keychain.recall(this.state);
-      if (!control.draining.aborted) await this.append([{ type: "lease_taken" }], this.over.signal);
+      if (!control.draining.aborted) await this.append(() => [{ type: "lease_taken" }], this.over.signal);
       while (!this.over.signal.aborted && !control.signal.aborted) await this.step();
     } catch (error) {
       if (!this.over.signal.aborted) this.stop({ error });
@@ -123,7 +123,7 @@ export class Hold {
   private async run(effect: Effect, signal: AbortSignal): Promise<void> {
     const { parts, resources, state } = this;
     const record = createRecorder(
-      (bodies) => this.append(bodies, signal),
+      (eventsFor) => this.append(eventsFor, signal),
       () => this.state.seq,
     );
     try {
@@ -146,11 +146,11 @@ export class Hold {
     );
   }
 
-  private append(bodies: EventBody[], signal: AbortSignal): Promise<void> {
+  private append(eventsFor: EventsFor, signal: AbortSignal): Promise<void> {
     return this.inTurn(async () => {
       for (;;) {
         signal.throwIfAborted();
-        const outcome = await this.vital(this.parts.log.append(this.state, bodies, this.lease));
+        const outcome = await this.vital(this.parts.log.append(this.state, eventsFor(this.state), this.lease));
         if (outcome === "lease_lost") this.stop();
         else if (outcome === "moved") await this.catchUp();
         else return this.see(outcome);

@@ -1,5 +1,6 @@
 import { deliverAction } from "../actions/deliver.ts";
-import { proveAction, recordBaseline } from "../actions/prove.ts";
+import { proveAction, proveAgain, recordBaseline } from "../actions/prove.ts";
+import { tryHunks } from "../actions/try-hunks.ts";
 import type { Effect } from "../core/decide.ts";
 import type { ActionName } from "../protocol/index.ts";
 import type { EffectContext } from "./effect-context.ts";
@@ -19,6 +20,10 @@ export function perform(effect: Effect, context: EffectContext): Promise<void> {
       return prepare(context);
     case "baseline":
       return recordBaseline(context);
+    case "prove_again":
+      return proveAgain(context);
+    case "try_hunks":
+      return tryHunks(context);
     case "brief":
       return brief(context);
     case "tell":

@@ -1,13 +1,18 @@
+import type { RunState } from "../core/state.ts";
 import type { WatchCommand } from "../ports/workspace.ts";
 import type { CommandSource, EventBody } from "../protocol/index.ts";
 
 /** Streamed pieces wait this long for company, so that a chatty stream makes few events. */
 const COALESCE_MS = 80;
 
+/** Events that depend on the run as it is when they land. It is asked again if the log has moved. */
+export type EventsFor = (state: RunState) => EventBody[];
+
 /** How one effect writes to the log. */
 export interface Recorder {
   /** Appends the events together, after whatever is waiting. */
   commit(...bodies: EventBody[]): Promise<void>;
+  commitFor(eventsFor: EventsFor): Promise<void>;
   streamText(text: string): void;
   /** Forgets streamed text that is still waiting, for when the whole reply is about to be recorded. */
   dropText(): void;
@@ -24,7 +29,7 @@ function joined(last: EventBody | undefined, next: EventBody): EventBody | null 
   return null;
 }
 
-export function createRecorder(append: (bodies: EventBody[]) => Promise<void>, currentSeq: () => number): Recorder {
+export function createRecorder(append: (eventsFor: EventsFor) => Promise<void>, currentSeq: () => number): Recorder {
   let waiting: EventBody[] = [];
   let timer: NodeJS.Timeout | undefined;
 
@@ -38,7 +43,7 @@ export function createRecorder(append: (bodies: EventBody[]) => Promise<void>, c
 
   async function commit(...bodies: EventBody[]): Promise<void> {
     const all = [...takeWaiting(), ...bodies];
-    if (all.length > 0) await append(all);
+    if (all.length > 0) await append(() => all);
   }
 
   function stream(body: EventBody): void {
@@ -51,6 +56,10 @@ export function createRecorder(append: (bodies: EventBody[]) => Promise<void>, c
 
   return {
     commit,
+    commitFor(eventsFor) {
+      const earlier = takeWaiting();
+      return append((state) => [...earlier, ...eventsFor(state)]);
+    },
     streamText: (text) => stream({ type: "text_streamed", text }),
     dropText() {
       waiting = waiting.filter(({ type }) => type !== "text_streamed");

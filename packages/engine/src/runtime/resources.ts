@@ -1,14 +1,7 @@
 import { type RunState, required } from "../core/state.ts";
-import type { Project, Repositories, Workspace } from "../ports/workspace.ts";
+import type { Project, Repositories } from "../ports/workspace.ts";
 import type { SandboxKind } from "../protocol/index.ts";
-
-/** The agents' workspace, and what has been done in this copy of it. */
-interface Bench {
-  workspace: Workspace;
-  /** The visit that used it last. */
-  visitId: number | undefined;
-  ranCommands: boolean;
-}
+import { Bench } from "./bench.ts";
 
 /** What one lease has open. Each part opens on first use. */
 export interface Resources {
@@ -16,6 +9,7 @@ export interface Resources {
   project(state: RunState): Promise<Project>;
   /** Takes over a project that is already open. */
   adopt(project: Project): void;
+  /** With its files as `state` has them. */
   bench(state: RunState): Promise<Bench>;
   hasWorkspace(): boolean;
   close(): Promise<void>;
@@ -54,7 +48,7 @@ export function createResources(repositories: () => Promise<Repositories>, lifet
   async function createBench(state: RunState): Promise<Bench> {
     const overlay = new Map([...state.files].map(([path, { after }]) => [path, after]));
     const workspace = await (await project(state)).openWorkspace(overlay, lifetime.signal);
-    return { workspace, visitId: state.visit?.id, ranCommands: false };
+    return new Bench(workspace, state);
   }
 
   return {
@@ -66,9 +60,7 @@ export function createResources(repositories: () => Promise<Repositories>, lifet
     async bench(state) {
       openBench ??= createBench(state);
       const bench = await openBench;
-      // Each visit starts from the checkpoint, whatever a verifier's commands or a background process have written.
-      if (bench.visitId !== state.visit?.id) await bench.workspace.restore(state.files);
-      bench.visitId = state.visit?.id;
+      await bench.follow(state);
       return bench;
     },
     hasWorkspace: () => openBench !== null,

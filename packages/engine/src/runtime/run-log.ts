@@ -18,6 +18,9 @@ const REMEMBERED_MS = 60_000;
 
 interface Start extends Placement {
   event: Extract<EventBody, { type: "run_started" }>;
+  /** Events that are true of the run from its start, as a fork's files are. */
+  inherited?: EventBody[];
+  blobs?: Buffer[];
 }
 
 /** The only way in and out of runs' logs. Keys are blanked here, before anything is stored or shown. */
@@ -80,8 +83,8 @@ export function createRunLog({ runs, queue, keychain, meter }: LogParts): RunLog
 
     async create(starts, batch) {
       const made = [];
-      for (const { event, ...placement } of starts) {
-        const settled = settle(null, [withoutKeys(event, await keychain.keysOf(event))], Date.now());
+      for (const { event, inherited = [], ...placement } of starts) {
+        const settled = settle(null, [withoutKeys(event, await keychain.keysOf(event)), ...inherited], Date.now());
         const row = { ...placement, ...toAppend(null, settled), summary: taskOf(settled.state) };
         made.push({ ...settled, row: { ...row, afterId: event.belonging.afterId } });
       }

@@ -30,7 +30,10 @@ function fromRow({ seq, type, version, at, data }: EventRow): RunEvent {
   return { ...EventBody.parse({ ...JSON.parse(data), type }), seq, at: at.getTime() };
 }
 
-function runRow(owner: string, { summary, events, watch, blobs: _blobs, ...columns }: NewRun): Prisma.RunCreateManyInput {
+function runRow(
+  owner: string,
+  { summary, events, watch, blobs: _blobs, ...columns }: NewRun,
+): Prisma.RunCreateManyInput {
   const { id, name, status, batchId } = summary;
   const reporting = { watched: watch !== null, unreported: watch !== null };
   return {

@@ -8,8 +8,11 @@ import { openProject } from "./project.ts";
 import { createStorage } from "./storage.ts";
 
 export type { Reach } from "./access.ts";
-export { DEFAULT_FILE_LIMITS } from "./limits.ts";
-export { buildPatch } from "./patch.ts";
+export { isBinary, splitHunks, withoutHunk } from "./hunks.ts";
+export { DEFAULT_FILE_LIMITS, MAX_CHANGED_FILES } from "./limits.ts";
+export { buildPatch, type Content, contentOf, describeChange } from "./patch.ts";
+
+export { collidesWith } from "./paths.ts";
 
 export interface RepositoriesOptions {
   /** The data folder. */

@@ -16,6 +16,10 @@ const NO_BLOB = "0".repeat(40);
 const BASE85 = Buffer.from("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~");
 const BYTES_PER_LINE = 52;
 
+export async function contentOf(version: FileVersion | null, blobs: Blobs): Promise<Content | null> {
+  return version && { version, bytes: await blobs.get(version.blob) };
+}
+
 /** A path's change with its diff for people to read, in which binary content is only named. */
 export function describeChange(path: string, old: Content | null, next: Content | null): FileUpdate {
   const sides = { path, before: old?.version ?? null, after: next?.version ?? null };

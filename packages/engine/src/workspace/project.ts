@@ -10,6 +10,7 @@ import { deliver } from "./deliver.ts";
 import { explain } from "./git.ts";
 import { type Mirror, type MirrorParts, openMirror } from "./mirror.ts";
 import { missingParts } from "./missing-parts.ts";
+import { searchFiles } from "./search.ts";
 import { keyOf } from "./storage.ts";
 import { emptyTree, readTree, type Tree } from "./tree.ts";
 import { openWorkspace } from "./workspace.ts";
@@ -48,6 +49,8 @@ export async function openProject(
     files: files.files,
     read: files.read,
     isDenied: files.isDenied,
+    refusal: files.refusal,
+    search: (checkpoint, query) => searchFiles(checkpoint, query, { ...parts, files, mirror, commit: base.commit }),
     missingParts: () => missingParts(tree, files),
     openWorkspace: (overlay, signal) =>
       openWorkspace(overlay, signal, { ...parts, origin, base: files, settings, checkOut }),

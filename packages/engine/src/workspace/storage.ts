@@ -29,7 +29,7 @@ export function keyOf(...parts: unknown[]): string {
   return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 32);
 }
 
-export async function writeTree(folder: string, files: Record<string, string>): Promise<void> {
+export async function writeTree(folder: string, files: Record<string, string | Buffer>): Promise<void> {
   await Promise.all(
     Object.entries(files).map(async ([path, content]) => {
       await mkdir(path.endsWith("/") ? join(folder, path) : dirname(join(folder, path)), { recursive: true });

@@ -78,7 +78,11 @@ export async function startTracker(given: Omit<SnapshotParts, "disk">): Promise<
       }
       return { updates, leftOut: untold(leftOut) };
     },
-    async restore(checkpoint) {
+    async restore(checkpoint, paths) {
+      if (paths) {
+        const files = paths.map((path) => [path, versionIn(checkpoint, path, base)] as const);
+        return put(new Map(files));
+      }
       await scan("agent");
       // These go first, since they decide which of the other files are ignored and so must stay.
       await undo(checkpoint, (path) => nameOf(path) === ".gitignore");

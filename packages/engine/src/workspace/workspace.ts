@@ -121,6 +121,6 @@ function assemble({ sandbox, tracker, cache, settings, isPlainBase }: Pieces): O
     sandbox: { ...sandbox, run: soiling(sandbox.run), write: soiling(sandbox.write), remove: soiling(sandbox.remove) },
     setUp: (options) => inTurn(() => setUp(options)),
     snapshot: (checkpoint, hint) => inTurn(() => tracker.snapshot(checkpoint, hint)),
-    restore: soiling((checkpoint) => inTurn(() => tracker.restore(checkpoint))),
+    restore: soiling((checkpoint, paths) => inTurn(() => tracker.restore(checkpoint, paths))),
   };
 }

@@ -1,19 +1,24 @@
 import { setTimeout } from "node:timers/promises";
 import { currentAgent, currentConversation, type RunState, required } from "../../core/state.ts";
 import type { ModelRequest } from "../../ports/models.ts";
+import type { Blobs } from "../../ports/workspace.ts";
 import { Problem } from "../../protocol/index.ts";
 import type { EffectContext } from "../effect-context.ts";
 
 const MOST_ATTEMPTS = 7;
 const FIRST_DELAY_MS = 500;
 
-function requestOf(state: RunState): ModelRequest {
+async function requestOf(state: RunState, blobs: Blobs): Promise<ModelRequest> {
   const { id, system, tools, entries } = currentConversation(state);
+  const images = new Map<string, string>();
+  for (const { blob } of entries.flatMap((entry) => (entry.role === "user" && entry.images) || []))
+    images.set(blob, (await blobs.get(blob)).toString("base64"));
   return {
     model: state.model.ref,
     system,
     tools,
     entries,
+    images,
     maxOutputTokens: required(state.visit?.request, "model call due").maxOutputTokens,
     effort: currentAgent(state).effort,
     cacheKey: `${state.id}:${id}`,
@@ -34,7 +39,7 @@ export async function callModel({ state, parts, record, signal }: EffectContext)
   if ("missing" in connection) {
     return record.commit({ type: "wait_opened", wait: { kind: "key", reason: connection.missing } });
   }
-  const request = requestOf(state);
+  const request = await requestOf(state, parts.store.blobsOf(state.id));
   for (let attempt = 1; ; attempt++) {
     const outcome = await parts.models.call(connection, request, { signal, onText: record.streamText });
     record.dropText();

@@ -1,10 +1,20 @@
 import { briefValues } from "../../context/brief.ts";
+import { namedFiles } from "../../context/named-files.ts";
 import { compileTemplate } from "../../context/templates.ts";
 import { visitLimit } from "../../core/budget.ts";
 import { currentAgent, currentConversation, required } from "../../core/state.ts";
-import type { EventBody, InputReason } from "../../protocol/index.ts";
+import type { EventBody, EventOf, Image, InputReason } from "../../protocol/index.ts";
 import { offerTools } from "../../tools/index.ts";
 import type { EffectContext } from "../effect-context.ts";
+
+const TOLD_EDITS = 8;
+const TOLD_PATHS = 100;
+
+type Input = Pick<EventOf<"input_added">, "text" | "heard" | "images">;
+
+function withImages(images: Image[]): Pick<Input, "images"> {
+  return images.length > 0 ? { images } : {};
+}
 
 /** Opens a visit. A conversation's system text and tools are frozen here, because providers sign and cache them. */
 export async function brief({ state, resources, record }: EffectContext): Promise<void> {
@@ -18,22 +28,35 @@ export async function brief({ state, resources, record }: EffectContext): Promis
     tools: offerTools([...agent.tools, agent.submit]),
   });
   const text = compileTemplate(agent.brief, partials)(values).trim();
-  await record.commit(...(returning ? [] : [start()]), { type: "input_added", reason: "brief", text });
+  const images = withImages(returning ? [] : state.images);
+  await record.commit(...(returning ? [] : [start()]), { type: "input_added", reason: "brief", text, ...images });
 }
 
-export async function tell(
-  reason: Exclude<InputReason, "brief">,
-  { state, parts, record }: EffectContext,
-): Promise<void> {
-  const submit_tool = currentAgent(state).submit;
-  if (reason === "message") {
-    const text = parts.note("message", {
-      submit_tool,
-      messages: state.messages.slice(currentConversation(state).heard),
-    });
-    return record.commit({ type: "input_added", reason, text, heard: state.messages.length });
-  }
+async function messageInput({ state, parts, resources }: EffectContext): Promise<Input> {
+  const unheard = state.messages.slice(currentConversation(state).heard);
+  const paths = unheard.flatMap(({ files = [] }) => files);
+  const text = parts.note("message", {
+    submit_tool: currentAgent(state).submit,
+    messages: unheard.map((message) => message.text),
+    named_files: paths.length > 0 ? await namedFiles(paths, state.files, await resources.project(state)) : [],
+  });
+  return { text, heard: state.messages.length, ...withImages(unheard.flatMap(({ images = [] }) => images)) };
+}
+
+function editsInput({ state, parts }: EffectContext): Input {
+  const unheard = state.edits.slice(currentConversation(state).editsHeard);
+  const paths = [...new Set(unheard.flatMap((edit) => edit.paths))].slice(0, TOLD_PATHS);
+  return { text: parts.note("edits", { paths, edits: unheard.slice(-TOLD_EDITS) }), heard: state.edits.length };
+}
+
+async function inputFor(reason: Exclude<InputReason, "brief">, context: EffectContext): Promise<Input> {
+  if (reason === "message") return messageInput(context);
+  if (reason === "edits") return editsInput(context);
+  const { state, parts } = context;
   const tokens_left = visitLimit(state) - required(state.visit, "visit").writtenTokens;
-  const text = parts.note(reason, { submit_tool, tokens_left });
-  return record.commit({ type: "input_added", reason, text });
+  return { text: parts.note(reason, { submit_tool: currentAgent(state).submit, tokens_left }) };
+}
+
+export async function tell(reason: Exclude<InputReason, "brief">, context: EffectContext): Promise<void> {
+  await context.record.commit({ type: "input_added", reason, ...(await inputFor(reason, context)) });
 }

@@ -1,19 +1,20 @@
 import { stripVTControlCharacters } from "node:util";
-import { type Call, currentAgent, currentConversation, required } from "../../core/state.ts";
+import { type Call, currentAgent, currentConversation, type RunState, required } from "../../core/state.ts";
 import { runsOnly } from "../../policy/index.ts";
 import type { ToolContext, ToolOutcome } from "../../ports/tools.ts";
 import type { Snapshot } from "../../ports/workspace.ts";
 import { Problem } from "../../protocol/index.ts";
 import { runTool } from "../../tools/index.ts";
+import type { Bench } from "../bench.ts";
 import { checkpointEvents } from "../checkpoint-events.ts";
 import type { EffectContext } from "../effect-context.ts";
 
 const SETUP_OUTPUT_CHARACTERS = 2000;
 const LEFT_OUT_PATHS_SHOWN = 20;
+const NO_CHANGE: Snapshot = { updates: [], leftOut: [] };
 
 /** Readies a workspace for its first command, and gives what the agent should know about it. */
-async function readyForCommands({ state, parts, resources, record, signal }: EffectContext): Promise<string[]> {
-  const bench = await resources.bench(state);
+async function readyForCommands(bench: Bench, { state, parts, record, signal }: EffectContext): Promise<string[]> {
   if (bench.ranCommands) return [];
   bench.ranCommands = true;
   const remarks = currentConversation(state).ranCommands ? [parts.note("workspace_rebuilt")] : [];
@@ -30,7 +31,7 @@ async function toolContext(call: Call, context: EffectContext, remarks: string[]
   return {
     offered: [...agent.tools, agent.submit],
     sandbox: async () => (await resources.bench(state)).workspace.sandbox,
-    beforeCommand: async () => void remarks.push(...(await readyForCommands(context))),
+    beforeCommand: async () => void remarks.push(...(await readyForCommands(await resources.bench(state), context))),
     watch: record.watch("agent"),
     isDenied: (path) => project.isDenied(path),
     lastSeen: (path) => currentConversation(state).seen.get(path),
@@ -51,11 +52,21 @@ async function snapshotAfter(
 ): Promise<Snapshot> {
   // What an agent without the editing tools does in a shell is scratch work, and is undone at the next visit.
   const mayChangeFiles = currentAgent(state).tools.some((tool) => tool === "edit" || tool === "write");
-  if (!touched || !mayChangeFiles) return { updates: [], leftOut: [] };
-  const { workspace } = await resources.bench(state);
-  if ("path" in touched) return workspace.snapshot(state.files, { written: touched.path });
+  if (!touched) return NO_CHANGE;
+  const bench = await resources.bench(state);
+  if (!mayChangeFiles) return bench.passOverScratch().then(() => NO_CHANGE);
+  if ("path" in touched) return bench.snapshot({ written: touched.path });
   const { checks } = required(state.prepared, "project").settings;
-  return workspace.snapshot(state.files, { newFilesAreGenerated: await runsOnly(touched.command, checks) });
+  return bench.snapshot({ newFilesAreGenerated: await runsOnly(touched.command, checks) });
+}
+
+/**
+ * The files that the person has edited without this call's knowing, where theirs is the version that stands. `edit`
+ * and `write` look at a file before they change it, so only a shell command is blind to an edit from before it began.
+ */
+function contestedPaths(call: Call, began: RunState, now: RunState): Set<string> {
+  const known = call.name === "bash" ? currentConversation(began).editsHeard : began.edits.length;
+  return new Set(now.edits.slice(known).flatMap(({ paths }) => paths));
 }
 
 /** Runs the next tool call. Its result and the checkpoint after it are recorded together. */
@@ -72,11 +83,14 @@ export async function runCall(context: EffectContext): Promise<void> {
     const shown = leftOut.slice(0, LEFT_OUT_PATHS_SHOWN);
     remarks.push(parts.note("left_out", { files: shown, more: leftOut.length - shown.length }));
   }
-  const result = { ...outcome.result, text: [outcome.result.text, ...remarks].join("\n\n") };
-  return record.commit(...checkpointEvents(state.files, updates), {
-    type: "tool_ended",
-    result,
-    submission: outcome.submission,
+  return record.commitFor((now) => {
+    const contested = contestedPaths(call, state, now);
+    const kept = updates.filter(({ path }) => !contested.has(path));
+    const paths = updates.map(({ path }) => path).filter((path) => contested.has(path));
+    const overruled = paths.length > 0 ? [parts.note("overruled", { paths })] : [];
+    const text = [outcome.result.text, ...remarks, ...overruled].join("\n\n");
+    const result = { ...outcome.result, text, ...(paths.length > 0 && { isError: true, seen: undefined }) };
+    return [...checkpointEvents(now.files, kept), { type: "tool_ended", result, submission: outcome.submission }];
   });
 }
 

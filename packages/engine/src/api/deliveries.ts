@@ -1,0 +1,1 @@
+export type Deliveries = Record<string, never>;

@@ -1,0 +1,1 @@
+export type History = Record<string, never>;

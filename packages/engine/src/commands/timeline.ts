@@ -1,0 +1,101 @@
+import { randomUUID } from "node:crypto";
+import { reviewEvents } from "../core/answers.ts";
+import { reduce } from "../core/reduce.ts";
+import { reviewStep } from "../core/routing.ts";
+import type { RunState } from "../core/state.ts";
+import {
+  type EventBody,
+  type Fork,
+  MAX_TEXT_CHARACTERS,
+  type Prepared,
+  Problem,
+  type Task,
+  type User,
+} from "../protocol/index.ts";
+import { checkpointEvents, updatesBetween } from "../runtime/checkpoint-events.ts";
+import { answer, nextModel } from "./answer.ts";
+import { type Installation, ownRun, requireTrust } from "./installation.ts";
+import { requirePrice } from "./model-choice.ts";
+import { BY_ITSELF, createRunOnce, IN_FRONT } from "./new-runs.ts";
+
+/** A fork's files are copied in one transaction. */
+const MOST_FORKED_BYTES = 100 * 1024 * 1024;
+
+async function runAt({ store }: Installation, now: RunState, seq: number): Promise<RunState & { prepared: Prepared }> {
+  let state: RunState | null = null;
+  for (let reached = 0; reached < seq && seq <= now.seq; ) {
+    const events = (await store.runs.read(now.id, reached)).events.filter((event) => event.seq <= seq);
+    for (const event of events) state = reduce(state, event);
+    reached = events.at(-1)?.seq ?? seq;
+  }
+  if (state?.prepared) return { ...state, prepared: state.prepared };
+  throw new Problem("invalid_input", `The task had no files at ${seq}. Give the seq of one of its checkpoints.`);
+}
+
+export function rewindTask(
+  installation: Installation,
+  user: User,
+  { id, seq }: { id: string; seq: number },
+): Promise<Task> {
+  return answer(installation, { user, id, startsWork: true }, async (state) => {
+    const then = await runAt(installation, state, seq);
+    if (then.prepared.base.commit !== state.prepared?.base.commit) {
+      throw new Problem("conflict", "The task has moved to a newer base since then. Fork from that moment instead.");
+    }
+    const updates = await updatesBetween(state.files, then.files, installation.store.blobsOf(id));
+    // An earlier rewind may have cut the messages short, after which later ones took their places.
+    const shared = then.messages.findIndex(({ text }, place) => text !== state.messages[place]?.text);
+    const stop: EventBody[] = reviewStep(state) ? reviewEvents(state) : [{ type: "run_cancelled", reason: "" }];
+    return [
+      { type: "run_rewound", toSeq: seq, messages: shared < 0 ? then.messages.length : shared },
+      ...checkpointEvents(state.files, updates),
+      ...stop,
+    ];
+  });
+}
+
+async function blobsToCopy({ store }: Installation, { id, files, images }: RunState): Promise<Buffer[]> {
+  if ([...files.values()].reduce((sum, { size }) => sum + size, 0) > MOST_FORKED_BYTES) {
+    throw new Problem("too_large", `A change of over ${MOST_FORKED_BYTES} bytes can't be forked. Rewind it instead.`);
+  }
+  const versions = [...files.values()].flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
+  const blobs: Buffer[] = [];
+  for (const blob of new Set([...versions, ...images].map((held) => held.blob)))
+    blobs.push(await store.blobsOf(id).get(blob));
+  return blobs;
+}
+
+export async function forkTask(
+  installation: Installation,
+  user: User,
+  { id, fork }: { id: string; fork: Fork },
+): Promise<Task> {
+  const now = await ownRun(installation, user, id);
+  requireTrust(user, "builder", "start work");
+  const then = await runAt(installation, now, fork.seq);
+  const { workflow, images, prepared, files } = then;
+  const model = await nextModel(installation, now, fork);
+  requirePrice(model, now.options.max_cost);
+
+  // The new run starts its conversations afresh, so what the person had said by then goes into its task.
+  const earlier = [then.options.task, ...then.messages.map(({ text }) => text)].join("\n\n");
+  const isUnderWay = files.size > 0;
+  const task =
+    fork.task && isUnderWay ? installation.note("fork_task", { task: fork.task, earlier }) : (fork.task ?? earlier);
+  const inherited: EventBody[] = [
+    { type: "project_prepared", prepared },
+    ...checkpointEvents(new Map(), await updatesBetween(new Map(), files, installation.store.blobsOf(id))),
+    {
+      type: "run_forked",
+      from: { id, name: now.name, seq: fork.seq },
+      plan: isUnderWay && !fork.task ? then.plan : null,
+      isUnderWay,
+    },
+  ];
+  const options = { ...now.options, task: task.slice(0, MAX_TEXT_CHARACTERS), model: fork.model ?? now.options.model };
+  const draft = { options, workflow, model, images, inherited, blobs: await blobsToCopy(installation, then) };
+  return createRunOnce(installation, user, {
+    idempotencyKey: null,
+    draft: async () => ({ ...draft, ...IN_FRONT, id: randomUUID(), belonging: BY_ITSELF }),
+  });
+}

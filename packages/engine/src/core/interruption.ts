@@ -1,0 +1,25 @@
+import { withCall } from "./reduce-agent.ts";
+import { type RunState, type Visit, withVisit } from "./state.ts";
+
+export const NO_STRIKES = { repliesWithoutCall: 0, repeats: 0 } satisfies Partial<Visit>;
+export const FULL_ALLOWANCE = { writtenTokens: 0, toldToWrapUp: false } satisfies Partial<Visit>;
+
+/** Whatever was running has been stopped from outside. A model call is judged against the budget anew. */
+export function interrupt(state: RunState): RunState {
+  const stopped = withVisit({ ...state, commands: new Map() }, { request: null });
+  return state.visit?.calls[0]?.phase === "running" ? withCall(stopped, { phase: "interrupted" }) : stopped;
+}
+
+export function reopen(state: RunState): RunState {
+  const fault = state.visit?.fault === "refused" ? null : (state.visit?.fault ?? null);
+  return withVisit(
+    {
+      ...state,
+      ended: null,
+      wait: null,
+      attempts: new Map(),
+      baseline: state.baseline?.failedSetup ? null : state.baseline,
+    },
+    { request: null, fault, isWrittenOff: Boolean(state.visit?.outcome), ...NO_STRIKES, ...FULL_ALLOWANCE },
+  );
+}

@@ -1,0 +1,98 @@
+import type { EventOf, ModelChoice } from "../protocol/index.ts";
+import { totalTokens } from "./budget.ts";
+import { interrupt, NO_STRIKES, reopen } from "./interruption.ts";
+import { withoutProof } from "./proof-state.ts";
+import { filesAffectedBy, withCall } from "./reduce-agent.ts";
+import { type Call, type Conversation, currentStep, type RunState, required, withVisit } from "./state.ts";
+
+/** Matches no blob, so that an agent must read the file again before it may write over it. */
+const UNSEEN = "";
+
+function withConversations(state: RunState, change: (talk: Conversation) => Partial<Conversation>): RunState {
+  const conversations = new Map([...state.conversations].map(([name, talk]) => [name, { ...talk, ...change(talk) }]));
+  return { ...state, conversations };
+}
+
+export function changeModel(state: RunState, model: ModelChoice): RunState {
+  const cost = totalTokens(state.usage) === 0 && model.rates ? 0 : state.cost;
+  // Another model or key has none of the conversations in its cache.
+  return withConversations({ ...state, model, cost }, () => ({ cachedAt: null }));
+}
+
+export function resume(state: RunState, { corrections, model }: EventOf<"run_resumed">): RunState {
+  const { setup, checks } = corrections;
+  const next = changeModel({ ...reopen(state), options: { ...state.options, ...corrections } }, model);
+  if (!state.prepared || (setup === undefined && checks === undefined)) return next;
+  const settings = {
+    ...state.prepared.settings,
+    ...(setup === undefined ? {} : { setup: setup.trim() || null }),
+    ...(checks === undefined ? {} : { checks, source: "task" as const }),
+  };
+  return withoutProof({ ...next, prepared: { ...state.prepared, settings } });
+}
+
+/** Whoever stopped a task and now writes to it must be heard before it does what it was about to. */
+function dropCalls(state: RunState): RunState {
+  const calls = state.visit?.calls.map(
+    (call): Call => (call.phase === "requested" ? { ...call, phase: "dropped" } : call),
+  );
+  return withVisit(state, { calls });
+}
+
+export function unqueue(state: RunState, queuedId: number | undefined): RunState {
+  return { ...state, queued: state.queued.filter((message) => message.queuedId !== queuedId) };
+}
+
+export function receiveMessage(state: RunState, { text, files, images, queuedId }: EventOf<"message_sent">): RunState {
+  const step = currentStep(state);
+  const messages = [...state.messages, { text, files, images }];
+  const received = withVisit({ ...unqueue(state, queuedId), messages, attempts: new Map() }, NO_STRIKES);
+  const next = state.ended ? dropCalls(reopen(received)) : received;
+  // A step that is standing still is left at once. An action under way finishes first.
+  const leavesStep = step !== null && ("ask" in step || ("action" in step && state.ended !== null));
+  if (!leavesStep) return next;
+  const outcome = state.visit?.outcome ?? ("ask" in step ? "revise" : "message");
+  return withVisit({ ...next, wait: null }, { outcome });
+}
+
+export function answerWait(state: RunState, { approved, text, plan, delivery }: EventOf<"wait_answered">): RunState {
+  const wait = required(state.wait, "open wait");
+  const next = { ...state, wait: null };
+  if (wait.kind === "review") return withVisit({ ...next, delivery: delivery ?? {} }, { outcome: "approved" });
+  if (wait.kind === "plan") {
+    const estimatedCost = state.plan?.estimatedCost ?? null;
+    const edited = plan && { ...plan, filesAffected: filesAffectedBy(plan), estimatedCost };
+    return withVisit({ ...next, plan: edited ?? state.plan }, { outcome: "approved" });
+  }
+  const answers =
+    wait.kind === "question" ? [...state.answers, { question: wait.question, answer: text }] : state.answers;
+  return withCall({ ...next, answers }, { answer: { approved, text } });
+}
+
+export function recordEdit(state: RunState, { edit }: EventOf<"files_edited">): RunState {
+  return withConversations({ ...state, edits: [...state.edits, edit], isEditedSinceProof: true }, ({ seen }) => ({
+    seen: new Map([...seen, ...edit.paths.map((path) => [path, UNSEEN] as const)]),
+  }));
+}
+
+export function updateBase(state: RunState, { prepared }: EventOf<"base_updated">): RunState {
+  return withoutProof({ ...state, prepared, isEditedSinceProof: true });
+}
+
+export function requestReview(state: RunState): RunState {
+  return { ...reopen(interrupt(state)), isEditedSinceProof: true };
+}
+
+export function rewind(state: RunState, { messages }: EventOf<"run_rewound">): RunState {
+  return {
+    ...withVisit(interrupt(state), { calls: [] }),
+    conversations: new Map(),
+    messages: state.messages.slice(0, messages),
+    heard: Math.min(state.heard, messages),
+    hearers: state.hearers.slice(0, messages),
+    edits: [],
+    warnings: [],
+    work: null,
+    review: null,
+  };
+}
