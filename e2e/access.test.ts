@@ -1,5 +1,12 @@
 import { beforeAll, expect, test } from "vitest";
 import { appRouter } from "../apps/web/server/trpc/router.ts";
+import { catalogueDoors } from "./doors/catalogue.ts";
+import { deliveryDoors } from "./doors/delivery.ts";
+import { PRIVATE } from "./doors/door.ts";
+import { historyDoors } from "./doors/history.ts";
+import { serverDoors } from "./doors/server.ts";
+import { taskDoors } from "./doors/tasks.ts";
+import { INVITATION, teamDoors } from "./doors/team.ts";
 import { calls, submitWork, write } from "./support/agents.ts";
 import { createClient } from "./support/client.ts";
 import { TOKEN } from "./support/product.ts";
@@ -8,7 +15,6 @@ import { addMember, ISSUER, issueJwt } from "./support/users.ts";
 
 const stage = useStage(({ variables, url }) => ({ ...variables, ...ISSUER, PROOFLOOP_GITHUB_URL: url }));
 
-const PRIVATE = "private words";
 const [IN, NO_ONE, TOO_LOW, NOT_YOURS] = ["let in", 401, 403, 404];
 const LEVELS = ["observer", "planner", "builder", "shipper"];
 /** The first four are the user whose task and batch these are. `other` is a shipper too. */
@@ -27,65 +33,7 @@ const RULES = {
   others: [NOT_YOURS, NOT_YOURS, NOT_YOURS, NOT_YOURS, IN, NOT_YOURS, NO_ONE],
 };
 
-/** A stale answer is 409, so each caller who is let in leaves the task as it was. */
-const STALE = { waitingId: "stale", text: "Hello." };
-const NEW_TASK = { task: "x", workflow: "none-such" };
-const INVITATION = { email: "invited@example.test" };
-const WRONG_KEY = { provider: "anthropic", key: "made-up-and-wrong" };
-
-/** Each door: its route, its procedure, its rule, what its `id` names, and its input. */
-const DOORS = [
-  ["GET /health", null, "open"],
-  ["GET /openapi.json", null, "open"],
-  ["POST /login", null, "open", null, { token: TOKEN }],
-  ["POST /join", null, "open", null, {}],
-  ["POST /logout", null, "open"],
-  ["GET /metrics", null, "owner"],
-  ["GET /me", null, "anyUser"],
-
-  ["POST /agent/task", "start", "startsWork", null, { ...NEW_TASK, idempotencyKey: "key" }],
-  [null, "startTour", "startsWork"],
-  ["GET /agent/tasks", "tasks", "anyUser", null, {}],
-  ["GET /agent/status/{id}", null, "own", "task"],
-  ["GET /agent/task/{id}/events", "log", "own", "task", { lastEventId: "0" }],
-  ["GET /agent/task/{id}/patch", "fileSides", "own", "task", { path: "a.txt" }],
-  ...["approve", "reject", "message", "resume"].map((verb) => [
-    `POST /agent/task/{id}/${verb}`,
-    verb,
-    "ownWork",
-    "task",
-    STALE,
-  ]),
-  ["POST /agent/task/{id}/cancel", "cancel", "own", "task", STALE],
-  ["POST /agent/task/{id}/merge", "merge", "ownMerge", "task", {}],
-  ["DELETE /agent/task/{id}", "remove", "own", "task", {}],
-
-  ["POST /batches", null, "startsWork", null, { tasks: [NEW_TASK] }],
-  ["GET /batches", "batches", "anyUser", null, {}],
-  ["GET /batches/{id}", "batch", "own", "batch", {}],
-  ["GET /batches/{id}/results", null, "own", "batch"],
-  ["POST /batches/{id}/cancel", "cancelBatch", "own", "batch", {}],
-  ["POST /batches/{id}/retry", "retryBatch", "ownWork", "batch", {}],
-  ["POST /dream-build", null, "job", null, { jobId: "job", specMarkdown: "x", callbackUrl: "http://127.0.0.1:1/" }],
-
-  ["GET /keys", "overview", "anyUser"],
-  ["POST /keys", "connectProvider", "anyUser", null, WRONG_KEY],
-  ["DELETE /keys/{id}", null, "anyUser", "provider"],
-  [null, "disconnectProvider", "anyUser", null, "xai"],
-  [null, "consentToNoSandbox", "owner", null, false],
-  ["GET /github", "github", "anyUser"],
-  ["POST /github", "connectGitHub", "anyUser", null, { token: "" }],
-  ["DELETE /github", "disconnectGitHub", "anyUser"],
-
-  ["GET /tokens", "tokens", "anyUser"],
-  ["POST /tokens", "createToken", "notIssuers", null, { name: "more" }],
-  ["DELETE /tokens/{id}", "revokeToken", "others", "token", {}],
-  ["GET /members", "roster", "owner"],
-  ["PATCH /members/{id}", "setTrust", "owner", "member", { trustLevel: "shipper" }],
-  ["DELETE /members/{id}", "removeMember", "owner", "spareMember", {}],
-  ["POST /invitations", "invite", "owner", null, INVITATION],
-  ["DELETE /invitations/{id}", "withdraw", "owner", "invitation", {}],
-];
+const DOORS = [serverDoors, taskDoors, deliveryDoors, historyDoors, catalogueDoors, teamDoors].flat();
 
 const jwtAs = (dreamTrustLevel) => issueJwt({ sub: "tenant", dreamTrustLevel });
 const ids = {};
@@ -114,7 +62,8 @@ beforeAll(async () => {
 function byRoute(route, { id, input, token }) {
   const [method, path] = route.split(" ");
   const body = method === "GET" ? undefined : JSON.stringify({ ...input, authToken: token });
-  return { url: `/api${path.replace("{id}", id)}`, method, body };
+  const query = method === "GET" ? `?${new URLSearchParams(input)}` : "";
+  return { url: `/api${path.replace("{id}", id)}${query}`, method, body };
 }
 
 function byProcedure(name, { id, input }) {

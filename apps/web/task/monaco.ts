@@ -1,8 +1,8 @@
 import { loader } from "@monaco-editor/react";
 import type * as MonacoModule from "monaco-editor";
-import { loadCodeFont, type Theme } from "../../client/browser.ts";
-import { baseName } from "../../client/format.ts";
-import { PALETTES } from "../palette.ts";
+import { loadCodeFont, type Theme } from "../client/browser.ts";
+import { baseName } from "../client/format.ts";
+import { PALETTES } from "./palette.ts";
 
 export type Monaco = typeof MonacoModule;
 

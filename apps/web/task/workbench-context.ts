@@ -1,9 +1,12 @@
+import type { CommandSource } from "@proofloop/engine/protocol";
 import { createContext, use } from "react";
 
 /** What one pane may ask of another. The functions never change, so using them renders nothing again. */
 export interface WorkbenchActions {
-  /** Null opens the task and its plan. */
-  open(path: string | null): void;
+  /** Opens a changed file's diff, or any other file in the editor. Null opens the task and its plan. */
+  open(path: string | null, place?: { line?: number; edit?: boolean }): void;
+  /** Shows what the agent's commands, or a run of the proof, printed. */
+  showOutput(source: CommandSource): void;
   focusComposer(): void;
 }
 

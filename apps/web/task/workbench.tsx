@@ -1,5 +1,5 @@
 import { statusOf, titleOf } from "@proofloop/engine/core";
-import { waitsForPerson } from "@proofloop/engine/protocol";
+import { type CommandSource, waitsForPerson } from "@proofloop/engine/protocol";
 import { CloudOff, Files, SquareTerminal } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { type ReactNode, useMemo, useRef, useState } from "react";
@@ -10,11 +10,11 @@ import { ActivityButton } from "../shell/activity-bar.tsx";
 import { Shell } from "../shell/shell.tsx";
 import { statusLabel } from "../ui/state.tsx";
 import { AgentPanel } from "./agent/agent-panel.tsx";
-import { ChangedFiles } from "./editor/changed-files.tsx";
 import { EditorArea } from "./editor/editor-area.tsx";
 import { NarrowLayout, type NarrowPane, WideLayout } from "./layouts.tsx";
 import type { RunView } from "./log/run-view.ts";
 import { OutputPanel } from "./output/output-panel.tsx";
+import { ChangedFiles } from "./review/changed-files.tsx";
 import { TaskStatusBar } from "./task-status-bar.tsx";
 import { type WorkbenchActions, WorkbenchContext } from "./workbench-context.ts";
 
@@ -37,6 +37,8 @@ export function Workbench({ view, isOffline }: { view: RunView; isOffline: boole
   const [showsChanges, setShowsChanges] = useState(true);
   const [showsOutput, setShowsOutput] = useState(true);
 
+  const [askedOutput, setAskedOutput] = useState<{ source: CommandSource } | null>(null);
+
   const changes = useMemo(() => [...state.files.values()].sort((a, b) => (a.path < b.path ? -1 : 1)), [state.files]);
   const [firstChanged = null] = state.files.keys();
   const openPath = search.get("view") === "task" ? null : (search.get("file") ?? firstChanged);
@@ -46,6 +48,11 @@ export function Workbench({ view, isOffline }: { view: RunView; isOffline: boole
       open(path) {
         history.replaceState(null, "", `?${new URLSearchParams(path === null ? { view: "task" } : { file: path })}`);
         setPane("changes");
+      },
+      showOutput(source) {
+        setShowsOutput(true);
+        setPane("output");
+        setAskedOutput({ source });
       },
       focusComposer() {
         flushSync(() => setPane("agent"));
@@ -72,9 +79,9 @@ export function Workbench({ view, isOffline }: { view: RunView; isOffline: boole
   const status = statusOf(state);
   const needsPerson = waitsForPerson(status) || status === "error";
   const panes = {
-    changes: <ChangedFiles changes={changes} openPath={openPath} hasEnded={state.ended !== null} />,
+    changes: <ChangedFiles state={state} openPath={openPath} />,
     editor: <EditorArea state={state} openPath={openPath} />,
-    output: <OutputPanel output={view.output} proof={state.proof} />,
+    output: <OutputPanel state={state} output={view.output} asked={askedOutput} />,
     agent: <AgentPanel view={view} composer={composer} need={need} />,
   };
   const tools = (

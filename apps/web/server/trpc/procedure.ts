@@ -29,7 +29,9 @@ export function publicError(error: TRPCError): TRPCError {
   return new TRPCError({ code, message: "The server did not understand the request. Reload the page." });
 }
 
-export const { router, procedure } = initTRPC.context<{ engine: Engine; user: User }>().create({
+export const ById = z.object({ id: z.string().max(200) });
+
+export const { router, procedure, mergeRouters } = initTRPC.context<{ engine: Engine; user: User }>().create({
   sse: { ping: { enabled: true, intervalMs: 5000 }, client: { reconnectAfterInactivityMs: 15_000 } },
   errorFormatter({ error }) {
     const shown = publicError(error);

@@ -1,9 +1,9 @@
-import { currentStep, type RunState } from "@proofloop/engine/core";
+import { currentStep, isStale, type RunState } from "@proofloop/engine/core";
 import { ArrowDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "../../ui/button.tsx";
 import { Spinner } from "../../ui/state.tsx";
-import { isStale, type RunView } from "../log/run-view.ts";
+import type { RunView } from "../log/run-view.ts";
 import type { Entry } from "../log/transcript.ts";
 import { EntryView, PersonSays } from "./entry-view.tsx";
 import { ProofCard } from "./proof-card.tsx";

@@ -5,8 +5,8 @@ import { baseName } from "../../client/format.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { Placeholder } from "../../ui/placeholder.tsx";
 import { reveal } from "../../ui/reveal.ts";
+import { ChangeView } from "../review/change-view.tsx";
 import { useWorkbench } from "../workbench-context.ts";
-import { FileView } from "./file-view.tsx";
 import { TaskOverview } from "./task-overview.tsx";
 
 /** Opening one more file closes the oldest tab. */
@@ -64,7 +64,7 @@ export function EditorArea({ state, openPath }: { state: RunState; openPath: str
       </nav>
       <div className="min-h-0 flex-1">
         {openPath === null && <TaskOverview state={state} />}
-        {change && <FileView key={change.path} taskId={state.id} change={change} />}
+        {change && <ChangeView key={change.path} state={state} change={change} line={null} />}
         {openPath !== null && !change && (
           <Placeholder icon={<FileCheck />} title="This file is no part of the change">
             <code className="text-xs">{openPath}</code>

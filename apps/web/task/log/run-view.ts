@@ -1,5 +1,5 @@
 import { type RunState, reduce } from "@proofloop/engine/core";
-import type { Proof, RunEvent } from "@proofloop/engine/protocol";
+import type { RunEvent } from "@proofloop/engine/protocol";
 import { foldOutput, NO_OUTPUT, type Output } from "./output.ts";
 import { type Entry, foldTranscript } from "./transcript.ts";
 
@@ -18,9 +18,4 @@ export function foldView(view: RunView | null, event: RunEvent): RunView {
     transcript: foldTranscript(view?.transcript ?? [], event, { before: view?.state ?? state, after: state }),
     output: foldOutput(view?.output ?? NO_OUTPUT, event),
   };
-}
-
-/** A run with no checkpoint has never changed a file, and a proof with none was made under other commands. */
-export function isStale(proof: Proof, { checkpoint }: RunState): boolean {
-  return proof.checkpoint === "" || (checkpoint !== null && proof.checkpoint !== checkpoint);
 }

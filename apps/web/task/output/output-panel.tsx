@@ -1,6 +1,7 @@
+import type { RunState } from "@proofloop/engine/core";
 import { type CommandSource, type Proof, ProofRunName } from "@proofloop/engine/protocol";
 import { Tabs } from "radix-ui";
-import { memo, type ReactNode, useState } from "react";
+import { memo, type ReactNode, useEffect, useState } from "react";
 import { Spinner } from "../../ui/state.tsx";
 import type { Output } from "../log/output.ts";
 import { RUN_NAMES } from "../run-names.ts";
@@ -18,13 +19,19 @@ function decidingRun(proof: Proof | null): CommandSource {
 }
 
 export const OutputPanel = memo(function OutputPanel({
+  state: { proof },
   output,
-  proof,
+  asked,
 }: {
+  state: RunState;
   output: Output;
-  proof: Proof | null;
+  /** A new object each time that another pane asks for a source to be shown. */
+  asked: { source: CommandSource } | null;
 }): ReactNode {
   const [chosen, setChosen] = useState<CommandSource | null>(null);
+  useEffect(() => {
+    if (asked) setChosen(asked.source);
+  }, [asked]);
   const running = new Set(Object.values(output.running).map(({ source }) => source));
   const isProofOver = running.size === 0 && (output.latest === "C" || output.latest === "D");
   const shown = chosen ?? (isProofOver ? decidingRun(proof) : output.latest) ?? "agent";

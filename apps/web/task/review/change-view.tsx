@@ -1,4 +1,5 @@
-import type { FileSide } from "@proofloop/engine/api";
+import type { Comparison } from "@proofloop/engine/api";
+import type { RunState } from "@proofloop/engine/core";
 import type { FileChange } from "@proofloop/engine/protocol";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Binary, Columns2, File, FileCog, Rows2, Weight } from "lucide-react";
@@ -15,7 +16,7 @@ import { Diff } from "./diff.tsx";
 
 const RETRY_MS = 3000;
 
-type Sides = { before: FileSide; after: FileSide };
+type Sides = Comparison;
 
 function sizeChange({ before, after }: Sides): string {
   if (before && after) return `From ${formatBytes(before.size)} to ${formatBytes(after.size)}.`;
@@ -45,14 +46,23 @@ function Contents({ change, sides, isSplit }: { change: FileChange; sides: Sides
   return <Diff path={change.path} before={before} after={after} isSplit={isSplit} />;
 }
 
-export const FileView = memo(function FileView({ taskId, change }: { taskId: string; change: FileChange }): ReactNode {
+interface ChangeViewProps {
+  state: RunState;
+  change: FileChange;
+  /** A line of the new side to bring into view. */
+  line: number | null;
+  /** True for an earlier checkpoint's change, on which nothing can be kept, dropped or commented. */
+  isPast?: boolean;
+}
+
+export const ChangeView = memo(function ChangeView({ state: { id: taskId }, change }: ChangeViewProps): ReactNode {
   const { path, before, after } = change;
   const [layout, setLayout] = useStoredText("diff-layout");
   const canSplit = useIsWide() && before !== null && after !== null;
   const isSplit = canSplit && layout === "split";
   const { data, error, refetch } = useQuery({
     queryKey: ["sides", taskId, path, before?.blob, after?.blob],
-    queryFn: () => client.fileSides.query({ id: taskId, path }),
+    queryFn: () => client.compare.query({ id: taskId, before: before?.blob ?? null, after: after?.blob ?? null }),
     placeholderData: keepPreviousData,
     refetchOnWindowFocus: false,
     refetchInterval: ({ state }) => state.error !== null && RETRY_MS,

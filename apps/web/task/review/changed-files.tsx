@@ -1,5 +1,6 @@
+import type { RunState } from "@proofloop/engine/core";
 import type { FileChange } from "@proofloop/engine/protocol";
-import { memo, type ReactNode } from "react";
+import { memo, type ReactNode, useMemo } from "react";
 import { baseName } from "../../client/format.ts";
 import { reveal } from "../../ui/reveal.ts";
 import { LineCounts } from "../../ui/state.tsx";
@@ -38,12 +39,13 @@ const FileRow = memo(function FileRow({ change, isOpen }: { change: FileChange; 
 });
 
 interface ChangedFilesProps {
-  changes: FileChange[];
+  state: RunState;
   openPath: string | null;
-  hasEnded: boolean;
 }
 
-export const ChangedFiles = memo(function ChangedFiles({ changes, openPath, hasEnded }: ChangedFilesProps): ReactNode {
+export const ChangedFiles = memo(function ChangedFiles({ state, openPath }: ChangedFilesProps): ReactNode {
+  const changes = useMemo(() => [...state.files.values()].sort((a, b) => (a.path < b.path ? -1 : 1)), [state.files]);
+  const hasEnded = state.ended !== null;
   const total = (field: "additions" | "deletions"): number => changes.reduce((sum, change) => sum + change[field], 0);
   return (
     <section aria-label="Changed files" className="flex h-full min-h-0 flex-col bg-panel">

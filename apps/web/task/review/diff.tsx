@@ -4,7 +4,7 @@ import type { editor } from "monaco-editor";
 import { type ReactNode, useMemo } from "react";
 import { useIsWide, useTheme } from "../../client/browser.ts";
 import { LoadFailure, Loading } from "../../ui/placeholder.tsx";
-import { languageOf, loadMonaco } from "./monaco.ts";
+import { languageOf, loadMonaco } from "../monaco.ts";
 import { WholeFile } from "./whole-file.tsx";
 
 const OPTIONS: editor.IDiffEditorConstructionOptions = {

@@ -5,9 +5,12 @@ import { openApiDocument } from "../openapi.ts";
 import { openRoute, type Route, route } from "../route.ts";
 import { accountRoutes } from "./accounts.ts";
 import { batchRoutes } from "./batches.ts";
+import { deliveryRoutes } from "./delivery.ts";
 import { githubRoutes } from "./github.ts";
+import { historyRoutes } from "./history.ts";
 import { keyRoutes } from "./keys.ts";
 import { taskRoutes } from "./tasks.ts";
+import { workRoutes } from "./work.ts";
 
 let document: object | undefined;
 
@@ -38,6 +41,8 @@ const serverRoutes: Route[] = [
 
 const GROUPS = {
   Tasks: taskRoutes,
+  "A task's work": [...workRoutes, ...deliveryRoutes],
+  History: historyRoutes,
   Batches: batchRoutes,
   Keys: keyRoutes,
   GitHub: githubRoutes,

@@ -1,5 +1,6 @@
 import {
   Answer,
+  Approval,
   Message,
   parseInput,
   Rejection,
@@ -75,7 +76,7 @@ export const taskRoutes: Route[] = [
     },
   ),
   route(
-    { is: "POST /agent/task/{id}/approve", summary: "Say yes to a plan, a command or a review", body: Answer, gives },
+    { is: "POST /agent/task/{id}/approve", summary: "Say yes to a plan, a command or a review", body: Approval, gives },
     ({ engine, user, id, body }) => engine.approve(user, id, body),
   ),
   route(

@@ -1,0 +1,27 @@
+import { InvitationForm, Resumption, TaskQuery, TokenForm, TrustLevel } from "@proofloop/engine/protocol";
+import { withRows } from "../batch-rows.ts";
+import { ById, procedure, router } from "../procedure.ts";
+
+export const teamRouter = router({
+  batches: procedure.input(TaskQuery).query(({ ctx, input }) => ctx.engine.batches(ctx.user, input)),
+  batch: procedure.input(ById).query(({ ctx, input }) => ctx.engine.batch(ctx.user, input.id).then(withRows)),
+  cancelBatch: procedure
+    .input(ById)
+    .mutation(({ ctx, input }) => ctx.engine.cancelBatch(ctx.user, input.id).then(withRows)),
+  retryBatch: procedure
+    .input(Resumption.extend(ById.shape))
+    .mutation(({ ctx, input: { id, ...resumption } }) =>
+      ctx.engine.retryBatch(ctx.user, id, resumption).then(withRows),
+    ),
+
+  roster: procedure.query(({ ctx }) => ctx.engine.access.roster(ctx.user)),
+  invite: procedure.input(InvitationForm).mutation(({ ctx, input }) => ctx.engine.access.invite(ctx.user, input)),
+  withdraw: procedure.input(ById).mutation(({ ctx, input }) => ctx.engine.access.withdraw(ctx.user, input.id)),
+  setTrust: procedure
+    .input(ById.extend({ trustLevel: TrustLevel }))
+    .mutation(({ ctx, input }) => ctx.engine.access.setTrust(ctx.user, input.id, input.trustLevel)),
+  removeMember: procedure.input(ById).mutation(({ ctx, input }) => ctx.engine.access.removeMember(ctx.user, input.id)),
+  tokens: procedure.query(({ ctx }) => ctx.engine.access.tokens(ctx.user)),
+  createToken: procedure.input(TokenForm).mutation(({ ctx, input }) => ctx.engine.access.createToken(ctx.user, input)),
+  revokeToken: procedure.input(ById).mutation(({ ctx, input }) => ctx.engine.access.revokeToken(ctx.user, input.id)),
+});
