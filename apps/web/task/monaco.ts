@@ -1,4 +1,5 @@
 import { loader } from "@monaco-editor/react";
+import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import type * as MonacoModule from "monaco-editor";
 import { loadCodeFont, type Theme } from "../client/browser.ts";
 import { baseName } from "../client/format.ts";
@@ -46,7 +47,12 @@ function themeData(theme: Theme): MonacoModule.editor.IStandaloneThemeData {
   };
 }
 
-export async function loadMonaco(): Promise<{ monaco: Monaco; fontFamily: string }> {
+export interface LoadedMonaco {
+  monaco: Monaco;
+  fontFamily: string;
+}
+
+async function loadMonaco(): Promise<LoadedMonaco> {
   loader.config({ paths: { vs: "/vs" } });
   const loading = loader.init().catch(() => {
     throw new Error("The editor's files did not arrive. Check that Proofloop is running.");
@@ -62,6 +68,17 @@ export async function loadMonaco(): Promise<{ monaco: Monaco; fontFamily: string
   for (const service of services) service.setModeConfiguration({});
   json.jsonDefaults.setModeConfiguration({ tokens: true });
   return { monaco, fontFamily };
+}
+
+/** Loads Monaco once for the page. Its loader remembers a failure, so the only retry is a reload. */
+export function useMonaco(): UseQueryResult<LoadedMonaco> {
+  return useQuery({
+    queryKey: ["monaco"],
+    queryFn: loadMonaco,
+    staleTime: "static",
+    gcTime: Number.POSITIVE_INFINITY,
+    structuralSharing: false,
+  });
 }
 
 export function languageOf(monaco: Monaco, path: string): string {

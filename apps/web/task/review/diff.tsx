@@ -1,10 +1,9 @@
 import { DiffEditor } from "@monaco-editor/react";
-import { useQuery } from "@tanstack/react-query";
 import type { editor } from "monaco-editor";
 import { type ReactNode, useMemo } from "react";
 import { useIsWide, useTheme } from "../../client/browser.ts";
 import { LoadFailure, Loading } from "../../ui/placeholder.tsx";
-import { languageOf, loadMonaco } from "../monaco.ts";
+import { languageOf, useMonaco } from "../monaco.ts";
 import { WholeFile } from "./whole-file.tsx";
 
 const OPTIONS: editor.IDiffEditorConstructionOptions = {
@@ -62,13 +61,7 @@ interface DiffProps {
 export function Diff({ path, before, after, isSplit }: DiffProps): ReactNode {
   const theme = useTheme();
   const isWide = useIsWide();
-  const { data, error } = useQuery({
-    queryKey: ["monaco"],
-    queryFn: loadMonaco,
-    staleTime: "static",
-    gcTime: Number.POSITIVE_INFINITY,
-    structuralSharing: false,
-  });
+  const { data, error } = useMonaco();
   const fontFamily = data?.fontFamily;
   const options = useMemo(
     () => ({
