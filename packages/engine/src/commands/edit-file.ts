@@ -37,6 +37,7 @@ async function sidesOf(path: string, { files }: RunState, project: Project): Pro
 }
 
 async function edited({ path, to }: FileEdit, { base, now }: Sides, blobs: Blobs): Promise<Content | null> {
+  if ("removed" in to) return null;
   if ("version" in to) return contentOf(to.version, blobs);
   const store = async (bytes: Buffer): Promise<Content> => ({
     bytes,
@@ -97,7 +98,10 @@ export async function editFile(
       if (!sides.now) requireFreePath(path, state, project);
       const update = describeChange(path, sides.base, next);
       if (!sameVersion(update.before, update.after)) requireRoom(state, update, installation.limits);
-      const how = { way: "text" in edit.to ? "editor" : "review", blobs: project.blobs } as const;
+      const how = {
+        way: "text" in edit.to || "removed" in edit.to ? "editor" : "review",
+        blobs: project.blobs,
+      } as const;
       return [...checkpointEvents(state.files, [update]), await describeEdit(state.files, [update], how)];
     });
   });

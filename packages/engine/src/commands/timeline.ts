@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { reviewEvents } from "../core/answers.ts";
 import { reduce } from "../core/reduce.ts";
 import { reviewStep } from "../core/routing.ts";
 import type { RunState } from "../core/state.ts";
@@ -45,11 +44,14 @@ export function rewindTask(
     const updates = await updatesBetween(state.files, then.files, installation.store.blobsOf(id));
     // An earlier rewind may have cut the messages short, after which later ones took their places.
     const shared = then.messages.findIndex(({ text }, place) => text !== state.messages[place]?.text);
-    const stop: EventBody[] = reviewStep(state) ? reviewEvents(state) : [{ type: "run_cancelled", reason: "" }];
     return [
-      { type: "run_rewound", toSeq: seq, messages: shared < 0 ? then.messages.length : shared },
+      {
+        type: "run_rewound",
+        toSeq: seq,
+        messages: shared < 0 ? then.messages.length : shared,
+        step: reviewStep(state),
+      },
       ...checkpointEvents(state.files, updates),
-      ...stop,
     ];
   });
 }

@@ -80,7 +80,7 @@ export function reviewEvents(state: RunState): EventBody[] {
   if (!state.prepared) throw new Problem("conflict", "The task has not read its repository, so it has no change yet.");
   if (!step)
     throw new Problem("conflict", `The workflow ${state.workflow.name} has no review. Send a message instead.`);
-  return [{ type: "review_requested" }, { type: "step_entered", step, counter: null }];
+  return [{ type: "review_requested", step }];
 }
 
 export function reopening(state: RunState): EventBody[] {

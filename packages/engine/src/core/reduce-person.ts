@@ -1,6 +1,6 @@
 import type { EventOf, ModelChoice } from "../protocol/index.ts";
 import { totalTokens } from "./budget.ts";
-import { interrupt, NO_STRIKES, reopen } from "./interruption.ts";
+import { NO_STRIKES, reopen } from "./interruption.ts";
 import { withoutProof } from "./proof-state.ts";
 import { filesAffectedBy, withCall } from "./reduce-agent.ts";
 import { type Call, type Conversation, currentStep, type RunState, required, withVisit } from "./state.ts";
@@ -79,13 +79,9 @@ export function updateBase(state: RunState, { prepared }: EventOf<"base_updated"
   return withoutProof({ ...state, prepared, isEditedSinceProof: true });
 }
 
-export function requestReview(state: RunState): RunState {
-  return { ...reopen(interrupt(state)), isEditedSinceProof: true };
-}
-
 export function rewind(state: RunState, { messages }: EventOf<"run_rewound">): RunState {
   return {
-    ...withVisit(interrupt(state), { calls: [] }),
+    ...withVisit(state, { calls: [], briefed: false, fault: null }),
     conversations: new Map(),
     messages: state.messages.slice(0, messages),
     heard: Math.min(state.heard, messages),

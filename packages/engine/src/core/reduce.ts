@@ -1,6 +1,6 @@
 import { type EventOf, type Result, type RunEvent, sameVersion } from "../protocol/index.ts";
 import { totalTokens } from "./budget.ts";
-import { FULL_ALLOWANCE, interrupt, NO_STRIKES } from "./interruption.ts";
+import { FULL_ALLOWANCE, interrupt, NO_STRIKES, reopen } from "./interruption.ts";
 import { recordProof, recordTrials } from "./proof-state.ts";
 import { addInput, dropReasoning, endCall, recordReply, startConversation, withCall } from "./reduce-agent.ts";
 import {
@@ -8,15 +8,14 @@ import {
   changeModel,
   receiveMessage,
   recordEdit,
-  requestReview,
   resume,
   rewind,
   unqueue,
   updateBase,
 } from "./reduce-person.ts";
-import { type RunState, required, startState, withEntry, withVisit } from "./state.ts";
+import { currentAgent, type RunState, required, startState, withEntry, withVisit } from "./state.ts";
 
-function enterStep(state: RunState, { seq, at, step, counter }: EventOf<"step_entered">): RunState {
+function enterStep(state: RunState, { seq, at, step, counter }: Omit<EventOf<"step_entered">, "type">): RunState {
   const { visit, attempts } = state;
   return {
     ...state,
@@ -44,6 +43,16 @@ function enterStep(state: RunState, { seq, at, step, counter }: EventOf<"step_en
 
 function end(state: RunState, ended: RunState["ended"]): RunState {
   return { ...interrupt(state), ended, endings: state.endings + 1, wait: null, hunksRequest: null };
+}
+
+function enterReview(state: RunState, { seq, at, step }: EventOf<"run_rewound" | "review_requested">): RunState {
+  if (step === null) return end(state, "cancelled");
+  // Calls that are left behind would never get their results, so that agent starts afresh if it is needed again.
+  const conversations = state.visit?.calls.length
+    ? withEntry(state.conversations, currentAgent(state).name, null)
+    : state.conversations;
+  const reopened = { ...reopen(interrupt(state)), conversations, isEditedSinceProof: true };
+  return enterStep(reopened, { seq, at, step, counter: null });
 }
 
 function resultOf(state: RunState): Result {
@@ -149,9 +158,9 @@ function apply(state: RunState, event: RunEvent): RunState {
     case "model_changed":
       return changeModel(state, event.model);
     case "run_rewound":
-      return rewind(state, event);
+      return enterReview(rewind(state, event), event);
     case "review_requested":
-      return requestReview(state);
+      return enterReview(state, event);
     case "run_resumed":
       return resume(state, event);
     case "run_completed":

@@ -3,7 +3,15 @@ import { expect, test } from "vitest";
 import { loadWorkflow } from "../context/workflow-files.ts";
 import { isProblem } from "../protocol/index.ts";
 import { runStarted } from "../testing/runs.ts";
-import { approval, cancellation, messageEvents, rejection, requireResumable } from "./answers.ts";
+import {
+  approval,
+  cancellation,
+  messageEvents,
+  queueEvents,
+  rejection,
+  reopening,
+  requireResumable,
+} from "./answers.ts";
 import { decide } from "./decide.ts";
 import { failure } from "./failure.ts";
 import { project } from "./public-events.ts";
@@ -51,6 +59,7 @@ function outcomeOf(effect, state, luck) {
     }
     case "tell": {
       const { reason } = effect;
+      if (reason === "edits") return [{ type: "input_added", reason, text: reason, heard: state.edits.length }];
       if (reason !== "message") return [{ type: "input_added", reason, text: reason }];
       const text = state.messages
         .slice(currentConversation(state).heard)
@@ -76,11 +85,13 @@ function outcomeOf(effect, state, luck) {
       return toolEvents(state, luck);
     case "report_stopped":
       return [{ type: "tool_ended", result: { text: "Interrupted.", isError: true } }];
+    case "prove_again":
+      return [{ type: "proof_recorded", proof: { verdict: "proven", checkpoint: state.checkpoint } }];
     case "act": {
       if (effect.action === "deliver") return [{ type: "action_ended", outcome: "delivered" }];
       const verdict = pick(luck, ["proven", "failed", "disputed"]);
       return [
-        { type: "proof_recorded", proof: { verdict } },
+        { type: "proof_recorded", proof: { verdict, checkpoint: state.checkpoint } },
         { type: "action_ended", outcome: verdict },
       ];
     }
@@ -93,10 +104,21 @@ const MOVES = {
     return effects.length > 0 ? outcomeOf(pick(luck, effects), state, luck) : [];
   },
   crash: (state) => (decide(state).length > 0 ? [{ type: "lease_taken" }] : []),
-  approve: approval,
+  approve: (state) => approval(state),
   reject: (state) => rejection(state, ""),
   cancel: cancellation,
   message: (state) => messageEvents(state, { text: `<${state.seq}>` }),
+  queue: (state) => queueEvents(state, { text: `<${state.seq}>` }),
+  edit: (state) =>
+    state.prepared
+      ? [
+          { type: "checkpoint_saved", hash: `${state.seq}` },
+          { type: "files_edited", edit: { way: "editor", paths: ["a"], diff: "" } },
+        ]
+      : [],
+  rewind: (state, luck) =>
+    state.prepared ? [{ type: "run_rewound", toSeq: 1, messages: luck % 3, step: luck % 5 > 0 ? "accept" : null }] : [],
+  reopen: reopening,
   resume(state) {
     requireResumable(state);
     return [{ type: "run_resumed", corrections: {}, model: state.model }];
@@ -113,6 +135,7 @@ function helpfulMove({ wait, ended }) {
 function checkInvariants(state) {
   expect(state.ended !== null || state.wait !== null || decide(state).length > 0, "it has stalled").toBe(true);
   if (state.ended === "complete") expect(state.heard, "a message went unheard").toBe(state.messages.length);
+  if (state.ended === "complete") expect(state.queued, "a queued message was never sent").toEqual([]);
   if (!decide(state).some(({ kind }) => kind === "call_model")) return;
   const { entries, heard } = currentConversation(state);
   const shape = entries.map(({ role, index }) => (role === "tool" ? index : role));

@@ -17,10 +17,14 @@ export type PersonEdit = z.infer<typeof PersonEdit>;
 
 export const FileEdit = z.object({
   path: FilePath,
-  expected: BlobId.nullable().describe("The blob that the edit was made on, or null for no file. Any other is 409."),
+  expected: BlobId.nullable()
+    .default(null)
+    .describe("The blob that the edit was made on. Leave it out for a new file."),
   to: z.union([
     z.strictObject({ text: z.string().describe("The file keeps its byte order mark and its line endings.") }),
-    z.strictObject({ version: FileVersion.nullable().describe("One that the task has had. Null removes the file.") }),
+    z.strictObject({ version: FileVersion.nullable().describe("One that the task has had.") }),
+    // A REST body's null counts as absent, so `version` can't say this there.
+    z.strictObject({ removed: z.literal(true) }),
     z.strictObject({ withoutHunk: z.number().int().min(0).describe("A place among the file's hunks, from 0.") }),
   ]),
 });

@@ -125,10 +125,13 @@ export const EventBody = z.discriminatedUnion("type", [
   event("message_queued", PersonMessage.shape),
   event("message_withdrawn", { queuedId: z.number() }),
   event("model_changed", { model: ModelChoice }),
-  /** The agents forget what came after `toSeq`, and all but the first `messages` of the person's. */
-  event("run_rewound", { toSeq: z.number(), messages: z.number() }),
+  /**
+   * The agents forget their conversations, and all but the first `messages` of the person's. The run goes to `step`,
+   * its review, or is cancelled where it has none. The files of `toSeq` follow.
+   */
+  event("run_rewound", { toSeq: z.number(), messages: z.number(), step: z.string().nullable() }),
   /** The person takes the change as it stands to a review. */
-  event("review_requested", {}),
+  event("review_requested", { step: z.string() }),
   event("run_resumed", { corrections: Corrections, model: ModelChoice }),
   event("run_completed", {}),
   event("run_failed", { error: TaskError }),
