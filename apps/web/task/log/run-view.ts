@@ -1,5 +1,6 @@
 import { type RunState, reduce } from "@proofloop/engine/core";
 import type { RunEvent } from "@proofloop/engine/protocol";
+import { type CheckpointMark, foldCheckpoints } from "./checkpoints.ts";
 import { foldOutput, NO_OUTPUT, type Output } from "./output.ts";
 import { type Entry, foldTranscript } from "./transcript.ts";
 
@@ -8,14 +9,27 @@ export interface RunView {
   state: RunState;
   transcript: readonly Entry[];
   output: Output;
+  /** Oldest first. The same array until one is added or named. */
+  checkpoints: readonly CheckpointMark[];
+  /** The type of the last event that was no `file_changed`. */
+  previous: RunEvent["type"];
 }
 
-export function foldView(view: RunView | null, event: RunEvent): RunView {
-  if (view && event.seq <= view.state.seq) return view;
-  const state = reduce(view?.state ?? null, event);
-  return {
-    state,
-    transcript: foldTranscript(view?.transcript ?? [], event, { before: view?.state ?? state, after: state }),
-    output: foldOutput(view?.output ?? NO_OUTPUT, event),
-  };
+/** The lists are copied once for a batch and then grow in place, so that folding a long log takes linear time. */
+export function foldView(view: RunView | null, events: readonly RunEvent[]): RunView | null {
+  let state = view?.state ?? null;
+  let { transcript = [], output = NO_OUTPUT, checkpoints = [], previous = "run_started" } = view ?? {};
+  const marks = [...checkpoints];
+  for (const event of events) {
+    if (state && event.seq <= state.seq) continue;
+    const after = reduce(state, event);
+    const run = { before: state ?? after, after, previous };
+    transcript = foldTranscript(transcript, event, run);
+    output = foldOutput(output, event);
+    if (foldCheckpoints(marks, event, run)) checkpoints = marks;
+    if (event.type !== "file_changed") previous = event.type;
+    state = after;
+  }
+  if (!state || state === view?.state) return view;
+  return { state, transcript, output, checkpoints, previous };
 }

@@ -16,7 +16,7 @@ interface Followed {
 }
 
 function receive(followed: Followed, batch: { events: RunEvent[]; caughtUp: boolean }): Followed {
-  return { view: batch.events.reduce(foldView, followed.view), isLoaded: followed.isLoaded || batch.caughtUp };
+  return { view: foldView(followed.view, batch.events), isLoaded: followed.isLoaded || batch.caughtUp };
 }
 
 /**
