@@ -1,10 +1,12 @@
-import { History, Keyboard, Layers, Moon, SquarePen, Sun, UserRound } from "lucide-react";
+import { History, Keyboard, Layers, Moon, Search, SquarePen, Sun, UserRound } from "lucide-react";
 import Link from "next/link";
 import { usePathname, useRouter } from "next/navigation";
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { chooseTheme, useTheme } from "../client/browser.ts";
-import { useShortcuts } from "../client/keyboard.ts";
+import { keyCaps } from "../client/keyboard.ts";
 import { Logo } from "../ui/logo.tsx";
+import { useCommandKeys, useCommands } from "./commands.ts";
+import { PALETTE_TITLE, Palette } from "./palette.tsx";
 import { ShortcutsDialog } from "./shortcuts-dialog.tsx";
 
 const ITEM =
@@ -19,7 +21,7 @@ const PAGES = [
 type ActivityButtonProps = ComponentProps<"button"> & { label: string; shortcut?: string };
 
 export function ActivityButton({ label, shortcut, className = "", ...rest }: ActivityButtonProps): ReactNode {
-  const title = shortcut ? `${label} (${shortcut.toUpperCase()})` : label;
+  const title = shortcut ? `${label} (${keyCaps(shortcut).join("+")})` : label;
   return <button type="button" aria-label={label} title={title} className={`${ITEM} ${className}`} {...rest} />;
 }
 
@@ -27,11 +29,19 @@ export function ActivityBar({ children }: { children: ReactNode }): ReactNode {
   const router = useRouter();
   const pathname = usePathname();
   const otherTheme = useTheme() === "dark" ? "light" : "dark";
-  const [showsShortcuts, setShowsShortcuts] = useState(false);
-  useShortcuts({
-    ...Object.fromEntries(PAGES.map(({ shortcut, href }) => [shortcut, () => router.push(href)])),
-    "?": () => setShowsShortcuts(true),
-  });
+  const [dialog, setDialog] = useState<"palette" | "shortcuts" | null>(null);
+  useCommandKeys();
+  useCommands([
+    ...PAGES.map(({ label, shortcut, href }) => ({
+      title: label,
+      group: "Go to" as const,
+      keys: shortcut,
+      run: () => router.push(href),
+    })),
+    { title: PALETTE_TITLE, group: "View", keys: "mod+k", run: () => setDialog("palette") },
+    { title: "Keyboard shortcuts", group: "View", keys: "?", run: () => setDialog("shortcuts") },
+    { title: `Switch to the ${otherTheme} theme`, group: "Settings", run: () => chooseTheme(otherTheme) },
+  ]);
   return (
     <nav
       aria-label="Proofloop"
@@ -55,11 +65,14 @@ export function ActivityBar({ children }: { children: ReactNode }): ReactNode {
       {children && <hr className="my-1 w-5" />}
       {children}
       <span className="flex-1" />
+      <ActivityButton label={PALETTE_TITLE} shortcut="mod+k" onClick={() => setDialog("palette")}>
+        <Search />
+      </ActivityButton>
       <ActivityButton
         label="Keyboard shortcuts"
         shortcut="?"
         className="max-wide:hidden"
-        onClick={() => setShowsShortcuts(true)}
+        onClick={() => setDialog("shortcuts")}
       >
         <Keyboard />
       </ActivityButton>
@@ -75,7 +88,8 @@ export function ActivityBar({ children }: { children: ReactNode }): ReactNode {
       >
         <UserRound />
       </Link>
-      <ShortcutsDialog open={showsShortcuts} onOpenChange={setShowsShortcuts} />
+      {dialog === "palette" && <Palette onClose={() => setDialog(null)} />}
+      {dialog === "shortcuts" && <ShortcutsDialog onClose={() => setDialog(null)} />}
     </nav>
   );
 }
