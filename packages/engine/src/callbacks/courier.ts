@@ -5,6 +5,7 @@ import { isOutage, messageOf } from "../protocol/index.ts";
 import type { Parts } from "../runtime/parts.ts";
 import { createOutbound } from "../support/outbound.ts";
 import { startRoutine } from "../support/routine.ts";
+import { createEventReader } from "./event-reader.ts";
 import { reportNews } from "./news.ts";
 
 const PAUSE_MS = 500;
@@ -24,6 +25,7 @@ export function startCourier(parts: Parts, secret: string): { stop(): Promise<vo
   const { store, log, logger, meter, addresses } = parts;
   const signer = new Webhook(secret);
   const dispatcherFor = createOutbound({});
+  const eventsAfter = createEventReader(store.runs);
   const stopper = new AbortController();
   const underWay = new Map<Promise<void>, string>();
   const onFault = (error: unknown): void => logger.fault(error, "Sending callbacks");
@@ -66,7 +68,7 @@ export function startCourier(parts: Parts, secret: string): { stop(): Promise<vo
 
   async function round(): Promise<void> {
     for (const watch of await store.callbacks.stale(WATCHES_PER_ROUND)) {
-      await reportNews(store, log, watch).catch((error: unknown) => {
+      await reportNews({ store, log, eventsAfter }, watch).catch((error: unknown) => {
         if (isOutage(error)) throw error;
         onFault(error);
         // It would otherwise stay at the head of the line.
