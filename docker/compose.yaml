@@ -9,15 +9,14 @@ x-proofloop: &proofloop
   # Longer than PROOFLOOP_DRAIN_SECONDS.
   stop_grace_period: 40s
   env_file: .env
-  volumes:
-    # Docker looks for a sandbox's folder on the host, so the path must be the same on both sides.
-    - /var/lib/proofloop:/var/lib/proofloop
-    - /var/run/docker.sock:/var/run/docker.sock
   depends_on:
     postgres: { condition: service_healthy }
     redis: { condition: service_healthy }
     host-files: { condition: service_completed_successfully }
     sandbox-image: { condition: service_completed_successfully }
+
+# Docker looks for a sandbox's folder on the host, so the path must be the same on both sides.
+x-data: &data /var/lib/proofloop:/var/lib/proofloop
 
 x-settings: &settings
   PROOFLOOP_DATABASE_URL: postgres://proofloop:${POSTGRES_PASSWORD}@postgres/proofloop
@@ -34,6 +33,8 @@ services:
     environment:
       <<: *settings
       PROOFLOOP_CONCURRENCY: "0"
+    volumes:
+      - *data
     ports:
       - ${PUBLISH:-127.0.0.1:3000}:3000
     healthcheck:
@@ -45,6 +46,9 @@ services:
     <<: *proofloop
     command: worker
     environment: *settings
+    volumes:
+      - *data
+      - /var/run/docker.sock:/var/run/docker.sock
     deploy:
       replicas: ${WORKERS:-2}
 
@@ -59,7 +63,7 @@ services:
       - chmod 700 /var/lib/proofloop && xargs cp --parents --remove-destination -t /host <sandbox-files.txt
     volumes:
       - /opt/proofloop:/host
-      - /var/lib/proofloop:/var/lib/proofloop
+      - *data
 
   # Only here to have the image built.
   sandbox-image:

@@ -34,6 +34,23 @@ test("a task that one server takes is done by a worker, answered at another serv
   expect(team.output()).not.toContain('"fault"');
 });
 
+test("a server that runs no task shows its workers' sandbox, or that none has reported", async (context) => {
+  const { product, addWorker } = await testTeam(context);
+  const sandbox = async () => (await (await product.request("/trpc/overview")).json()).result.data.sandbox;
+  expect(await sandbox()).toMatchObject({ kind: null, noWorker: true });
+
+  const withoutAny = { PATH: temporaryFolder(), DOCKER_HOST: `unix://${temporaryFolder()}/absent.sock` };
+  const worker = await addWorker({ PROOFLOOP_SANDBOX: "auto", ...withoutAny });
+  await expect
+    .poll(sandbox, { timeout: 30_000 })
+    .toMatchObject({ kind: null, noWorker: false, obstacles: [{ kind: "docker" }, { kind: "bubblewrap" }] });
+  await product.request("/trpc/consentToNoSandbox", true, { "content-type": "application/json" });
+  expect(await sandbox()).toMatchObject({ kind: "none" });
+
+  await worker.kill("SIGTERM");
+  expect(await sandbox()).toMatchObject({ kind: null, noWorker: true });
+});
+
 test("a worker that is told to stop finishes its command, and another goes on from there", async (context) => {
   const team = await testTeam(context);
   const first = await team.addWorker();

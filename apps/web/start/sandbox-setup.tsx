@@ -1,6 +1,6 @@
 import type { Overview } from "@proofloop/engine/protocol";
 import { useIsFetching, useMutation } from "@tanstack/react-query";
-import { ShieldOff } from "lucide-react";
+import { ServerOff, ShieldOff } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api, refreshOverview } from "../client/api.ts";
 import { capitalize } from "../client/format.ts";
@@ -16,6 +16,24 @@ export function SandboxChoices({ sandbox }: { sandbox: Overview["sandbox"] }): R
   const isChecking = useIsFetching(api.overview.queryFilter()) > 0;
   const isOwner = useIsOwner();
   const asksConsent = sandbox.kind === null && sandbox.mayConsent;
+  const checkAgain = (
+    <Button busy={isChecking} onClick={refreshOverview}>
+      Check again
+    </Button>
+  );
+  if (sandbox.noWorker) {
+    return (
+      <>
+        <p className="text-muted">
+          <Sentence>
+            This server runs no task itself, and no worker has reported in the last minute. Tasks stay queued until one
+            is started with `proofloop worker`.
+          </Sentence>
+        </p>
+        <div>{checkAgain}</div>
+      </>
+    );
+  }
   return (
     <>
       <dl className="space-y-2 empty:hidden">
@@ -47,9 +65,7 @@ export function SandboxChoices({ sandbox }: { sandbox: Overview["sandbox"] }): R
         </label>
       )}
       <div className="flex flex-wrap gap-2">
-        <Button busy={isChecking} onClick={refreshOverview}>
-          Check again
-        </Button>
+        {checkAgain}
         {asksConsent && (
           <Button look="danger" disabled={!understands} busy={consent.isPending} onClick={() => consent.mutate(true)}>
             Go on without a sandbox
@@ -68,6 +84,8 @@ export function SandboxChoices({ sandbox }: { sandbox: Overview["sandbox"] }): R
 
 export function SandboxSetup({ sandbox }: { sandbox: Overview["sandbox"] }): ReactNode {
   const blocksTasks = sandbox.kind === null;
+  const Icon = sandbox.noWorker ? ServerOff : ShieldOff;
+  const lack = sandbox.noWorker ? "No worker has reported" : "Tasks need a sandbox, and none works here";
   return (
     <section
       id="sandbox"
@@ -75,8 +93,8 @@ export function SandboxSetup({ sandbox }: { sandbox: Overview["sandbox"] }): Rea
       className={`flex flex-col gap-3 rounded-lg border p-4 ${blocksTasks ? "border-attention/50 bg-attention/6" : ""}`}
     >
       <h2 className="flex items-center gap-2 font-semibold">
-        <ShieldOff className={blocksTasks ? "text-waiting" : "text-bad"} />
-        {blocksTasks ? "Tasks need a sandbox, and none works here" : "Running without a sandbox"}
+        <Icon className={blocksTasks ? "text-waiting" : "text-bad"} />
+        {blocksTasks ? lack : "Running without a sandbox"}
       </h2>
       <SandboxChoices sandbox={sandbox} />
     </section>

@@ -24,6 +24,7 @@ import { examineAtStart } from "./doctor/index.ts";
 import { createLogger } from "./logger.ts";
 import { createMetrics, type Metrics, serveMetrics } from "./metrics.ts";
 import { reachRepositories } from "./repositories.ts";
+import { reportedStatus, startSandboxReports } from "./sandbox-reports.ts";
 import { readSecrets, type Secrets } from "./secrets.ts";
 import { openWorkspaces } from "./workspaces.ts";
 
@@ -94,6 +95,9 @@ export async function startService(config: Config): Promise<Service> {
     const works = config.concurrency > 0;
     const worker = works ? startWorker(parts, config) : null;
     const courier = works ? startCourier(parts, secrets.callbackSecret) : null;
+    const choosesSandbox = config.sandbox.choice === "auto";
+    const reports = works && config.team ? startSandboxReports(parts, { heedsConsent: choosesSandbox }) : null;
+    const sandboxes = works ? parts.sandboxes : { ...parts.sandboxes, status: () => reportedStatus(parts.store) };
     // Later, so that the start doesn't wait for it.
     if (works) setTimeout(() => parts.models.warmUp(), WARM_UP_AFTER_MS).unref();
     const cleanUp = startCleanUp(config, backing, logger);
@@ -105,14 +109,14 @@ export async function startService(config: Config): Promise<Service> {
     );
     return {
       ...secrets,
-      engine: createEngine({ ...parts, home, defaultModel, choosesSandbox: config.sandbox.choice === "auto" }),
+      engine: createEngine({ ...parts, home, defaultModel, sandboxes, choosesSandbox }),
       store: backing.store,
       logger,
       metrics: parts.meter,
       instance: backing.instance,
       async stop() {
         await worker?.stop(config.drainMs);
-        await Promise.all([courier?.stop(), cleanUp.stop(), examined]);
+        await Promise.all([courier?.stop(), reports?.stop(), cleanUp.stop(), examined]);
         scraped?.close();
         await backing.close();
       },

@@ -24,12 +24,16 @@ export function setNoSandboxConsent({ settings }: Store, consent: boolean): Prom
 
 export async function overview(installation: Installation, user: User): Promise<Overview> {
   const { keychain, sandboxes, store, choosesSandbox } = installation;
+  const status = await sandboxes.status();
+  // Whoever has looked for a sandbox and found none knows an obstacle.
+  const noWorker = status.kind === null && status.obstacles.length === 0;
   return {
     user,
     providers: await keychain.providers(user.id),
     defaultModel: await defaultModel(installation, user.id),
     sandbox: {
-      ...(await sandboxes.status()),
+      ...status,
+      noWorker,
       consented: await hasNoSandboxConsent(store),
       mayConsent: choosesSandbox && user.id === OWNER.id,
     },

@@ -19,9 +19,12 @@ export interface Overview {
   providers: ProviderSummary[];
   /** The model for a task that names none. Null until a provider is connected. */
   defaultModel: string | null;
+  /** The workers', when the server runs no task itself. */
   sandbox: {
     kind: SandboxKind | null;
     obstacles: { kind: SandboxKind; cause: string; fix: string }[];
+    /** The server runs no task itself, and no worker has reported in the last minute. `kind` is then null. */
+    noWorker: boolean;
     /** Whether the owner has agreed, on the page, to run commands with no sandbox. */
     consented: boolean;
     /** False when the server's settings demand one kind of sandbox, so that consent would change nothing. */
