@@ -135,10 +135,16 @@ test("a batch of too many tasks is 413", async () => {
   expect(await stage.product.call("POST /batches", { tasks })).toMatchObject({ httpStatus: 413 });
 });
 
-test("results export as JSONL and as CSV in which no text is a formula, and a task can be deleted", async () => {
+test("results come in brief, as JSONL and as CSV in which no text is a formula, and a task can be deleted", async () => {
   const { task } = stage.agents.cast({}, `=1+1,"é" ${KEY}`);
   const batch = await startBatch({ tasks: [{ task, ref: "@first", workflow: "quick" }, quickTask([submitWork()])] });
   expect((await whenDone(batch)).title).toBe('=1+1,"é" [key removed]');
+  const [{ id, name, title, tokensUsed, cost, proof }] = (await stage.product.call(`GET /batches/${batch.id}`)).tasks;
+  expect(proof.findings).toHaveLength(1);
+  expect((await stage.product.call(`GET /batches/${batch.id}?tasks=brief`)).tasks[0]).toEqual({
+    ...{ id, name, title, tokensUsed, cost, ref: "@first", status: "complete" },
+    ...{ proof: { verdict: "unchecked" }, result: { branch: null } },
+  });
   const exported = async (format) =>
     (await stage.product.request(`/batches/${batch.id}/results?format=${format}`)).text();
   expect(await exported("csv")).toMatch(

@@ -1,4 +1,4 @@
-import { type Batch, isAtRest, type Task, waitsForPerson } from "@proofloop/engine/protocol";
+import { type BriefBatch, type BriefTask, isAtRest, waitsForPerson } from "@proofloop/engine/protocol";
 import { printable } from "../terminal.ts";
 
 const BAR_WIDTH = 20;
@@ -7,12 +7,12 @@ const MAX_LINE_CHARACTERS = 300;
 export interface Progress {
   /** One line that stays. */
   note(text: string): void;
-  show(batch: Batch): void;
+  show(batch: BriefBatch): void;
   /** Takes the bar away. */
   end(): void;
 }
 
-function outcomeOf({ status, proof, result, error, waiting }: Task): string {
+function outcomeOf({ status, proof, result, error, waiting }: BriefTask): string {
   if (status === "complete") {
     return `${proof?.verdict ?? "unchecked"}, ${result?.pullRequestUrl ?? result?.branch ?? "no branch"}`;
   }
@@ -20,14 +20,14 @@ function outcomeOf({ status, proof, result, error, waiting }: Task): string {
   return waiting ? `waits for you (${waiting.kind})` : "stopped";
 }
 
-export function tallyOf({ tasks, tokensUsed, cost }: Batch): string {
+export function tallyOf({ tasks, tokensUsed, cost }: BriefBatch): string {
   const groups = {
-    complete: ({ status }: Task) => status === "complete",
-    failed: ({ status }: Task) => status === "error",
-    cancelled: ({ status }: Task) => status === "cancelled",
-    waiting: ({ status }: Task) => waitsForPerson(status),
-    running: ({ status }: Task) => status !== "queued" && !isAtRest(status),
-    queued: ({ status }: Task) => status === "queued",
+    complete: ({ status }: BriefTask) => status === "complete",
+    failed: ({ status }: BriefTask) => status === "error",
+    cancelled: ({ status }: BriefTask) => status === "cancelled",
+    waiting: ({ status }: BriefTask) => waitsForPerson(status),
+    running: ({ status }: BriefTask) => status !== "queued" && !isAtRest(status),
+    queued: ({ status }: BriefTask) => status === "queued",
   };
   const counts = Object.entries(groups).flatMap(([name, belongs]) => {
     const { length } = tasks.filter(belongs);

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { access, constants, stat, writeFile } from "node:fs/promises";
 import { dirname, extname, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Batch, BatchRequest, isProblem, messageOf, Problem, parseInput } from "@proofloop/engine/protocol";
+import { Batch, BatchRequest, BriefBatch, isProblem, messageOf, Problem, parseInput } from "@proofloop/engine/protocol";
 import { readConfig } from "@proofloop/worker";
 import { z } from "zod";
 import { type ApiClient, createApiClient } from "../api-client.ts";
@@ -45,16 +45,16 @@ async function checkOutput(output: string, file: string): Promise<void> {
   }
 }
 
-async function follow(client: ApiClient, id: string, progress: Progress): Promise<Batch> {
+async function follow(client: ApiClient, id: string, progress: Progress): Promise<BriefBatch> {
   for (;;) {
-    const batch = await client.json(Batch, `/batches/${id}`);
+    const batch = await client.json(BriefBatch, `/batches/${id}?tasks=brief`);
     progress.show(batch);
     if (batch.done) return batch;
     await sleep(Math.max(POLL_MS, batch.tasks.length * POLL_MS_PER_TASK));
   }
 }
 
-function exitCodeOf({ tasks }: Batch): number {
+function exitCodeOf({ tasks }: BriefBatch): number {
   if (tasks.some(({ status }) => status === "error" || status === "cancelled")) return 1;
   return tasks.every(({ status }) => status === "complete") ? 0 : 3;
 }
@@ -98,7 +98,7 @@ export async function batchCommand(file: string, given: unknown): Promise<number
       const format = extname(output).slice(1).toLowerCase();
       await writeFile(output, await client.bytes(`/batches/${batch.id}/results?format=${format}`));
     }
-    await print(options.json ? printableJson(batch) : tallyOf(batch));
+    await print(options.json ? printableJson(await client.json(Batch, `/batches/${batch.id}`)) : tallyOf(batch));
     return exitCodeOf(batch);
   } catch (error) {
     // The input was right, so this is not exit code 2.

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Proof } from "./proof.ts";
 import { HttpUrl, Key, Line, TaskRequest, Text } from "./requests.ts";
 import { Status, Task } from "./task.ts";
 import { OnGuard } from "./tools.ts";
@@ -51,6 +52,27 @@ export const Batch = BatchSummary.extend({
   tasks: z.array(Task),
 });
 export type Batch = z.infer<typeof Batch>;
+
+/** How a task stands, without its plan, its checks' output or its list of files. */
+const BriefTask = Task.pick({
+  id: true,
+  name: true,
+  title: true,
+  ref: true,
+  status: true,
+  tokensUsed: true,
+  cost: true,
+  waiting: true,
+  error: true,
+}).extend({
+  proof: Proof.pick({ verdict: true }).optional(),
+  result: Task.shape.result.unwrap().pick({ branch: true, pullRequestUrl: true }).optional(),
+});
+export type BriefTask = z.infer<typeof BriefTask>;
+
+/** A part of `Batch`, so parsing a whole one gives it. */
+export const BriefBatch = Batch.extend({ tasks: z.array(BriefTask) });
+export type BriefBatch = z.infer<typeof BriefBatch>;
 
 /** The body of `/api/dream-build`, less its `authToken`. */
 export const BuildRequest = z.object({

@@ -2,6 +2,7 @@ import {
   Batch,
   BatchRequest,
   BatchSummary,
+  BriefBatch,
   BuildRequest,
   Problem,
   parseInput,
@@ -57,8 +58,24 @@ export const batchRoutes: Route[] = [
     },
     ({ engine, user, query }) => engine.batches(user, query),
   ),
-  route({ is: "GET /batches/{id}", summary: "Read a batch with its tasks", gives }, ({ engine, user, id }) =>
-    engine.batch(user, id),
+  route(
+    {
+      is: "GET /batches/{id}",
+      summary: "Read a batch with its tasks",
+      query: z.object({
+        tasks: z
+          .enum(["whole", "brief"])
+          .default("whole")
+          .describe(
+            "For polling, `brief` keeps only a task's id, name, title, ref, status, tokensUsed, cost, waiting, error, proof.verdict, result.branch and result.pullRequestUrl.",
+          ),
+      }),
+      gives,
+    },
+    async ({ engine, user, id, query }) => {
+      const batch = await engine.batch(user, id);
+      return query.tasks === "brief" ? BriefBatch.parse(batch) : batch;
+    },
   ),
   route(
     {
