@@ -70,6 +70,32 @@ test("a token follows its member's trust, and ends when it is revoked or the mem
   expect(await (await stage.product.request("/metrics")).text()).toContain('proofloop_tasks{status="cancelled"} 1\n');
 });
 
+test("the owner can delete a member's tasks, with the member or later, and nobody else's", async () => {
+  const { product } = stage;
+  const [first, second] = [
+    await addMember(product, "now@example.test"),
+    await addMember(product, "later@example.test"),
+  ];
+  async function taskCount() {
+    const counts = (await (await product.request("/metrics")).text()).matchAll(/^proofloop_tasks\{.* (\d+)$/gm);
+    return [...counts].reduce((sum, [, count]) => sum + Number(count), 0);
+  }
+  const remove = async (id, query = "?tasks=delete") =>
+    (await product.call(`DELETE /members/${id}${query}`)).httpStatus;
+  const before = await taskCount();
+  await first.call("POST /batches", { tasks: [{ task: "One." }, { task: "Two." }] });
+  for (const client of [second, product]) await client.settled(await client.start({ task: "Waits for a key." }));
+
+  expect([await remove(first.id, "?tasks=all"), await remove("owner"), await taskCount()]).toEqual([
+    400,
+    404,
+    before + 4,
+  ]);
+  expect([await remove(first.id), await taskCount()]).toEqual([200, before + 2]);
+  expect([await remove(second.id, ""), await taskCount()]).toEqual([200, before + 2]);
+  expect([await remove(second.id), await taskCount(), await remove(second.id)]).toEqual([200, before + 1, 404]);
+});
+
 test("a saved key serves only its user, and only the owner may name a private provider", async () => {
   const [saver, other] = [
     await addMember(stage.product, "fourth@example.test"),

@@ -42,9 +42,17 @@ function MemberRow({ member: { id, name, email, trustLevel } }: { member: Member
       />
       <Confirm
         title={`Remove ${name}?`}
-        consequence={`${email} is signed out, and loses their API tokens and saved keys. A new invitation does not bring back their tasks.`}
+        consequence={`${email} is signed out, and loses their API tokens and saved keys. Their tasks are cancelled, and a new invitation does not bring them back.`}
+        fields={
+          <label className="flex gap-2">
+            <input type="checkbox" name="deletesTasks" className="mt-0.75 size-3.5 shrink-0 accent-ink" />
+            Also delete their tasks, with all logs and files. Delivered branches stay.
+          </label>
+        }
         action="Remove the member"
-        onConfirm={() => client.removeMember.mutate({ id }).then(refreshRoster)}
+        onConfirm={(form) =>
+          client.removeMember.mutate({ id, tasks: form.has("deletesTasks") ? "delete" : "keep" }).then(refreshRoster)
+        }
       >
         <Button look="quiet" aria-label={`Remove ${email}`}>
           Remove

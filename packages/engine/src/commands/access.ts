@@ -1,7 +1,8 @@
 import type { Access } from "../api/access.ts";
-import { isOutsideUser, Problem, type User } from "../protocol/index.ts";
+import { isOutsideUser, OWNER, Problem, type Removal, type User } from "../protocol/index.ts";
 import { cancelEach } from "./batches.ts";
 import { type Installation, requireOwner } from "./installation.ts";
+import { removeTask } from "./remove.ts";
 
 const MOST_TOKENS = 100;
 
@@ -11,16 +12,20 @@ async function requireFound(change: (id: string) => Promise<boolean>, id: string
 }
 
 /** Nobody else could stop these, and with the member's keys gone they would run on the server's. */
-async function cancelAllOf(installation: Installation, member: User): Promise<void> {
+async function endTasksOf(installation: Installation, member: User, removal: Removal): Promise<void> {
   for (let cursor: number | undefined, more = true; more; ) {
     const { tasks, nextCursor } = await installation.store.runs.list(member.id, { cursor, limit: 200 });
     await cancelEach(installation, member, tasks);
+    if (removal.tasks === "delete") for (const { id } of tasks) await removeTask(installation, member, id);
     [cursor, more] = [Number(nextCursor), nextCursor !== null];
   }
 }
 
 export function createAccess(installation: Installation): Access {
-  const { accounts } = installation.store;
+  const { accounts, runs } = installation.store;
+  /** So that the tasks of one who was removed earlier, or by a call that was cut short, can still be deleted. */
+  const hasLeftTasks = async (id: string): Promise<boolean> =>
+    id !== OWNER.id && (await runs.list(id, { limit: 1 })).tasks.length > 0;
   return {
     async roster(user) {
       requireOwner(user, "see the members");
@@ -38,10 +43,12 @@ export function createAccess(installation: Installation): Access {
       requireOwner(user, "change a member's trust level");
       await requireFound((member) => accounts.setTrust(member, trustLevel), id, "member");
     },
-    async removeMember(user, id) {
+    async removeMember(user, id, removal) {
       requireOwner(user, "remove a member");
-      await requireFound(accounts.remove, id, "member");
-      await cancelAllOf(installation, { id, trustLevel: "observer" });
+      const remove = async (member: string): Promise<boolean> =>
+        (await accounts.remove(member)) || (removal.tasks === "delete" && hasLeftTasks(member));
+      await requireFound(remove, id, "member");
+      await endTasksOf(installation, { id, trustLevel: "observer" }, removal);
     },
 
     tokens: (user) => accounts.tokens(user.id),

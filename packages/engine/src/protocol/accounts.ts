@@ -29,6 +29,14 @@ export type Invitation = z.infer<typeof Invitation>;
 export const Member = z.object({ id: z.string(), name: z.string(), email: z.string(), trustLevel: TrustLevel });
 export type Member = z.infer<typeof Member>;
 
+export const Removal = z.object({
+  tasks: z
+    .enum(["keep", "delete"])
+    .default("keep")
+    .describe("The member's tasks are cancelled either way. `delete` also deletes them, with their logs and files."),
+});
+export type Removal = z.infer<typeof Removal>;
+
 export const Roster = z.object({ members: z.array(Member), invitations: z.array(Invitation) });
 export type Roster = z.infer<typeof Roster>;
 

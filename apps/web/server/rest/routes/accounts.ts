@@ -5,6 +5,7 @@ import {
   JoinForm,
   Member,
   PasswordForm,
+  Removal,
   Roster,
   TokenForm,
 } from "@proofloop/engine/protocol";
@@ -76,8 +77,13 @@ export const accountRoutes: Route[] = [
     ({ engine, user, id, body }) => engine.access.setTrust(user, id, body.trustLevel),
   ),
   route(
-    { is: "DELETE /members/{id}", summary: "Remove a member with their tokens and keys, as the owner", gives },
-    ({ engine, user, id }) => engine.access.removeMember(user, id),
+    {
+      is: "DELETE /members/{id}",
+      summary: "Remove a member with their tokens and keys, as the owner",
+      query: Removal,
+      gives,
+    },
+    ({ engine, user, id, query }) => engine.access.removeMember(user, id, query),
   ),
   route(
     {

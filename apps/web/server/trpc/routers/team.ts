@@ -1,4 +1,4 @@
-import { InvitationForm, Resumption, TaskQuery, TokenForm, TrustLevel } from "@proofloop/engine/protocol";
+import { InvitationForm, Removal, Resumption, TaskQuery, TokenForm, TrustLevel } from "@proofloop/engine/protocol";
 import { withRows } from "../batch-rows.ts";
 import { ById, procedure, router } from "../procedure.ts";
 
@@ -20,7 +20,9 @@ export const teamRouter = router({
   setTrust: procedure
     .input(ById.extend({ trustLevel: TrustLevel }))
     .mutation(({ ctx, input }) => ctx.engine.access.setTrust(ctx.user, input.id, input.trustLevel)),
-  removeMember: procedure.input(ById).mutation(({ ctx, input }) => ctx.engine.access.removeMember(ctx.user, input.id)),
+  removeMember: procedure
+    .input(ById.extend(Removal.shape))
+    .mutation(({ ctx, input }) => ctx.engine.access.removeMember(ctx.user, input.id, input)),
   tokens: procedure.query(({ ctx }) => ctx.engine.access.tokens(ctx.user)),
   createToken: procedure.input(TokenForm).mutation(({ ctx, input }) => ctx.engine.access.createToken(ctx.user, input)),
   revokeToken: procedure.input(ById).mutation(({ ctx, input }) => ctx.engine.access.revokeToken(ctx.user, input.id)),
