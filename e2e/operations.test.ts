@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { lockFolder } from "@proofloop/engine";
 import { git, temporaryFolder, temporaryRepository, writeFiles } from "@proofloop/engine/testing/folders.ts";
@@ -138,6 +138,17 @@ test("doctor names what is wrong and the fix", async () => {
     settings: saying(/no HTTPS.*\n.*short enough to guess.*\n.*Did you mean PROOFLOOP_ANTHROPIC_KEY/),
   });
   expect(unparsed).toMatchObject({ code: 1, stdout: saying(/^fail +settings .*PORT/) });
+});
+
+test.each([
+  ["2.9.5", "fail"],
+  ["2.36.1 (Apple Git-133)", "warn"],
+])("doctor judges git %s by its version", async (version, status) => {
+  const folder = temporaryFolder();
+  writeFileSync(join(folder, "git"), `#!/bin/sh\necho "git version ${version}"\n`, { mode: 0o755 });
+  expect(await doctor({ PATH: `${folder}:${process.env.PATH}` })).toMatchObject({
+    git: saying(`^${status} .*2.37 or later`),
+  });
 });
 
 describeKinds(["bubblewrap", "docker"], (kind) => {

@@ -11,16 +11,31 @@ const GIGABYTE = 1024 ** 3;
 const LOW_DISK_BYTES = 2 * GIGABYTE;
 const FULL_DISK_BYTES = 0.1 * GIGABYTE;
 
+function isAtLeast(version: string, least: string): boolean {
+  return version.localeCompare(least, "en", { numeric: true }) >= 0;
+}
+
 function checkNode(): Finding {
   const { ok, fail } = findingsOf("node");
-  const isRecent = process.versions.node.localeCompare("20.19", "en", { numeric: true }) >= 0;
+  const isRecent = isAtLeast(process.versions.node, "20.19");
   return isRecent ? ok(process.version) : fail(`This is Node ${process.version}. Install 20.19 or later.`);
 }
 
+/** An older git passes over the settings that it doesn't know, so nothing else would tell. */
+function judgeGit(named: string): Finding {
+  const { ok, warn, fail } = findingsOf("git");
+  const version = /\d+\.\d+/.exec(named)?.[0] ?? "0";
+  if (isAtLeast(version, "2.37")) return ok(named);
+  const fix = "Install git 2.37 or later.";
+  return isAtLeast(version, "2.31")
+    ? warn(`With ${named}, a repository's host name can lead to another address than was checked. ${fix}`)
+    : fail(`With ${named}, GitHub tokens are not sent, and redirects lead past the check of a host. ${fix}`);
+}
+
 function checkGit({ env }: Config): Promise<Finding> {
-  const { ok, fail } = findingsOf("git");
+  const { fail } = findingsOf("git");
   return promisify(execFile)("git", ["--version"], { env, timeout: 30_000 }).then(
-    ({ stdout }) => ok(stdout.trim()),
+    ({ stdout }) => judgeGit(stdout.trim()),
     (error: unknown) => fail(`Git could not be started (${messageOf(error)}). Install it and put it on PATH.`),
   );
 }
