@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { isDeepStrictEqual, parseArgs } from "node:util";
-import { hasEnded, type ProofRun, type Task, waitsForPerson } from "@proofloop/engine/protocol";
+import { isAtRest, type ProofRun, type Task } from "@proofloop/engine/protocol";
 import { git } from "@proofloop/engine/testing/folders.ts";
 import type { Page } from "playwright-core";
 import { launchChromium, signIn, WIDE } from "../browser/chromium.ts";
@@ -40,7 +40,7 @@ function commitOf(repo: string, revision: string): Commit {
 async function settled(product: Product, id: string): Promise<Task> {
   for (; ; await setTimeout(POLL_MS)) {
     const task = await product.task(id);
-    if (hasEnded(task.status) || waitsForPerson(task.status)) return task;
+    if (isAtRest(task.status)) return task;
   }
 }
 

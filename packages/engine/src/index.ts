@@ -11,7 +11,7 @@ export { redactText } from "./keys/redaction.ts";
 export { createVault } from "./keys/vault.ts";
 export { createModels, PriceOverrides, parseModel } from "./models/index.ts";
 export { createAddressPolicy } from "./policy/addresses.ts";
-export { type HostRule, parseHosts, targetOf } from "./policy/hosts.ts";
+export { type HostRule, isLoopback, parseHosts, targetOf } from "./policy/hosts.ts";
 export type { SignIns } from "./ports/accounts.ts";
 export type { Cache } from "./ports/cache.ts";
 export type { Logger } from "./ports/logger.ts";

@@ -1,9 +1,8 @@
 import type { RequestListener } from "node:http";
 import { isIP } from "node:net";
 import { hostname } from "node:os";
+import { isLoopback } from "@proofloop/engine";
 import type { Config } from "@proofloop/worker";
-
-const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/;
 
 function nameIn(authority: string): string {
   return URL.canParse(`http://${authority}`) ? new URL(`http://${authority}`).hostname.replace(/^\[|\]$|\.$/g, "") : "";
@@ -15,7 +14,7 @@ function nameIn(authority: string): string {
  */
 export function refusingForeignNames({ host, url, allowedHosts }: Config, handle: RequestListener): RequestListener {
   const named = [...allowedHosts, ...(url ? [new URL(url).host] : [])];
-  if (!LOOPBACK.test(host) && named.length === 0) return handle;
+  if (!isLoopback(host) && named.length === 0) return handle;
   const known = new Set([...named, host, hostname()].map(nameIn));
   known.delete("");
   return (request, response) => {

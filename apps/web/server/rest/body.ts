@@ -1,7 +1,7 @@
 import { Problem, parseInput } from "@proofloop/engine/protocol";
 import type { z } from "zod";
 
-const MAX_BODY_BYTES = 1024 * 1024;
+export const MAX_BODY_BYTES = 1024 * 1024;
 
 async function readText({ body, headers }: Request, maxBytes: number): Promise<string> {
   function checkSize(bytes: number): void {

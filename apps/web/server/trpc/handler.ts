@@ -3,15 +3,18 @@ import { TRPCError } from "@trpc/server";
 import { fetchRequestHandler } from "@trpc/server/adapters/fetch";
 import { getHTTPStatusCodeFromError } from "@trpc/server/http";
 import { getHost } from "../host.ts";
+import { MAX_BODY_BYTES } from "../rest/body.ts";
 import { isFault, publicError } from "./procedure.ts";
 import { appRouter } from "./router.ts";
 
-const MAX_BODY_BYTES = 1024 * 1024;
 const MAX_CALLS_IN_BATCH = 50;
 
 function checkSize({ method, headers }: Request): void {
   if (method === "POST" && Number(headers.get("content-length") ?? Number.POSITIVE_INFINITY) > MAX_BODY_BYTES) {
-    throw new Problem("too_large", "A request must state its length, and be 1 MB at most. Shorten the text.");
+    throw new Problem(
+      "too_large",
+      `A request must state its length, and be ${MAX_BODY_BYTES} bytes at most. Shorten the text.`,
+    );
   }
 }
 

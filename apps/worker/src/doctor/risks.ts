@@ -1,10 +1,9 @@
 import { join } from "node:path";
-import { nearestNames } from "@proofloop/engine";
+import { isLoopback, nearestNames } from "@proofloop/engine";
 import type { Config } from "../config.ts";
 import { Settings } from "../settings.ts";
 import { type Finding, findingsOf } from "./finding.ts";
 
-const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/;
 const SHORTEST_SAFE_TOKEN = 16;
 
 function misspelt({ env }: Config): string[] {
@@ -22,8 +21,8 @@ function misspelt({ env }: Config): string[] {
 export function checkSettings(config: Config): Finding[] {
   const { ok, warn } = findingsOf("settings");
   const { host, url, token, home } = config;
-  const isOpen = !LOOPBACK.test(host);
-  const staysHere = url !== null && LOOPBACK.test(new URL(url).hostname);
+  const isOpen = !isLoopback(host);
+  const staysHere = url !== null && isLoopback(new URL(url).hostname);
   const risks = [
     isOpen &&
       !staysHere &&

@@ -31,6 +31,11 @@ export function isPublicAddress(address: string): boolean {
   return !NOT_PUBLIC.check(address, familyOf(address));
 }
 
+/** An IPv6 address may have its brackets or not. */
+export function isLoopback(host: string): boolean {
+  return /^(localhost|127(\.\d+){3}|::1|\[::1\])$/.test(host);
+}
+
 export function targetOf(url: URL): Target {
   const port = Number(url.port || (url.protocol === "https:" ? 443 : 80));
   return { host: url.hostname.replace(/^\[|\]$|\.$/g, ""), port };

@@ -1,8 +1,6 @@
 import { isIP, type LookupFunction } from "node:net";
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from "undici";
-import { publicAddressesOf, targetOf } from "../policy/hosts.ts";
-
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+import { isLoopback, publicAddressesOf, targetOf } from "../policy/hosts.ts";
 
 async function requirePublic(host: string): Promise<string[]> {
   const addresses = await publicAddressesOf(host);
@@ -36,7 +34,7 @@ export function createOutbound(
   return async (url, { publicOnly }) => {
     // Checked here too, because a literal address is never looked up, and a proxy looks names up by itself.
     if (publicOnly) await requirePublic(targetOf(url).host);
-    if (LOOPBACK.test(url.hostname) || !hasProxy()) return publicOnly ? guarded : direct;
+    if (isLoopback(url.hostname) || !hasProxy()) return publicOnly ? guarded : direct;
     proxied ??= new EnvHttpProxyAgent(limits);
     return proxied;
   };
