@@ -5,3 +5,4 @@ emptyResult: (no output)
 userTurn: Go on.
 assistantTurn: I have the results.
 probe: Reply with OK.
+unseenImage: "[The person attached an image here, but it could not be shown to you. Don't guess at it: say so, and ask for a description if you need one.]"

@@ -1,3 +1,4 @@
+import { IMAGE_TOKENS } from "../core/budget.ts";
 import type { ModelRequest } from "../ports/models.ts";
 import type { Block, Usage } from "../protocol/index.ts";
 import type { Draft } from "./wire.ts";
@@ -26,7 +27,7 @@ export function completeUsage({ usage, blocks }: Draft, request: ModelRequest): 
   const hasInput = usage.input + usage.cacheRead + usage.cacheWrite > 0;
   return {
     ...usage,
-    input: hasInput ? usage.input : tokensIn(promptLength(request)),
+    input: hasInput ? usage.input : tokensIn(promptLength(request)) + (request.images?.size ?? 0) * IMAGE_TOKENS,
     output: usage.output || tokensIn(lengthOf(blocks)),
   };
 }

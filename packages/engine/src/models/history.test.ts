@@ -78,14 +78,14 @@ test("a call that was never answered gets an error result, and the others keep t
     { role: "user", text: "Stop." },
     { role: "tool", index: 2, text: "", isError: false },
   ];
-  expect(toTurns(entries, /^\w+$/, placeholders).at(-1)).toEqual({
+  expect(toTurns({ entries }, /^\w+$/, placeholders).at(-1)).toEqual({
     role: "user",
     results: [
       { callId: "a", text: "ok", isError: false },
       { callId: "call00000", text: placeholders.missingResult, isError: true },
       { callId: "b", text: placeholders.emptyResult, isError: false },
     ],
-    texts: ["Stop."],
+    inputs: ["Stop."],
   });
 });
 

@@ -1,13 +1,14 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
-import type { Block, Entry, ToolCallBlock } from "../protocol/index.ts";
+import type { ModelRequest } from "../ports/models.ts";
+import type { Block, ImageType, ToolCallBlock } from "../protocol/index.ts";
 import { assetPath } from "../support/assets.ts";
 import { parseYaml } from "../support/yaml-file.ts";
 import { type JsonObject, parseObject, sendable } from "./json.ts";
 import { memo } from "./memo.ts";
 
 const Placeholders = z.record(
-  z.enum(["missingResult", "emptyResult", "userTurn", "assistantTurn", "probe"]),
+  z.enum(["missingResult", "emptyResult", "userTurn", "assistantTurn", "probe", "unseenImage"]),
   z.string().min(1),
 );
 export type Placeholders = z.infer<typeof Placeholders>;
@@ -21,10 +22,20 @@ export function loadPlaceholders(): Placeholders {
 type SentCall = ToolCallBlock & { input: JsonObject };
 export type SentBlock = Exclude<Block, ToolCallBlock> | SentCall;
 
+interface SentImage {
+  mediaType: ImageType;
+  /** In base 64. */
+  data: string;
+}
+
+export function dataUrl({ mediaType, data }: SentImage): string {
+  return `data:${mediaType};base64,${data}`;
+}
+
 export interface UserTurn {
   role: "user";
   results: { callId: string; text: string; isError: boolean }[];
-  texts: string[];
+  inputs: (string | SentImage)[];
 }
 type Turn = UserTurn | { role: "assistant"; blocks: SentBlock[] };
 
@@ -63,19 +74,27 @@ function createIds(pattern: RegExp): (block: SentBlock) => SentBlock {
  * Any history as turns that every provider takes: the first and last are the user's, roles alternate, nothing is
  * blank, and each call has one result in the next turn. What was sent before a reply stays as it was sent.
  */
-export function toTurns(entries: readonly Entry[], idPattern: RegExp, placeholders: Placeholders): Turn[] {
+export function toTurns(
+  { entries, images }: Pick<ModelRequest, "entries" | "images">,
+  idPattern: RegExp,
+  placeholders: Placeholders,
+): Turn[] {
   const withUsableId = createIds(idPattern);
-  let open: UserTurn = { role: "user", results: [], texts: [] };
+  let open: UserTurn = { role: "user", results: [], inputs: [] };
   const turns: Turn[] = [open];
   let unanswered = new Map<number, UserTurn["results"][number]>();
   const close = (): void => {
-    if (open.results.length + open.texts.length === 0) open.texts.push(placeholders.userTurn);
+    if (open.results.length + open.inputs.length === 0) open.inputs.push(placeholders.userTurn);
     unanswered = new Map();
   };
 
   for (const entry of entries) {
     if (entry.role === "user") {
-      if (!isBlank(entry.text)) open.texts.push(entry.text.toWellFormed());
+      for (const { blob, mediaType } of entry.images ?? []) {
+        const data = images?.get(blob);
+        open.inputs.push(data ? { mediaType, data } : placeholders.unseenImage);
+      }
+      if (!isBlank(entry.text)) open.inputs.push(entry.text.toWellFormed());
     } else if (entry.role === "tool") {
       const result = unanswered.get(entry.index);
       if (!result) continue;
@@ -90,7 +109,7 @@ export function toTurns(entries: readonly Entry[], idPattern: RegExp, placeholde
         .filter((block) => block.type === "tool_call")
         .map(({ id }) => ({ callId: id, text: placeholders.missingResult, isError: true }));
       unanswered = new Map(results.entries());
-      open = { role: "user", results, texts: [] };
+      open = { role: "user", results, inputs: [] };
       turns.push({ role: "assistant", blocks }, open);
     }
   }

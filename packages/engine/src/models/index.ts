@@ -4,6 +4,8 @@ import { attempt } from "./attempt.ts";
 import { completeUsage } from "./estimate.ts";
 import { checkConnection, explainFailure, lowerOutputLimit } from "./failures.ts";
 import { loadPlaceholders } from "./history.ts";
+import { createImageRefusals } from "./images.ts";
+import { createListings } from "./listing.ts";
 import { createPrices, type PriceOverrides } from "./prices.ts";
 import { probe } from "./probe.ts";
 import { isVendor, providerDefaults } from "./providers.ts";
@@ -49,15 +51,18 @@ export function createModels(options: ModelsOptions = {}): Models {
   const prices = createPrices(options.prices);
   const placeholders = loadPlaceholders();
   const recallTraits = createTraitsMemory();
+  const imageRefusals = createImageRefusals();
+  const listings = createListings();
 
   async function ask(
     connection: Connection,
-    request: ModelRequest,
+    whole: ModelRequest,
     stream: ReplyStream & { idleMs: number },
   ): Promise<ModelOutcome> {
     const flaw = checkConnection(connection);
     if (flaw) return { failure: flaw };
     const { wire } = await WIRES[connection.api]();
+    const request = imageRefusals.without(connection, whole);
     const { traits, isNew } = recallTraits(connection, request.model.id);
     const call = { connection, request, traits, placeholders };
     const sentLimit = outputLimit(call);
@@ -69,6 +74,8 @@ export function createModels(options: ModelsOptions = {}): Models {
       return { reply: { ...draft, usage, cost: prices.cost(request.model, usage) } };
     } catch (error) {
       stream.signal.throwIfAborted();
+      const refusal = imageRefusals.learn(connection, request, error);
+      if (refusal) return { failure: refusal };
       const lower = lowerOutputLimit(error, sentLimit);
       if (lower === null)
         return { failure: explainFailure(error, { connection, modelId: request.model.id, idleMs: stream.idleMs }) };
@@ -93,6 +100,11 @@ export function createModels(options: ModelsOptions = {}): Models {
       };
       const call = (request: ModelRequest): Promise<ModelOutcome> => ask(connection, request, stream);
       return probe({ provider, connection, modelId }, { wire, call, prompt: placeholders.probe });
+    },
+    async list(given) {
+      const connection = trimmed(given);
+      const flaw = checkConnection(connection);
+      return flaw ? { ids: [], fault: flaw.message } : listings((await WIRES[connection.api]()).wire, connection);
     },
     async warmUp() {
       await Promise.all(Object.values(WIRES).map((load) => load()));

@@ -23,7 +23,12 @@ interface Means {
   call(request: ModelRequest): Promise<ModelOutcome>;
 }
 
-function whyUnlisted(error: unknown, connection: Connection): string {
+export async function listIds(wire: Wire, connection: Connection): Promise<string[]> {
+  const { data } = ModelList.parse(await wire.listModels(connection, AbortSignal.timeout(LIST_MS)));
+  return (data ?? []).map((model) => model.id);
+}
+
+export function whyUnlisted(error: unknown, connection: Connection): string {
   if (!(error instanceof z.ZodError) && faultOf(error)?.status !== 404) {
     return explainFailure(error, { connection, modelId: "the list of models", idleMs: LIST_MS }).message;
   }
@@ -35,8 +40,7 @@ export async function probe({ provider, connection, modelId }: Target, means: Me
   const id = modelId ?? (provider === "tour" ? null : providerDefaults[provider].model);
   let models: string[] = [];
   try {
-    const { data } = ModelList.parse(await means.wire.listModels(connection, AbortSignal.timeout(LIST_MS)));
-    models = (data ?? []).map((model) => model.id);
+    models = await listIds(means.wire, connection);
     if (modelId === null || models.includes(modelId)) return { models };
   } catch (error) {
     if (id === null) throw new Problem("invalid_input", whyUnlisted(error, connection));

@@ -15,7 +15,7 @@ export interface ModelRequest {
   system: string;
   tools: readonly ToolOffer[];
   entries: readonly Entry[];
-  /** The entries' images in base 64, by blob. */
+  /** The entries' images in base 64, by blob. One that is absent goes as a note. */
   images?: ReadonlyMap<string, string>;
   /** The adapter lowers this to what the model allows. */
   maxOutputTokens: number;
@@ -41,6 +41,12 @@ export type ModelFailure =
 /** A failure's message is for a person: it names the cause and the fix, and never holds the key. */
 export type ModelOutcome = { reply: Reply } | { failure: ModelFailure };
 
+export interface ModelListing {
+  ids: string[];
+  /** Why there is no list, for a person. */
+  fault: string | null;
+}
+
 export interface Models {
   /** One attempt, never retried here. Rejects only when the signal aborts. */
   call(connection: Connection, request: ModelRequest, stream: ReplyStream): Promise<ModelOutcome>;
@@ -49,6 +55,8 @@ export interface Models {
    * Throws `invalid_input` when the connection, or the named model, doesn't work.
    */
   probe(provider: Provider, connection: Connection, modelId: string | null): Promise<{ models: string[] }>;
+  /** The models that a server offers for conversations. It calls none, and remembers the answer for a while. */
+  list(connection: Connection): Promise<ModelListing>;
   /** Loads what the first call would otherwise wait for. */
   warmUp(): Promise<void>;
   rates(model: ModelRef): Rates | null;

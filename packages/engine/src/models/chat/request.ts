@@ -1,10 +1,11 @@
 import type {
+  ChatCompletionContentPart,
   ChatCompletionCreateParamsStreaming,
   ChatCompletionMessageParam,
 } from "openai/resources/chat/completions";
 import { z } from "zod";
 import { modelName } from "../../protocol/index.ts";
-import { isBlank, opaqueReader, type SentBlock, toTurns, type UserTurn } from "../history.ts";
+import { dataUrl, isBlank, opaqueReader, type SentBlock, toTurns, type UserTurn } from "../history.ts";
 import { JsonObject } from "../json.ts";
 import { memo } from "../memo.ts";
 import { isVendor } from "../providers.ts";
@@ -52,15 +53,25 @@ function replyMessage(blocks: SentBlock[], call: Call): ChatCompletionMessagePar
   };
 }
 
-function userMessages({ results, texts }: UserTurn, call: Call): ChatCompletionMessageParam[] {
+/** Plain text wherever that will do, since a server with no vision may take nothing else. */
+function userContent(inputs: UserTurn["inputs"]): string | ChatCompletionContentPart[] {
+  if (inputs.every((input) => typeof input === "string")) return inputs.join("\n\n");
+  return inputs.map((input) =>
+    typeof input === "string"
+      ? { type: "text", text: input }
+      : { type: "image_url", image_url: { url: dataUrl(input) } },
+  );
+}
+
+function userMessages({ results, inputs }: UserTurn, call: Call): ChatCompletionMessageParam[] {
   const messages = results.map(
     ({ callId, text }): ChatCompletionMessageParam => ({ role: "tool", tool_call_id: callId, content: text }),
   );
-  if (texts.length === 0) return messages;
+  if (inputs.length === 0) return messages;
   if (results.length > 0 && isMistral(call))
     messages.push({ role: "assistant", content: call.placeholders.assistantTurn });
   // One message, because the chat templates of many local models insist that roles take turns.
-  return [...messages, { role: "user", content: texts.join("\n\n") }];
+  return [...messages, { role: "user", content: userContent(inputs) }];
 }
 
 /** In this format, newer GPTs take tools only when they don't reason, and from 5.6 they must be told so. */
@@ -77,7 +88,7 @@ export function chatRequest(call: Call): ChatCompletionCreateParamsStreaming {
     type: "function" as const,
     function: { ...tool, parameters: schema },
   }));
-  const turns = toTurns(request.entries, isMistral(call) ? MISTRAL_CALL_ID : CALL_ID, placeholders);
+  const turns = toTurns(request, isMistral(call) ? MISTRAL_CALL_ID : CALL_ID, placeholders);
   const messages = turns.flatMap((turn) =>
     turn.role === "user" ? userMessages(turn, call) : [replyMessage(turn.blocks, call)],
   );

@@ -20,7 +20,12 @@ function replyContent(block: SentBlock): Anthropic.ContentBlockParam[] {
   return [{ type: "thinking", thinking: block.text, signature: thought.signature }];
 }
 
-function userContent({ results, texts }: UserTurn): (Anthropic.ToolResultBlockParam | Anthropic.TextBlockParam)[] {
+function inputContent(input: UserTurn["inputs"][number]): Anthropic.ContentBlockParam {
+  if (typeof input === "string") return { type: "text", text: input };
+  return { type: "image", source: { type: "base64", media_type: input.mediaType, data: input.data } };
+}
+
+function userContent({ results, inputs }: UserTurn): Anthropic.ContentBlockParam[] {
   return [
     ...results.map(({ callId, text, isError }) => ({
       type: "tool_result" as const,
@@ -28,7 +33,7 @@ function userContent({ results, texts }: UserTurn): (Anthropic.ToolResultBlockPa
       content: text,
       is_error: isError,
     })),
-    ...texts.map((text) => ({ type: "text" as const, text })),
+    ...inputs.map(inputContent),
   ];
 }
 
@@ -46,7 +51,7 @@ export function messagesRequest(call: Call): Anthropic.MessageCreateParamsStream
       ...(isVendor("anthropic", connection) && { eager_input_streaming: true }),
     }),
   );
-  const turns = toTurns(request.entries, CALL_ID, placeholders);
+  const turns = toTurns(request, CALL_ID, placeholders);
   const messages = turns.map((turn, index): Anthropic.MessageParam => {
     if (turn.role === "assistant") return { role: "assistant", content: turn.blocks.flatMap(replyContent) };
     // The end of the previous request is marked too, since a breakpoint looks back only 20 blocks for it.

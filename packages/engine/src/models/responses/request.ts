@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { ResponseCreateParamsStreaming, ResponseInputItem } from "openai/resources/responses/responses";
 import { z } from "zod";
 import { modelName } from "../../protocol/index.ts";
-import { isBlank, opaqueReader, type SentBlock, toTurns } from "../history.ts";
+import { dataUrl, isBlank, opaqueReader, type SentBlock, toTurns, type UserTurn } from "../history.ts";
 import { memo } from "../memo.ts";
 import { toSentTools } from "../tool-offers.ts";
 import { outputLimit } from "../traits.ts";
@@ -56,10 +56,15 @@ function replyItems(blocks: SentBlock[], model: string, usedIds: Set<string>): R
   return items;
 }
 
+function inputItem(input: UserTurn["inputs"][number]): ResponseInputItem {
+  if (typeof input === "string") return { role: "user", content: input };
+  return { role: "user", content: [{ type: "input_image", image_url: dataUrl(input), detail: "auto" }] };
+}
+
 export function responsesRequest(call: Call): ResponseCreateParamsStreaming {
   const { request, traits, placeholders } = call;
   const usedIds = new Set<string>();
-  const input = toTurns(request.entries, CALL_ID, placeholders).flatMap((turn): ResponseInputItem[] => {
+  const input = toTurns(request, CALL_ID, placeholders).flatMap((turn): ResponseInputItem[] => {
     if (turn.role === "assistant") return replyItems(turn.blocks, modelName(request.model), usedIds);
     return [
       ...turn.results.map(({ callId, text }) => ({
@@ -67,7 +72,7 @@ export function responsesRequest(call: Call): ResponseCreateParamsStreaming {
         call_id: callId,
         output: text,
       })),
-      ...turn.texts.map((content) => ({ role: "user" as const, content })),
+      ...turn.inputs.map(inputItem),
     ];
   });
   const tools = toSentTools(request.tools).map(({ schema, ...tool }) => ({

@@ -2,8 +2,9 @@ import { z } from "zod";
 import { checkModel, gptVersion } from "./catalog.ts";
 import { answerChat, dataFrame } from "./chat-reply.ts";
 import { check, checkShape, type Format, Rejection } from "./format.ts";
+import { checkImages, ImageUrl, imageInPrompt } from "./images.ts";
 import { openAiErrorBody, openAiTooLong } from "./openai-errors.ts";
-import type { SeenMessage } from "./script.ts";
+import type { SeenImage, SeenMessage } from "./script.ts";
 import { checkPairs, checkUniqueNames, ToolName, ToolSchema } from "./tools.ts";
 
 const Call = z.strictObject({
@@ -13,8 +14,14 @@ const Call = z.strictObject({
   extra_content: z.object({ google: z.object({ thought_signature: z.string() }) }).optional(),
 });
 
+const Part = z.discriminatedUnion("type", [
+  z.strictObject({ type: z.literal("text"), text: z.string() }),
+  z.strictObject({ type: z.literal("image_url"), image_url: z.strictObject({ url: ImageUrl }) }),
+]);
+
 const Message = z.discriminatedUnion("role", [
-  z.strictObject({ role: z.enum(["system", "user"]), content: z.string() }),
+  z.strictObject({ role: z.literal("system"), content: z.string() }),
+  z.strictObject({ role: z.literal("user"), content: z.union([z.string(), z.array(Part).min(1)]) }),
   z.strictObject({ role: z.literal("tool"), tool_call_id: z.string(), content: z.string() }),
   z.strictObject({
     role: z.literal("assistant"),
@@ -105,12 +112,24 @@ const DIALECT_CHECKS = {
   openrouter: null,
 };
 
+function textOf(content: string | z.infer<typeof Part>[]): string {
+  if (typeof content === "string") return content;
+  return content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n\n");
+}
+
+function readImages({ messages }: ChatRequest): SeenImage[] {
+  return messages
+    .flatMap(({ content }) => (Array.isArray(content) ? content : []))
+    .flatMap((part) => (part.type === "image_url" ? part.image_url.url : []));
+}
+
 function readMessages({ messages }: ChatRequest): SeenMessage[] {
   return messages.flatMap((message): SeenMessage[] => {
     if (message.role === "tool") {
       return [{ role: "tool", callId: message.tool_call_id, name: "", text: message.content, isError: false }];
     }
-    if (message.role !== "assistant") return message.role === "user" ? [{ role: "user", text: message.content }] : [];
+    if (message.role !== "assistant")
+      return message.role === "user" ? [{ role: "user", text: textOf(message.content) }] : [];
     check(message.content || message.tool_calls, "An assistant message must have either content or tool_calls.");
     const calls = (message.tool_calls ?? []).map((call) => ({ id: call.id, ...call.function }));
     return [{ role: "assistant", text: message.content ?? "", calls }];
@@ -125,8 +144,9 @@ export const chatFormat: Format = {
     const { model, tools = [] } = request;
     checkModel(model, options);
     DIALECT_CHECKS[dialect]?.(request);
-    const system = request.messages.find(({ role }) => role === "system")?.content ?? "";
+    const system = request.messages.find((message) => message.role === "system")?.content ?? "";
     const messages = checkPairs(readMessages(request));
+    const images = checkImages(readImages(request), options);
     // Ollama doesn't know the newer field, and ignores it.
     const maxOutputTokens = request.max_tokens ?? (dialect === "ollama" ? null : request.max_completion_tokens) ?? null;
     const usageAsked = request.stream_options?.include_usage ?? false;
@@ -136,11 +156,17 @@ export const chatFormat: Format = {
         system,
         toolNames: checkUniqueNames(tools.map((tool) => tool.function.name)),
         messages,
+        images,
         maxOutputTokens,
       },
       streamed: request.stream,
       prompt: {
-        parts: [JSON.stringify(tools), system, ...messages.map((message) => JSON.stringify(message))],
+        parts: [
+          JSON.stringify(tools),
+          system,
+          ...images.map(imageInPrompt),
+          ...messages.map((message) => JSON.stringify(message)),
+        ],
         breakpoints: null,
       },
       answer: (completion, usage) => answerChat(completion, usage, { model, dialect, usageAsked }),

@@ -23,7 +23,7 @@ export interface Answer {
 }
 
 interface Accepted {
-  seen: Pick<SeenRequest, "model" | "system" | "toolNames" | "messages" | "maxOutputTokens">;
+  seen: Pick<SeenRequest, "model" | "system" | "toolNames" | "messages" | "images" | "maxOutputTokens">;
   streamed: boolean;
   prompt: Prompt;
   answer(completion: Completion, usage: Usage | null): Answer;

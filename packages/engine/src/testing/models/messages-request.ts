@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { claudeTraits } from "./catalog.ts";
 import { check } from "./format.ts";
-import type { SeenMessage } from "./script.ts";
+import type { SeenImage, SeenMessage } from "./script.ts";
 import { currentReply, ToolName, ToolSchema } from "./tools.ts";
 
 const cacheable = {
@@ -11,6 +11,12 @@ const CallId = z.string().regex(/^[a-zA-Z0-9_-]+$/);
 const Words = z.string().regex(/\S/, "text content blocks must contain non-whitespace text");
 const Text = z.strictObject({ type: z.literal("text"), text: Words, ...cacheable });
 const Texts = z.preprocess(asBlocks, z.array(Text));
+
+const Image = z.strictObject({
+  type: z.literal("image"),
+  source: z.strictObject({ type: z.literal("base64"), media_type: z.string(), data: z.string() }),
+  ...cacheable,
+});
 
 const ToolResult = z.strictObject({
   type: z.literal("tool_result"),
@@ -31,7 +37,7 @@ const Thinking = z.strictObject({ type: z.literal("thinking"), thinking: z.strin
 const Message = z.discriminatedUnion("role", [
   z.strictObject({
     role: z.literal("user"),
-    content: z.preprocess(asBlocks, z.array(z.discriminatedUnion("type", [Text, ToolResult])).min(1)),
+    content: z.preprocess(asBlocks, z.array(z.discriminatedUnion("type", [Text, Image, ToolResult])).min(1)),
   }),
   z.strictObject({
     role: z.literal("assistant"),
@@ -97,6 +103,14 @@ export function checkSettings(request: MessagesRequest): void {
   check(request.messages.at(-1)?.role === "user", "This model does not support assistant message prefill.");
 }
 
+export function readImages({ messages }: MessagesRequest): SeenImage[] {
+  return messages
+    .flatMap<ContentBlock>(({ content }) => content)
+    .flatMap((block) =>
+      block.type === "image" ? { mediaType: block.source.media_type, data: block.source.data } : [],
+    );
+}
+
 export function readMessages(request: MessagesRequest): SeenMessage[] {
   const seen: SeenMessage[] = [];
   for (const { role, content } of request.messages) {
@@ -110,6 +124,8 @@ export function readMessages(request: MessagesRequest): SeenMessage[] {
         const text = textOf(block.content);
         check(text.trim() || !block.is_error, "tool_result: content cannot be empty if `is_error` is true");
         seen.push({ role: "tool", callId: block.tool_use_id, name: "", text, isError: block.is_error });
+      } else if (block.type === "image") {
+        seen.push({ role: "user", text: "" });
       } else if (block.type === "text") {
         if (role === "user") seen.push({ role, text: block.text });
         else currentReply(seen).text += block.text;

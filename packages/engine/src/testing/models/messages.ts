@@ -1,7 +1,15 @@
 import { CLAUDE_IDS, checkModel, claudeTraits } from "./catalog.ts";
 import { check, checkShape, type Format, namedFrame, Rejection } from "./format.ts";
+import { checkImages, imageInPrompt } from "./images.ts";
 import { answerMessages } from "./messages-reply.ts";
-import { type ContentBlock, checkSettings, MessagesRequest, readMessages, textOf } from "./messages-request.ts";
+import {
+  type ContentBlock,
+  checkSettings,
+  MessagesRequest,
+  readImages,
+  readMessages,
+  textOf,
+} from "./messages-request.ts";
 import type { Prompt } from "./prompt-cache.ts";
 import { createSigner, type Signer } from "./signatures.ts";
 import { checkPairs, checkUniqueNames } from "./tools.ts";
@@ -21,6 +29,8 @@ function contentOf(block: ContentBlock): string {
   switch (block.type) {
     case "text":
       return block.text;
+    case "image":
+      return imageInPrompt(block.source);
     case "thinking":
       return block.thinking;
     case "tool_use":
@@ -70,6 +80,7 @@ export const messagesFormat: Format = {
         system: textOf(request.system),
         toolNames: checkUniqueNames(request.tools.map(({ name }) => name)),
         messages: checkPairs(readMessages(request)),
+        images: checkImages(readImages(request), options),
         maxOutputTokens: request.max_tokens,
       },
       streamed: request.stream,

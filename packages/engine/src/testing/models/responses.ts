@@ -1,20 +1,26 @@
 import { z } from "zod";
 import { checkModel, GPT_IDS, gptVersion } from "./catalog.ts";
 import { check, checkShape, type Format, namedFrame, Rejection } from "./format.ts";
+import { checkImages, ImageUrl, imageInPrompt } from "./images.ts";
 import { openAiErrorBody, openAiTooLong } from "./openai-errors.ts";
 import { answerResponses, sealReasoning } from "./responses-reply.ts";
-import type { SeenMessage } from "./script.ts";
+import type { SeenImage, SeenMessage } from "./script.ts";
 import { checkPairs, checkUniqueNames, currentReply, ToolName, ToolSchema } from "./tools.ts";
 
 const CallId = z.string().min(1).max(64);
 const replayed = { id: z.string().optional(), status: z.string().optional() };
 const TextPart = z.looseObject({ type: z.enum(["input_text", "output_text", "summary_text"]), text: z.string() });
+const ImagePart = z.strictObject({
+  type: z.literal("input_image"),
+  image_url: ImageUrl,
+  detail: z.enum(["low", "high", "auto"]),
+});
 
 const Item = z.discriminatedUnion("type", [
   z.strictObject({
     type: z.literal("message").optional(),
     role: z.enum(["user", "assistant"]),
-    content: z.union([z.string(), z.array(TextPart)]),
+    content: z.union([z.string(), z.array(z.discriminatedUnion("type", [TextPart, ImagePart]))]),
     phase: z.enum(["commentary", "final_answer"]).nullish(),
     ...replayed,
   }),
@@ -92,12 +98,21 @@ function readItems(input: Item[]): SeenMessage[] {
     } else if (item.type === "function_call_output") {
       seen.push({ role: "tool", callId: item.call_id, name: "", text: item.output, isError: false });
     } else if (item.type !== "reasoning") {
-      const text = typeof item.content === "string" ? item.content : item.content.map((part) => part.text).join("");
+      const text =
+        typeof item.content === "string"
+          ? item.content
+          : item.content.map((part) => (part.type === "input_image" ? "" : part.text)).join("");
       if (item.role === "user") seen.push({ role: "user", text });
       else currentReply(seen).text += text;
     }
   }
   return seen;
+}
+
+function readImages(input: Item[]): SeenImage[] {
+  return input
+    .flatMap((item) => ("content" in item && Array.isArray(item.content) ? item.content : []))
+    .flatMap((part) => (part.type === "input_image" ? part.image_url : []));
 }
 
 export const responsesFormat: Format = {
@@ -110,12 +125,14 @@ export const responsesFormat: Format = {
     check(reasons || !(request.reasoning || request.include), "Unsupported parameter: this model does not reason.");
     checkReasoning(request.input, model);
     const messages = checkPairs(readItems(request.input));
+    const images = checkImages(readImages(request.input), options);
     return {
       seen: {
         model,
         system: request.instructions,
         toolNames: checkUniqueNames(request.tools.map(({ name }) => name)),
         messages,
+        images,
         maxOutputTokens: request.max_output_tokens ?? null,
       },
       streamed: request.stream,
@@ -123,6 +140,7 @@ export const responsesFormat: Format = {
         parts: [
           JSON.stringify(request.tools),
           request.instructions,
+          ...images.map(imageInPrompt),
           ...messages.map((message) => JSON.stringify(message)),
         ],
         breakpoints: null,

@@ -14,6 +14,12 @@ export type SeenMessage =
   /** Only Anthropic's format marks errors: in the other two, `isError` is always false. */
   | { role: "tool"; callId: string; name: string; text: string; isError: boolean };
 
+export interface SeenImage {
+  mediaType: string;
+  /** In base 64. */
+  data: string;
+}
+
 /** A request that passed every check, in the same shape whichever format it came in. */
 export interface SeenRequest {
   api: "messages" | "responses" | "chat";
@@ -23,6 +29,7 @@ export interface SeenRequest {
   /** The `submit_*` tool on offer, which tells the agent's role. */
   submitTool: string | null;
   messages: SeenMessage[];
+  images: SeenImage[];
   maxOutputTokens: number | null;
   /** The body as it was sent. */
   raw: string;
@@ -65,6 +72,8 @@ export interface StandInOptions {
   models?: string[];
   /** Has no `/v1/models`, and takes any model name. */
   gateway?: boolean;
+  /** Its models have no vision, so it refuses any image. */
+  blind?: boolean;
   /** False answers plain JSON even to `stream: true`. */
   streams?: boolean;
   reportsUsage?: boolean;
