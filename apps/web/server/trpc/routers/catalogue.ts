@@ -1,3 +1,11 @@
-import { router } from "../procedure.ts";
+import { Line } from "@proofloop/engine/protocol";
+import { z } from "zod";
+import { procedure, router } from "../procedure.ts";
 
-export const catalogueRouter = router({});
+export const catalogueRouter = router({
+  models: procedure.query(({ ctx }) => ctx.engine.catalogue.models(ctx.user)),
+  // No query, since it may clone, and following a link must not do that.
+  repositoryPaths: procedure
+    .input(z.object({ repo: Line, branch: Line.optional() }))
+    .mutation(({ ctx, input }) => ctx.engine.catalogue.paths(ctx.user, input)),
+});
