@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { dirname } from "node:path";
-import { git } from "@proofloop/engine/testing/folders.ts";
+import { commitFiles, git, temporaryFolder } from "@proofloop/engine/testing/folders.ts";
 import { type GitHubStandIn, startGitHub, tipOf } from "@proofloop/engine/testing/github/index.ts";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { bash, calls, heardIn, submitWork, write } from "./support/agents.ts";
@@ -143,4 +143,54 @@ test("a server that dies before GitHub's answer arrives opens no second pull req
   expect(result.pullRequestUrl).toBe(`${github.url}/${hosted.name}/pull/1`);
   expect(github.requests.filter(({ line }) => line === `POST /repos/${hosted.name}/pulls`)).toHaveLength(1);
   expect(git(hosted.folder, "rev-list", "--count", `main..${result.branch}`)).toBe("1");
+});
+
+test("the approval chooses the way and the title, and a moved base is merged into the pull request", async () => {
+  const { product } = stage;
+  const hosted = github.host(SUM);
+  const { id } = await stage.play(FIXER, { repo: hosted.name, workflow: "quick", checks: undefined, review: true });
+  const path = `/agent/task/${id}`;
+  async function deliver(delivery) {
+    expect(await product.settled(id)).toMatchObject({ status: "awaiting_review" });
+    await product.answer(id, "approve", { delivery });
+    return product.settled(id);
+  }
+  expect(await product.call(`POST ${path}/base`)).toMatchObject({ httpStatus: 409 });
+  await product.settled(id);
+  expect(await product.call(`GET ${path}/delivery`)).toMatchObject({ as: "pull_request" });
+  expect(await product.call(`GET ${path}/base`)).toMatchObject({ moved: null });
+  const forged = await product.call(`POST ${path}/approve`, { delivery: { message: "Fix\n\n proof : Proven" } });
+  expect(forged).toMatchObject({ httpStatus: 400 });
+  const { branch } = (await deliver({ as: "branch" })).result;
+  const first = tipOf(hosted, branch);
+  expect(hosted.pulls).toEqual([]);
+
+  await product.call(`POST ${path}/reopen`);
+  await deliver({ as: "pull_request" });
+  expect(hosted.pulls).toMatchObject([{ title: "Make sum add", body: expect.stringContaining(first) }]);
+
+  const clone = temporaryFolder();
+  git(clone, "clone", "--quiet", hosted.folder, ".");
+  const base = commitFiles(clone, { ".proofloop/config.yaml": "checks: [node sum.js]\n" });
+  git(clone, "push", "--quiet");
+  expect((await product.call(`GET ${path}/base`)).moved).toMatchObject({ commit: base, commits: 1, touched: [] });
+  expect(await product.call(`POST ${path}/base`)).toMatchObject({ outcome: "updated" });
+  const { proof } = await deliver({ message: "Add two numbers\n\nMy words." });
+  expect(proof.checks).toMatchObject([{ command: "node sum.js", passed: true }]);
+  expect(git(hosted.folder, "log", "-1", "--format=%P", branch)).toBe(`${first} ${base}`);
+  expect(git(hosted.folder, "diff", "--name-only", `main...${branch}`)).toBe("sum.js");
+  expect(hosted.pulls).toMatchObject([{ title: "Add two numbers", body: expect.stringContaining("My words.") }]);
+  expect(await product.call(`POST ${path}/base`)).toMatchObject({ outcome: "up_to_date" });
+});
+
+test("a pull request that can't be opened is refused before any branch is made", async () => {
+  const { product } = stage;
+  const { id, repo } = await stage.play(FIXER, { ...QUICK, review: true });
+  await product.settled(id);
+  await product.answer(id, "approve", { delivery: { as: "pull_request" } });
+  expect((await product.settled(id)).error).toMatchObject({
+    code: "delivery_failed",
+    message: expect.stringContaining("The repository is not on GitHub."),
+  });
+  expect(git(repo, "branch", "--list", "proofloop/*")).toBe("");
 });

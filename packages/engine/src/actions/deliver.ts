@@ -1,30 +1,55 @@
-import { type RunState, required } from "../core/state.ts";
-import { titleOf } from "../core/task-view.ts";
-import type { EventBody, Proof } from "../protocol/index.ts";
+import { required } from "../core/state.ts";
+import type { GitHubRepository } from "../ports/github.ts";
+import { type EventBody, Problem, type Proof } from "../protocol/index.ts";
 import type { EffectContext } from "../runtime/effect-context.ts";
+import { filesWithMarkers } from "../workspace/index.ts";
+import { defaultMessage, editedMessage, proofLines } from "./commit-message.ts";
+import { branchOf, pullRequestTarget } from "./delivery-ways.ts";
 import { proveEdited } from "./prove.ts";
 import { pullRequestBody, pullRequestTitle } from "./pull-request-text.ts";
 import { standingProof } from "./standing-proof.ts";
 
-function commitMessage({ options, work }: RunState, { verdict, checks }: Proof): string {
-  const evidence = checks.map(({ command, passed }) => `- ${titleOf(command)}: ${passed ? "passed" : "failed"}`);
-  const paragraphs = [titleOf(options.task), work?.summary.trim(), [`Proof: ${verdict}`, ...evidence].join("\n")];
-  return paragraphs.filter(Boolean).join("\n\n").replaceAll("\0", "");
+const NAMED_FILES = 10;
+
+interface Target {
+  repository: GitHubRepository;
+  token: string;
 }
 
-/** Nothing, unless the repository is on GitHub, has a commit to compare with, and there is a token. */
+/** Null for no pull request. One that was asked for and can't be opened stops the delivery before anything is pushed. */
+async function chosenTarget({ state, parts }: EffectContext): Promise<Target | null> {
+  if (state.delivery.as === "branch") return null;
+  const target = await pullRequestTarget(state, parts.github);
+  if (!("obstacle" in target)) return target;
+  if (state.delivery.as !== "pull_request") return null;
+  throw new Problem(
+    "delivery_failed",
+    `No pull request can be opened. ${target.obstacle} Put that right and resume the task, or reopen its review and choose another way. The work is kept.`,
+  );
+}
+
 async function openPullRequest(
   { state, parts: { github }, signal }: EffectContext,
-  { branch, commit, proof }: { branch: string; commit: string; proof: Proof },
-): Promise<EventBody[]> {
-  const { base } = required(state.prepared, "project");
-  const repository = base.origin && base.commit ? github.repositoryAt(base.origin.location) : null;
-  const found = repository && (await github.tokenOf(state.owner));
-  if (!repository || !found) return [];
-  const title = pullRequestTitle(state.options.task);
-  const body = pullRequestBody(proof, { summary: state.work?.summary ?? "", commit });
-  const proposal = { repository, head: branch, commit, base: base.branch, title, body };
-  return [{ type: "pull_request_opened", pullRequest: await github.propose(found.token, proposal, signal) }];
+  { target: { repository, token }, commit, proof }: { target: Target; commit: string; proof: Proof },
+): Promise<EventBody> {
+  const edited = editedMessage(state);
+  const title = pullRequestTitle(edited ?? defaultMessage(state));
+  const summary = edited?.replace(/^[^\n]*/, "") ?? state.work?.summary ?? "";
+  const body = pullRequestBody(proof, { summary, commit, isPersons: edited !== null });
+  const { branch: base } = required(state.prepared, "project").base;
+  const proposal = { repository, head: branchOf(state), commit, base, title, body, replacesTitle: edited !== null };
+  return { type: "pull_request_opened", pullRequest: await github.propose(token, proposal, signal) };
+}
+
+/** The checks may well pass with markers in a file that none of them reads. */
+async function refuseMarkers({ state, resources }: EffectContext): Promise<void> {
+  const paths = await filesWithMarkers(state.files, (await resources.project(state)).blobs);
+  if (paths.length === 0) return;
+  const more = paths.length > NAMED_FILES ? ` and ${paths.length - NAMED_FILES} more` : "";
+  throw new Problem(
+    "delivery_failed",
+    `Conflict markers remain in ${paths.slice(0, NAMED_FILES).join(", ")}${more}. Remove them and resume the task, or send the agent a message. The work is kept.`,
+  );
 }
 
 /** An approval that came before the person's own edit was proved holds, unless the new proof gives them cause to look. */
@@ -37,23 +62,26 @@ async function deliverableProof(context: EffectContext): Promise<Proof | null> {
 
 export async function deliverAction(context: EffectContext): Promise<void> {
   const { state, resources, record, signal } = context;
+  await refuseMarkers(context);
   const proof = await deliverableProof(context);
   if (!proof) return record.commit({ type: "action_ended", outcome: "unproven" });
   const done = { type: "action_ended", outcome: "delivered" } as const;
-  const project = await resources.project(state);
   // A branch that was delivered before must follow the change even when that has become empty.
-  if (!project.base.origin || (state.files.size === 0 && state.branch === null)) return record.commit(done);
+  if (state.delivery.as === "patch" || (state.files.size === 0 && state.branch === null)) return record.commit(done);
+  const target = await chosenTarget(context);
+  const project = await resources.project(state);
+  if (!project.base.origin) return record.commit(done);
 
-  const branch = `proofloop/${state.name}`;
+  const branch = branchOf(state);
   const { commit } = await project.deliver({
     branch,
     checkpoint: state.files,
-    message: commitMessage(state, proof),
+    message: `${editedMessage(state) ?? defaultMessage(state)}\n\n${proofLines(proof)}`,
     taskId: state.id,
     time: required(state.visit, "visit").at,
     signal,
   });
   // Recorded by itself, since the branch stays even if GitHub then refuses the pull request.
   if (commit !== state.deliveredCommit) await record.commit({ type: "branch_delivered", branch, commit });
-  return record.commit(...(await openPullRequest(context, { branch, commit, proof })), done);
+  return record.commit(...(target ? [await openPullRequest(context, { target, commit, proof })] : []), done);
 }

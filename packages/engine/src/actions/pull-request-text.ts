@@ -58,15 +58,18 @@ function section(heading: string, items: string[]): string[] {
 }
 
 /** A zero-width space keeps a name in it from being a mention. */
-export function pullRequestTitle(task: string): string {
-  return titleOf(task).replace(/\B@/g, "@\u200b");
+export function pullRequestTitle(message: string): string {
+  return titleOf(message).replace(/\B@/g, "@\u200b");
 }
 
-export function pullRequestBody(proof: Proof, { summary, commit }: { summary: string; commit: string }): string {
+export function pullRequestBody(
+  proof: Proof,
+  { summary, commit, isPersons }: { summary: string; commit: string; isPersons?: boolean },
+): string {
   const pieces = [
     `## Proof: ${proof.verdict}\n`,
     `${MEANINGS[proof.verdict]} This covers commit ${commit}, and no later one.`,
-    ...section("The agent's summary", summary.trim() ? [block(summary)] : []),
+    ...section(isPersons ? "Description" : "The agent's summary", summary.trim() ? [block(summary)] : []),
     ...section("Checks, run by Proofloop", proof.checks.map(checkItem)),
     ...section("Findings", proof.findings.map(findingItem)),
     ...section("Claims, judged by a model", proof.claims.map(claimItem)),

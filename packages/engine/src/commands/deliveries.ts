@@ -1,6 +1,43 @@
+import { defaultMessage, proofLines } from "../actions/commit-message.ts";
+import { branchOf, NO_REPOSITORY, pullRequestTarget } from "../actions/delivery-ways.ts";
 import type { Deliveries } from "../api/deliveries.ts";
-import type { Installation } from "./installation.ts";
+import { currentProof } from "../core/proof-state.ts";
+import type { RunState } from "../core/state.ts";
+import type { DeliveryOffer } from "../protocol/index.ts";
+import { collidesWith, filesWithMarkers, trailerOf } from "../workspace/index.ts";
+import { type Installation, ownRun } from "./installation.ts";
+import { movementOf, updateBase } from "./update-base.ts";
 
-export function createDeliveries(_installation: Installation): Deliveries {
-  return {};
+async function offerFor({ github, store }: Installation, state: RunState): Promise<DeliveryOffer> {
+  const target = await pullRequestTarget(state, github);
+  const ways: DeliveryOffer["ways"] = [
+    { as: "pull_request", obstacle: "obstacle" in target ? target.obstacle : null },
+    { as: "branch", obstacle: state.prepared?.base.origin ? null : NO_REPOSITORY },
+    { as: "patch", obstacle: null },
+  ];
+  const proof = currentProof(state);
+  // Reading every file at each look is too dear for tasks that were never updated. The delivery itself always does.
+  const wasUpdated = state.edits.some(({ way }) => way === "base_update");
+  return {
+    ways,
+    as: ways.find(({ obstacle }) => obstacle === null)?.as ?? "patch",
+    branch: branchOf(state),
+    message: defaultMessage(state),
+    footer: proof && `${proofLines(proof)}\n\n${trailerOf(state.id)}`,
+    unresolved: wasUpdated ? await filesWithMarkers(state.files, store.blobsOf(state.id)) : [],
+  };
+}
+
+export function createDeliveries(installation: Installation): Deliveries {
+  return {
+    offer: async (user, id) => offerFor(installation, await ownRun(installation, user, id)),
+    async movedBase(user, id) {
+      const state = await ownRun(installation, user, id);
+      const movement = await movementOf(installation, state);
+      if (!movement) return null;
+      const { paths, ...moved } = movement;
+      return { ...moved, touched: [...state.files.keys()].filter(collidesWith(paths)).sort() };
+    },
+    updateBase: (user, id, request) => updateBase(installation, user, { id, request }),
+  };
 }

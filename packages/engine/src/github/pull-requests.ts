@@ -45,9 +45,10 @@ async function create(client: Octokit, proposal: Proposal): Promise<Pull> {
 }
 
 export async function propose(client: Octokit, proposal: Proposal): Promise<PullRequest> {
-  const { repository, body } = proposal;
+  const { repository, body, title, replacesTitle } = proposal;
+  const text = { body, ...(replacesTitle && { title }) };
   const found = await find(client, proposal);
-  if (found?.state === "open") await client.pulls.update({ ...repository, pull_number: found.number, body });
+  if (found?.state === "open") await client.pulls.update({ ...repository, pull_number: found.number, ...text });
   const { html_url, number, merged_at } = found ?? (await create(client, proposal));
   return { url: html_url, number, merged: merged_at !== null };
 }

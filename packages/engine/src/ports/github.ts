@@ -14,6 +14,8 @@ export interface Proposal {
   base: string | null;
   title: string;
   body: string;
+  /** Whether an open pull request takes the title too. Otherwise one that was edited on GitHub stays. */
+  replacesTitle?: boolean;
 }
 
 export interface Merger {

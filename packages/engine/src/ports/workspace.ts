@@ -3,6 +3,8 @@ import type {
   Checkpoint,
   FileChange,
   FileVersion,
+  MergeConflict,
+  MovedBase,
   ProjectSettings,
   TextMatches,
   TextQuery,
@@ -87,6 +89,16 @@ export interface Delivery {
   signal: AbortSignal;
 }
 
+/** A change that was made on another base, as it stands on this one. */
+export interface Merge {
+  /** One for every path of the change. */
+  updates: FileUpdate[];
+  conflicts: MergeConflict[];
+}
+
+/** `paths` is all that differs between the two bases, denied files included. */
+export type Movement = Omit<MovedBase, "touched"> & { paths: string[] };
+
 /** One pinned base commit and its settings. It may hold a process, so close it. */
 export interface Project extends BaseTree {
   readonly base: Base;
@@ -102,6 +114,8 @@ export interface Project extends BaseTree {
   openWorkspace(overlay: Overlay, signal: AbortSignal): Promise<Workspace>;
   /** How a commit, or with null the local working tree, differs from the base. Denied paths are left out. */
   changesIn(revision: string | null): Promise<FileUpdate[]>;
+  /** Carries a change from an earlier base onto this one. Needs no sandbox. */
+  merge(checkpoint: Checkpoint): Promise<Merge>;
   /** Makes or advances the one branch. Safe to repeat. Throws `delivery_failed`. */
   deliver(delivery: Delivery): Promise<{ commit: string }>;
   close(): Promise<void>;
@@ -121,6 +135,8 @@ export interface Repositories {
   pin(request: RepositoryRequest, signal: AbortSignal): Promise<{ base: Base; hasUncommittedWork: boolean }>;
   /** `settings` is called once, on a tree that only the operator's deny list has filtered. */
   open(base: Base, settings: (tree: BaseTree) => Promise<ProjectSettings>): Promise<Project>;
+  /** Null unless the base is a branch that now ends elsewhere, in which case that commit is pinned too. */
+  movement(base: Base, options: { delivered: string | null; signal: AbortSignal }): Promise<Movement | null>;
   /** Removes the workspaces that an earlier process with the same data folder left. */
   reap(): Promise<void>;
 }

@@ -1,5 +1,6 @@
 import type { Delivery } from "../ports/workspace.ts";
 import { type Base, Problem } from "../protocol/index.ts";
+import { isAncestor } from "./ancestry.ts";
 import type { BaseFiles } from "./base-files.ts";
 import { explain, type Git, type GitIn } from "./git.ts";
 import type { Mirror, View } from "./mirror.ts";
@@ -21,7 +22,7 @@ function failed(cause: string, fix: string): Problem {
 
 export async function deliver(delivery: Delivery, parts: Parts): Promise<{ commit: string }> {
   const { base, mirror } = parts;
-  const { branch, signal } = delivery;
+  const { signal } = delivery;
   const tip = await findTip(mirror, delivery);
   if (tip) await mirror.fetch(tip, { signal });
   const known = [base.commit, tip].filter((commit) => commit !== null);
@@ -29,23 +30,37 @@ export async function deliver(delivery: Delivery, parts: Parts): Promise<{ commi
   return mirror.view(known, async (view) => {
     await view.git.bytes(["fast-import", "--quiet", "--done"], { input: changeStream(delivery, parts), signal });
     const tree = await view.git.text(["rev-parse", "refs/change^{tree}"]);
-    if (tip) {
-      const last = await view.git.text(["cat-file", "commit", tip]);
-      if (last.startsWith(`tree ${tree}\n`)) return { commit: tip };
-      // An amended commit keeps its trailer but not its committer.
-      if (!last.endsWith(`\n${trailer(delivery)}`) || !last.includes(`\ncommitter ${COMMITTER} `)) {
-        throw failed(
-          `The branch ${branch} in ${mirror.origin.location} ends in a commit that this task did not make.`,
-          "Rename or delete that branch",
-        );
-      }
-    }
-    const input = commitText(delivery, { tree, parent: tip ?? base.commit, author: base.author });
+    const parents = tip ? await parentsAfter(tip, { git: view.git, tree, delivery }, parts) : known;
+    if (tip && parents.length === 0) return { commit: tip };
+    const input = commitText(delivery, { tree, parents, author: base.author });
     const commit = await view.git.text(["hash-object", "-t", "commit", "-w", "--stdin"], { input });
     await view.git.bytes(["update-ref", "refs/heads/delivery", commit]);
     await publish(view, delivery, parts, commit);
     return { commit };
   });
+}
+
+/** The parents of the next commit on a branch that exists. None when it needs no other commit. */
+async function parentsAfter(
+  tip: string,
+  { git, tree, delivery }: { git: Git; tree: string; delivery: Delivery },
+  { base: { commit: base }, mirror }: Parts,
+): Promise<string[]> {
+  const last = await git.text(["cat-file", "commit", tip]);
+  // The commit's own text comes first, since a history that was cut short would make every repeat merge again.
+  const hasBase = !base || last.includes(`\nparent ${base}\n`) || (await isAncestor(git, base, tip));
+  if (hasBase && last.startsWith(`tree ${tree}\n`)) return [];
+  // An amended commit keeps its trailer but not its committer.
+  if (!last.endsWith(`\n${trailerOf(delivery.taskId)}`) || !last.includes(`\ncommitter ${COMMITTER} `)) {
+    throw failed(
+      `The branch ${delivery.branch} in ${mirror.origin.location} ends in a commit that this task did not make.`,
+      "Rename or delete that branch",
+    );
+  }
+  if (hasBase) return [tip];
+  // The task has moved to a newer base. A merge brings that in without forcing, so a pull request shows only the change.
+  if (!(await isAncestor(git, tip, base))) return [tip, base];
+  return tree === (await git.text(["rev-parse", `${base}^{tree}`])) ? [] : [base];
 }
 
 async function findTip(mirror: Mirror, { branch, signal }: Delivery): Promise<string | null> {
@@ -73,20 +88,20 @@ async function* changeStream({ checkpoint }: Delivery, { base, files }: Parts): 
   yield "done\n";
 }
 
-function trailer({ taskId }: Delivery): string {
+export function trailerOf(taskId: string): string {
   return `Proofloop-Task: ${taskId}`;
 }
 
 /** Written out here, so that no clock, time zone, signing key or git setting can alter the commit's id. */
-function commitText(delivery: Delivery, of: { tree: string; parent: string | null; author: Base["author"] }): string {
+function commitText(delivery: Delivery, of: { tree: string; parents: string[]; author: Base["author"] }): string {
   const when = `${Math.floor(delivery.time / 1000)} +0000`;
   const message = delivery.message.replaceAll("\0", "").replaceAll("\r\n", "\n").trim() || delivery.branch;
   return [
     `tree ${of.tree}`,
-    ...(of.parent ? [`parent ${of.parent}`] : []),
+    ...of.parents.map((parent) => `parent ${parent}`),
     `author ${of.author.name} <${of.author.email}> ${when}`,
     `committer ${COMMITTER} ${when}`,
-    `\n${message}\n\n${trailer(delivery)}\n`,
+    `\n${message}\n\n${trailerOf(delivery.taskId)}\n`,
   ].join("\n");
 }
 

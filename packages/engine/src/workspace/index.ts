@@ -3,13 +3,16 @@ import type { Blobs, FileLimits, Repositories } from "../ports/workspace.ts";
 import { OWNER } from "../protocol/index.ts";
 import { createAccess, type Reach } from "./access.ts";
 import { createGit, explain } from "./git.ts";
+import { findMovement } from "./moved-base.ts";
 import { check, pin } from "./pin.ts";
 import { openProject } from "./project.ts";
 import { createStorage } from "./storage.ts";
 
 export type { Reach } from "./access.ts";
+export { trailerOf } from "./deliver.ts";
 export { isBinary, splitHunks, withoutHunk } from "./hunks.ts";
 export { DEFAULT_FILE_LIMITS, MAX_CHANGED_FILES } from "./limits.ts";
+export { filesWithMarkers } from "./merge-lines.ts";
 export { buildPatch, type Content, contentOf, describeChange } from "./patch.ts";
 
 export { collidesWith } from "./paths.ts";
@@ -40,6 +43,7 @@ export function createRepositories({ env, reach, ...options }: RepositoriesOptio
     pin: (request, signal) =>
       pin(request, signal, parts).catch(explain("repository_error", "The repository could not be read.", signal)),
     open: (base, settings) => openProject(base, settings, parts),
+    movement: (base, options) => findMovement(base, options, parts),
     reap: parts.storage.reap,
   };
 }

@@ -1,0 +1,135 @@
+import { reviewEvents } from "../core/answers.ts";
+import { type RunState, required } from "../core/state.ts";
+import { statusOf } from "../core/task-view.ts";
+import type { Merge, Movement } from "../ports/workspace.ts";
+import { resolveSettings } from "../proof/index.ts";
+import {
+  type BaseUpdate,
+  type BaseUpdateRequest,
+  type EventBody,
+  isProblem,
+  type MergeConflict,
+  type Prepared,
+  Problem,
+  sameVersion,
+  type User,
+} from "../protocol/index.ts";
+import { checkpointEvents, describeEdit } from "../runtime/checkpoint-events.ts";
+import { contentOf, describeChange } from "../workspace/index.ts";
+import { answer } from "./answer.ts";
+import { type Installation, withProject } from "./installation.ts";
+
+const LOOK_SECONDS = 120;
+const TOLD_PATHS = 100;
+const TOLD_DIFF_CHARACTERS = 8000;
+
+interface Move extends Merge {
+  prepared: Prepared;
+  /** What the base has changed, as far as agents may know of it. */
+  paths: string[];
+}
+
+/** In a task, this fault would end the run. In answer to a request, it means that the repository is out of reach. */
+function asUnavailable(error: unknown): never {
+  throw isProblem(error) && error.code === "repository_error" ? new Problem("unavailable", error.message) : error;
+}
+
+export async function movementOf({ repositoriesOf, store }: Installation, state: RunState): Promise<Movement | null> {
+  if (!state.prepared) return null;
+  const { movement } = await repositoriesOf(state.owner, store.blobsOf(state.id));
+  const signal = AbortSignal.timeout(LOOK_SECONDS * 1000);
+  return movement(state.prepared.base, { delivered: state.deliveredCommit, signal }).catch((error: unknown) => {
+    if (!signal.aborted) asUnavailable(error);
+    throw new Problem("unavailable", `The repository did not answer within ${LOOK_SECONDS} seconds. Try again later.`);
+  });
+}
+
+async function planMove(installation: Installation, state: RunState): Promise<Move | null> {
+  const movement = await movementOf(installation, state);
+  if (!movement) return null;
+  const old = required(state.prepared, "project");
+  const outdated = await withProject(installation, state, ({ missingParts }) => missingParts());
+  const { open } = await installation.repositoriesOf(state.owner, installation.store.blobsOf(state.id));
+  const project = await open({ ...old.base, commit: movement.commit }, (tree) => resolveSettings(tree, state.options));
+  try {
+    const notices = [...old.notices.filter((notice) => !outdated.includes(notice)), ...(await project.missingParts())];
+    return {
+      ...(await project.merge(state.files)),
+      prepared: { ...old, base: project.base, settings: project.settings, notices },
+      paths: movement.paths.filter((path) => !project.isDenied(path)),
+    };
+  } finally {
+    await project.close();
+  }
+}
+
+async function moveEvents({ store }: Installation, { id, files }: RunState, move: Move): Promise<EventBody[]> {
+  const denied = new Set(move.conflicts.flatMap(({ path, kind }) => (kind === "denied" ? path : [])));
+  const altered = move.updates.filter(
+    ({ path, after }) => !denied.has(path) && !sameVersion(after, files.get(path)?.after),
+  );
+  const told = await describeEdit(files, altered, { way: "base_update", blobs: store.blobsOf(id) });
+  const paths = [...new Set([...altered.map(({ path }) => path), ...move.paths.slice(0, TOLD_PATHS)])];
+  return [
+    { type: "base_updated", prepared: move.prepared },
+    ...checkpointEvents(files, move.updates),
+    ...(told.type === "files_edited" && paths.length > 0 ? [{ ...told, edit: { ...told.edit, paths } }] : []),
+  ];
+}
+
+/** Asks the agent to resolve the conflicts, and shows it what the task had where that could not be kept. */
+async function conflictMessage(
+  { note, store }: Installation,
+  { id, files }: RunState,
+  conflicts: MergeConflict[],
+): Promise<EventBody> {
+  const blobs = store.blobsOf(id);
+  let lost = "";
+  for (const { path, kind } of conflicts) {
+    if (kind === "lines" || kind === "denied" || lost.length > TOLD_DIFF_CHARACTERS) continue;
+    const { before, after } = required(files.get(path), "change");
+    lost += describeChange(path, await contentOf(before, blobs), await contentOf(after, blobs)).diff;
+  }
+  const text = note("resolve_conflicts", {
+    conflicts: conflicts.slice(0, TOLD_PATHS),
+    more: Math.max(0, conflicts.length - TOLD_PATHS),
+    lost: lost.length > TOLD_DIFF_CHARACTERS ? `${lost.slice(0, TOLD_DIFF_CHARACTERS)}…` : lost,
+  });
+  return { type: "message_sent", text };
+}
+
+/** At a question, a command or a key, an agent is in the middle of its turn. */
+function requireRest(state: RunState): void {
+  if (state.ended || state.wait?.kind === "review" || state.wait?.kind === "plan") return;
+  throw new Problem(
+    "conflict",
+    `The base can't be updated while the task's status is ${statusOf(state)}. Wait for its review or its end.`,
+  );
+}
+
+export async function updateBase(
+  installation: Installation,
+  user: User,
+  { id, request: { waitingId, onConflict } }: { id: string; request: BaseUpdateRequest },
+): Promise<BaseUpdate> {
+  let result: BaseUpdate = { outcome: "up_to_date", conflicts: [] };
+  let planned: { on: RunState; move: Move | null; events: EventBody[] } | undefined;
+  await answer(installation, { user, id, waitingId, startsWork: true }, async (state) => {
+    requireRest(state);
+    await installation.keychain.recall(state);
+    // Checks that run beside a review keep the log moving, and a merge that began anew each time would never land.
+    if (planned?.on.files !== state.files || planned.on.prepared !== state.prepared) {
+      const move = await planMove(installation, state).catch(asUnavailable);
+      planned = { on: state, move, events: move ? await moveEvents(installation, state, move) : [] };
+    }
+    const { move, events } = planned;
+    const conflicts = move?.conflicts ?? [];
+    const withConflicts = onConflict === "stop" ? "stopped" : "resolving";
+    result = { outcome: conflicts.length > 0 ? withConflicts : move ? "updated" : "up_to_date", conflicts };
+    if (result.outcome === "resolving") return [...events, await conflictMessage(installation, state, conflicts)];
+    if (result.outcome !== "updated") return [];
+    // A complete task would otherwise stand with a proof that covers nothing.
+    return state.ended === "complete" ? [...events, ...reviewEvents(state)] : events;
+  });
+  return result;
+}
