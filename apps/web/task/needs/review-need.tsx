@@ -1,44 +1,93 @@
-import type { RunState } from "@proofloop/engine/core";
-import { Eye } from "lucide-react";
-import type { ReactNode } from "react";
-import { count } from "../../client/format.ts";
-import { Sentence } from "../../ui/sentence.tsx";
-import { Decision } from "./decision.tsx";
+import { currentProof, type RunState } from "@proofloop/engine/core";
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, useRef, useState } from "react";
+import { api } from "../../client/api.ts";
+import { textOf } from "../../client/form-values.ts";
+import { useCommands } from "../../shell/commands.ts";
+import { Button } from "../../ui/button.tsx";
+import { Form, TextField } from "../../ui/field.tsx";
+import { ErrorNote } from "../../ui/state.tsx";
+import { RequestChanges } from "../review/request-changes.tsx";
+import { DeliveryOptions } from "./delivery-options.tsx";
+import { MovedBase } from "./moved-base.tsx";
 import { NeedCard } from "./need-card.tsx";
+import { standingOf } from "./review-standing.tsx";
+import { type Choosing, useDeliveryChoice } from "./use-delivery-choice.ts";
 
-function doubtsOf({ proof, visit }: RunState): string[] {
-  const doubts = [];
-  if (proof?.verdict === "disputed") doubts.push(`The proof is disputed. ${proof.findings[0]?.message ?? ""}`);
-  if (proof?.verdict === "unchecked") doubts.push("No check has run on this change.");
-  if (visit?.from?.outcome === "rejected") doubts.push("The reviewer kept refusing this change. Its notes are above.");
-  if (visit?.from?.outcome === "refuted")
-    doubts.push("The verifier could not confirm every claim, attempt after attempt.");
-  return doubts;
+function approvalLabel({ way, offer }: Choosing): string {
+  return way === offer?.as ? "Approve and deliver" : `Approve as a ${way?.replace("_", " ")}`;
+}
+
+function Rejection({ id, waitingId, onBack }: { id: string; waitingId: string; onBack(): void }): ReactNode {
+  const reject = useMutation(api.reject.mutationOptions());
+  return (
+    <Form
+      className="flex flex-col gap-2"
+      onSend={(form) => reject.mutate({ id, waitingId, reason: textOf(form, "reason") })}
+    >
+      <TextField label="Reason" name="reason" placeholder="Optional" autoFocus />
+      <ErrorNote error={reject.error} />
+      <div className="flex gap-2">
+        <Button type="submit" look="danger" busy={reject.isPending || reject.isSuccess}>
+          Reject and cancel
+        </Button>
+        <Button look="quiet" onClick={onBack}>
+          Back
+        </Button>
+      </div>
+    </Form>
+  );
 }
 
 export function ReviewNeed({ state, waitingId }: { state: RunState; waitingId: string }): ReactNode {
-  const doubts = doubtsOf(state);
-  const { size } = state.files;
+  const { id } = state;
+  const choosing = useDeliveryChoice(state);
+  const { choice } = choosing;
+  const [isRejecting, setRejecting] = useState(false);
+  const approveButton = useRef<HTMLButtonElement>(null);
+  const approval = useMutation(api.approve.mutationOptions());
+  const isBusy = approval.isPending || approval.isSuccess;
+  const fails = currentProof(state)?.verdict === "failed";
+  const label = fails ? "Approve for fixing" : approvalLabel(choosing);
+
+  function approve(): void {
+    if (choice && !isBusy) approval.mutate({ id, waitingId, delivery: choice });
+  }
+  useCommands([
+    // The key only leads to the button, so that no stray press delivers anything.
+    { title: "Go to the approval", group: "Task", keys: "shift+a", run: () => approveButton.current?.focus() },
+    ...(choice ? [{ title: label, group: "Task", run: approve } as const] : []),
+    { title: "Reject the change…", group: "Task", run: () => setRejecting(true) },
+  ]);
+
+  const { text, ...look } = standingOf(state, choosing);
   return (
-    <NeedCard icon={<Eye />} title={doubts.length > 0 ? "This change needs your judgement" : "Ready for your review"}>
-      {doubts.map((doubt) => (
-        <p key={doubt}>
-          <Sentence>{doubt}</Sentence>
-        </p>
-      ))}
-      <p className="text-muted">
-        {size === 0 ? "No file has changed, so there will be no branch." : `${count(size, "file")} changed. `}
-        {size > 0 && (state.options.repo ? "Approving puts the change on a new branch." : "You get them as a patch.")}
-      </p>
-      <Decision
-        answer={{ id: state.id, waitingId }}
-        labels={{
-          approve: "Approve and deliver",
-          revise: "Request changes",
-          reject: "Reject",
-          confirm: "Reject and cancel",
-        }}
-      />
+    <NeedCard {...look}>
+      {text}
+      {isRejecting ? (
+        <Rejection id={id} waitingId={waitingId} onBack={() => setRejecting(false)} />
+      ) : (
+        <>
+          <MovedBase state={state} />
+          <DeliveryOptions state={state} choosing={choosing} onApprove={approve} />
+          <ErrorNote error={approval.error} />
+          <div className="mt-0.5 flex flex-wrap gap-1.5">
+            <Button
+              ref={approveButton}
+              look={fails ? "plain" : "primary"}
+              busy={isBusy}
+              disabled={!choice}
+              onClick={approve}
+            >
+              {label}
+            </Button>
+            <RequestChanges state={state} />
+            <Button look="quiet" className="ml-auto px-1.5!" onClick={() => setRejecting(true)}>
+              Reject
+            </Button>
+          </div>
+        </>
+      )}
     </NeedCard>
   );
 }
