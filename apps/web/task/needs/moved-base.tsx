@@ -1,9 +1,9 @@
 import type { RunState } from "@proofloop/engine/core";
 import type { MergeConflict, MovedBase as Moved } from "@proofloop/engine/protocol";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { skipToken, useMutation, useQuery } from "@tanstack/react-query";
 import { GitCompareArrows } from "lucide-react";
 import type { ReactNode } from "react";
-import { api, client } from "../../client/api.ts";
+import { api, client, queryClient } from "../../client/api.ts";
 import { count } from "../../client/format.ts";
 import { useCommands } from "../../shell/commands.ts";
 import { Button } from "../../ui/button.tsx";
@@ -51,13 +51,19 @@ function Conflicts({ conflicts }: { conflicts: MergeConflict[] }): ReactNode {
 }
 
 function Offer({ state, moved, onOutdated }: { state: RunState; moved: Moved; onOutdated(): void }): ReactNode {
+  // Kept outside the component, which is made anew when the layout changes, as on turning a tablet.
+  const queryKey = ["baseConflicts", state.id, state.prepared?.base.commit, state.checkpoint, moved.commit];
+  const { data: conflicts } = useQuery<MergeConflict[]>({ queryKey, queryFn: skipToken });
   const update = useMutation(
-    api.updateBase.mutationOptions({ onSuccess: ({ outcome }) => outcome === "up_to_date" && onOutdated() }),
+    api.updateBase.mutationOptions({
+      onSuccess(result) {
+        if (result.outcome === "stopped") queryClient.setQueryData(queryKey, result.conflicts);
+        if (result.outcome === "up_to_date") onOutdated();
+      },
+    }),
   );
-  const conflicts = update.data?.outcome === "stopped" ? update.data.conflicts : null;
-  const isBusy = update.isPending || (update.isSuccess && !conflicts);
-  const isResolving = conflicts !== null || (isBusy && update.variables?.onConflict === "resolve");
-  const label = isResolving ? "Update and have the agent resolve" : "Update and prove again";
+  const isBusy = update.isPending || (update.isSuccess && update.data.outcome !== "stopped");
+  const label = conflicts ? "Update and have the agent resolve" : "Update and prove again";
   function run(): void {
     if (!isBusy) update.mutate({ id: state.id, waitingId: state.wait?.id, onConflict: conflicts ? "resolve" : "stop" });
   }
