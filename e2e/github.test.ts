@@ -194,3 +194,17 @@ test("a pull request that can't be opened is refused before any branch is made",
   });
   expect(git(repo, "branch", "--list", "proofloop/*")).toBe("");
 });
+
+test("an approval given before the new base is proved delivers nothing if the checks then fail", async () => {
+  const { product } = stage;
+  const script = [calls(FIX), submitWork(), calls(bash("echo 'module.exports = (a, b) => a + b;' > add.js"))];
+  const cast = { executor: [() => script.shift() ?? submitWork()] };
+  const { id, repo, requests } = await stage.play(cast, { workflow: "quick", review: true });
+  await product.settled(id);
+  commitFiles(repo, { "test/add.test.js": 'require("../sum.js")(1, 1) === 2 && require("../add.js");\n' });
+  await product.call(`POST /agent/task/${id}/base`);
+  await product.answer(id, "approve");
+  expect(await product.settled(id)).toMatchObject({ status: "awaiting_review", proof: { allPassed: true } });
+  expect(heardIn(requests("executor").at(-1))).toContain("onto a newer base commit");
+  expect(git(repo, "branch", "--list", "proofloop/*")).toBe("");
+});

@@ -48,6 +48,8 @@ export function ReviewNeed({ state, waitingId }: { state: RunState; waitingId: s
   const approval = useMutation(api.approve.mutationOptions());
   const isBusy = approval.isPending || approval.isSuccess;
   const fails = currentProof(state)?.verdict === "failed";
+  // The fixed change comes back for review, so there is nothing to choose yet, unless the choice is in the way.
+  const showsOptions = !fails || !state.options.review || !choice;
   const label = fails ? "Approve for fixing" : approvalLabel(choosing);
 
   function approve(): void {
@@ -69,7 +71,7 @@ export function ReviewNeed({ state, waitingId }: { state: RunState; waitingId: s
       ) : (
         <>
           <MovedBase state={state} />
-          <DeliveryOptions state={state} choosing={choosing} onApprove={approve} />
+          {showsOptions && <DeliveryOptions state={state} choosing={choosing} onApprove={approve} />}
           <ErrorNote error={approval.error} />
           <div className="mt-0.5 flex flex-wrap gap-1.5">
             <Button

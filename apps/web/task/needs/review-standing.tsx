@@ -31,7 +31,7 @@ function doubtsOf(state: RunState): string[] {
 function effectOf({ files, branch, prepared, pullRequest }: RunState, { way }: Choosing): string {
   if (files.size === 0) {
     return branch
-      ? "No change is left, so approving undoes the delivered one."
+      ? "No change is left. Approving brings the branch in line with the base."
       : "No file has changed, so there will be no branch.";
   }
   const changed = `${count(files.size, "file")} changed.`;
@@ -48,8 +48,8 @@ function Failure({ state }: { state: RunState }): ReactNode {
   const then = state.options.review ? "and you review it again" : "and it is delivered once they pass";
   return (
     <>
-      <p>
-        <Sentence>{state.proof?.findings[0]?.message ?? "A check fails."}</Sentence>
+      <p className="text-muted">
+        A failing change is never delivered. Approving has the agent get the checks to pass, {then}.
       </p>
       <p className="flex gap-3 text-xs">
         <button type="button" className="link" onClick={() => showOutput("B")}>
@@ -60,9 +60,6 @@ function Failure({ state }: { state: RunState }): ReactNode {
             Go back to your edit
           </button>
         )}
-      </p>
-      <p className="text-muted">
-        A failing change is never delivered. Approving has the agent get the checks to pass, {then}.
       </p>
     </>
   );

@@ -6,6 +6,7 @@ import { useStoredText } from "../../client/storage.ts";
 
 /** Goes before a stored draft, so that an emptied message differs from one that was never edited. */
 const EDITED = "=";
+const RETRY_MS = 3000;
 
 export interface Choosing {
   /** Undefined until it has loaded. */
@@ -29,6 +30,7 @@ export function useDeliveryChoice(state: RunState): Choosing {
     queryKey: ["deliveryOffer", id, state.wait?.id, state.checkpoint, currentProof(state)?.verdict],
     queryFn: () => client.deliveryOffer.query({ id }),
     placeholderData: keepPreviousData,
+    refetchInterval: (query) => (query.state.error ? RETRY_MS : false),
   });
   const [storedWay, setWay] = useStoredText(`delivery-way:${id}`);
   const [stored, store] = useStoredText(`commit-message:${id}:${state.deliveredCommit}`);
