@@ -60,7 +60,14 @@ services:
     entrypoint:
       - sh
       - -c
-      - chmod 700 /var/lib/proofloop && xargs cp --parents --remove-destination -t /host <sandbox-files.txt
+      # By renaming, because every `up` runs this, while workers may be starting sandboxes.
+      - |
+        set -e
+        chmod 700 /var/lib/proofloop
+        while read -r file; do
+          install -D "$$file" "/host/$$file.new"
+          mv "/host/$$file.new" "/host/$$file"
+        done <sandbox-files.txt
     volumes:
       - /opt/proofloop:/host
       - *data
