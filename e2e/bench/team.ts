@@ -30,15 +30,15 @@ const { agents, product, postgres } = team;
 const repo = mkdtempSync(join(tmpdir(), "proofloop-bench-"));
 const sql = (statement: string): string => String(postgresTool("psql", postgres.url, "-Atc", statement)).trim();
 
-/** Gives the seconds until all have completed. The check is `true`, so it adds no time of its own. */
-async function runAtOnce(count: number): Promise<number> {
+/** Gives the seconds until all have completed. The check is `true`, so the goal allows no time for it. */
+async function runAtOnce(count: number, turns = TURNS): Promise<number> {
   const { task } = agents.cast({
     executor: [
       (request) => {
         // The stand-in keeps every request, which would slow this process down.
         agents.requests.length = 0;
         const turn = turnOf(request);
-        return setTimeout(TURN_MS, turn + 1 < TURNS ? calls(bash(`echo '// ${turn}' >> sum.js`)) : submitWork());
+        return setTimeout(TURN_MS, turn + 1 < turns ? calls(bash(`echo '// ${turn}' >> sum.js`)) : submitWork());
       },
     ],
   });
@@ -54,6 +54,8 @@ async function runAtOnce(count: number): Promise<number> {
 }
 
 async function measureLiveTasks(pid: number): Promise<void> {
+  // A first task also loads code and fetches the repository, which would make the goal easier.
+  await runAtOnce(1, 2);
   const one = await runAtOnce(1);
   const idle = residentMegabytes(pid);
   let peak = idle;
