@@ -1,8 +1,9 @@
 import { modelName, type Status, type Task, type Wait } from "../protocol/index.ts";
 import { totalTokens } from "./budget.ts";
 import { currentStep, type RunState } from "./state.ts";
+import { titleOf } from "./title.ts";
 
-const TITLE_CHARACTERS = 72;
+export { titleOf };
 
 const WAITING_STATUS: Record<Wait["kind"], Status> = {
   plan: "awaiting_approval",
@@ -18,17 +19,6 @@ export function statusOf(state: RunState): Status {
   const step = currentStep(state);
   if (!step) return "queued";
   return "ask" in step ? WAITING_STATUS[step.ask] : step.status;
-}
-
-/** The first line of a task's text, shortened to fit a commit's subject. */
-export function titleOf(task: string): string {
-  const [firstLine = ""] = task.trim().split(/[\r\n]/, 1);
-  const characters = [...firstLine.replace(/[\s\p{Cc}]+/gu, " ").trim()];
-  if (characters.length <= TITLE_CHARACTERS) return characters.join("");
-  return `${characters
-    .slice(0, TITLE_CHARACTERS - 1)
-    .join("")
-    .trimEnd()}…`;
 }
 
 export function taskOf(state: RunState): Task {
