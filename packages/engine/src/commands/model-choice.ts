@@ -10,8 +10,32 @@ interface ModelWish {
   api_key?: string;
 }
 
-export async function defaultModel({ defaultModel, keychain }: Installation, owner: string): Promise<string | null> {
-  return defaultModel ?? (await keychain.providers(owner)).find(({ model }) => model)?.model ?? null;
+const preferenceKey = (owner: string): string => `default-model:${owner}`;
+
+async function isConnected({ keychain }: Installation, owner: string, model: string): Promise<boolean> {
+  const wanted = parseModel(model).provider;
+  return (await keychain.providers(owner)).some(({ provider }) => provider === wanted);
+}
+
+/** The user's own choice, which counts only while its provider is connected. */
+export async function preferredModel(installation: Installation, owner: string): Promise<string | null> {
+  const model = await installation.store.settings.get(preferenceKey(owner));
+  return model && (await isConnected(installation, owner, model)) ? model : null;
+}
+
+export async function preferModel(installation: Installation, owner: string, model: string | null): Promise<void> {
+  if (model && !(await isConnected(installation, owner, model))) {
+    throw new Problem(
+      "invalid_input",
+      `Connect ${parseModel(model).provider} first, or choose another provider's model.`,
+    );
+  }
+  await installation.store.settings.set(preferenceKey(owner), model ? modelName(parseModel(model)) : "");
+}
+
+export async function defaultModel(installation: Installation, owner: string): Promise<string | null> {
+  const named = (await preferredModel(installation, owner)) ?? installation.defaultModel;
+  return named ?? (await installation.keychain.providers(owner)).find(({ model }) => model)?.model ?? null;
 }
 
 async function nameFor(installation: Installation, owner: string, wish: ModelWish): Promise<string> {

@@ -1,4 +1,14 @@
-import type { BatchSummary, RunEvent, Status, Task, TaskQuery } from "../protocol/index.ts";
+import type {
+  Attention,
+  BatchSummary,
+  HistoryPage,
+  Period,
+  RunEvent,
+  Status,
+  Task,
+  TaskFilter,
+  TaskQuery,
+} from "../protocol/index.ts";
 import type { Accounts, SignInSettings, SignIns } from "./accounts.ts";
 import type { Cache } from "./cache.ts";
 import type { Callbacks, Watch } from "./callbacks.ts";
@@ -43,7 +53,18 @@ export interface NewBatch {
 
 type Finder = { id: string } | { idempotencyKey: string };
 
+/** The light rows that the history is made of. Each is written with its run's summary. */
+export interface Listings {
+  page(owner: string, query: TaskQuery): Promise<HistoryPage>;
+  /** One period between each two neighbouring `edges`. */
+  periods(owner: string, filter: TaskFilter, edges: number[]): Promise<Period[]>;
+  attention(owner: string): Promise<Attention>;
+  /** The most recently used first. */
+  repositories(owner: string): Promise<string[]>;
+}
+
 export interface Runs {
+  listings: Listings;
   /** All or nothing. False when a name, or one of the owner's idempotency keys, is taken. */
   create(owner: string, runs: NewRun[], batch: NewBatch | null): Promise<boolean>;
   takenNames(names: string[]): Promise<string[]>;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ImageType, Provider } from "./conversation.ts";
 import { DeliveryChoice } from "./delivery.ts";
+import { TaskFilter } from "./history.ts";
 import { HunkSeconds } from "./hunks.ts";
 import { OnGuard, PlanSubmission } from "./tools.ts";
 import { Name } from "./workflow.ts";
@@ -124,7 +125,7 @@ export const Fork = Moment.extend({
 });
 export type Fork = z.infer<typeof Fork>;
 
-export const TaskQuery = z.object({
+export const PageQuery = z.object({
   cursor: z.coerce
     .number()
     .int()
@@ -133,6 +134,9 @@ export const TaskQuery = z.object({
     .optional(),
   limit: z.coerce.number().int().min(1).max(200).default(50),
 });
+export type PageQuery = z.infer<typeof PageQuery>;
+
+export const TaskQuery = PageQuery.extend(TaskFilter.shape);
 export type TaskQuery = z.infer<typeof TaskQuery>;
 
 export const HttpUrl = z.url({ protocol: /^https?$/, error: "must be a URL that starts with http:// or https://" });

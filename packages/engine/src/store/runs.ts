@@ -3,7 +3,9 @@ import type { NewRun, Runs } from "../ports/store.ts";
 import { EVENT_VERSION, EventBody, type RunEvent, Task } from "../protocol/index.ts";
 import { blobId } from "../support/blob-id.ts";
 import { Prisma, type PrismaClient } from "./generated/client.ts";
-import { pageOf, pageQuery } from "./pages.ts";
+import { insertListings, updateListing } from "./listing-writes.ts";
+import { matching, prismaListings } from "./listings.ts";
+import { pageOf } from "./pages.ts";
 
 const EVENTS_PER_READ = 500;
 /** A batch of the largest size writes tens of megabytes. */
@@ -54,6 +56,8 @@ export type Write = (statement: Prisma.Sql) => Promise<number>;
 
 export function prismaRuns(prisma: PrismaClient, write: Write): Runs {
   return {
+    listings: prismaListings(prisma),
+
     async create(owner, runs, batch) {
       const events = runs.flatMap(({ summary, events }) =>
         events.map((event) => ({ runId: summary.id, ...toRow(event) })),
@@ -68,6 +72,7 @@ export function prismaRuns(prisma: PrismaClient, write: Write): Runs {
         await prisma.$transaction(async (within) => {
           if (batch) await within.batch.createMany({ data: { ...batch, owner, createdAt: new Date() } });
           await within.run.createMany({ data: runs.map((run) => runRow(owner, run)) });
+          await within.$executeRaw(insertListings(runs.map(({ summary }) => summary)));
           await within.event.createMany({ data: events });
           if (blobs.length > 0) await within.blob.createMany({ data: blobs, skipDuplicates: true });
           if (watches.length > 0) await within.watch.createMany({ data: watches });
@@ -95,7 +100,7 @@ export function prismaRuns(prisma: PrismaClient, write: Write): Runs {
             summary = COALESCE(${summary && JSON.stringify(summary)}::text, summary)
           WHERE id = ${runId} AND seq = ${expectedSeq}::int AND "leaseEpoch" = COALESCE(${epoch}::int, "leaseEpoch")
           RETURNING id
-        )
+        ) ${summary ? Prisma.sql`, listing AS (${updateListing(summary)} AND "runId" IN (SELECT id FROM run))` : Prisma.empty}
         INSERT INTO "Event" ("runId", seq, type, version, at, data)
         SELECT run.id, event.* FROM run,
           json_to_recordset(${JSON.stringify(events.map(toRow))}::text::json)
@@ -122,7 +127,10 @@ export function prismaRuns(prisma: PrismaClient, write: Write): Runs {
     },
 
     async list(owner, query) {
-      const rows = await prisma.run.findMany({ ...pageQuery(owner, query), select: { summary: true, position: true } });
+      const rows = await prisma.$queryRaw<{ summary: string; position: number }[]>`
+        SELECT summary, position FROM "Run" WHERE id IN (
+          SELECT "runId" FROM "Listing" WHERE ${matching(owner, query)} ORDER BY position DESC LIMIT ${query.limit + 1}::int
+        ) ORDER BY position DESC`;
       const { page, nextCursor } = pageOf(rows, query);
       return { tasks: page.map(parseSummary), nextCursor };
     },

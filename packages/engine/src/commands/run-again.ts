@@ -1,0 +1,46 @@
+import { randomUUID } from "node:crypto";
+import { required } from "../core/state.ts";
+import { type ModelWish, modelName, type Task, type User } from "../protocol/index.ts";
+import { TOUR_MODEL } from "../tour/scripted-model.ts";
+import { nextModel } from "./answer.ts";
+import { type Installation, ownRun, requireTrust } from "./installation.ts";
+import { BY_ITSELF, createRunOnce, drafter, IN_FRONT } from "./new-runs.ts";
+import { startTour } from "./start.ts";
+import { forkTask } from "./timeline.ts";
+
+export async function runAgain(
+  installation: Installation,
+  user: User,
+  { id, wish }: { id: string; wish: Partial<ModelWish> },
+): Promise<Task> {
+  const { store } = installation;
+  const state = await ownRun(installation, user, id);
+  requireTrust(user, "builder", "start work");
+  if (state.fork?.isUnderWay) {
+    // Its instruction speaks of the files that it began with.
+    const forked = (await store.runs.read(id, 0)).events.find(({ type }) => type === "run_forked");
+    return forkTask(installation, user, { id, fork: { ...wish, seq: required(forked, "fork").seq } });
+  }
+  // A task that came with its own key hands it on. If that is lost, the new one waits for it, and takes no other.
+  const model = await nextModel(installation, state, wish);
+  if (model.ref.provider === TOUR_MODEL.provider) return startTour(installation, user);
+
+  // The repository and the workflow are checked anew, since either may have gone, or gone out of the user's reach.
+  const draft = await (await drafter(installation, user))({ ...state.options, model: modelName(model.ref) });
+  const { images } = state;
+  const blobs = await Promise.all(images.map(({ blob }) => store.blobsOf(id).get(blob)));
+  const options = { ...state.options, model: wish.model ?? state.options.model };
+  return createRunOnce(installation, user, {
+    idempotencyKey: null,
+    draft: async () => ({
+      ...draft,
+      options,
+      model,
+      images,
+      blobs,
+      ...IN_FRONT,
+      id: randomUUID(),
+      belonging: BY_ITSELF,
+    }),
+  });
+}
