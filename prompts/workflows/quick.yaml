@@ -34,7 +34,7 @@ steps:
 
   deliver:
     action: deliver
-    label: Delivering the branch
+    label: Delivering
     status: verifying
     progress: 95
     next: { delivered: end, unproven: prove }

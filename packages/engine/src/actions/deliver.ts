@@ -5,7 +5,7 @@ import type { EffectContext } from "../runtime/effect-context.ts";
 import { filesWithMarkers } from "../workspace/index.ts";
 import { defaultMessage, editedMessage, proofLines } from "./commit-message.ts";
 import { branchOf, pullRequestTarget } from "./delivery-ways.ts";
-import { proveEdited } from "./prove.ts";
+import { proveFiles } from "./prove.ts";
 import { pullRequestBody, pullRequestTitle } from "./pull-request-text.ts";
 import { standingProof } from "./standing-proof.ts";
 
@@ -52,19 +52,29 @@ async function refuseMarkers({ state, resources }: EffectContext): Promise<void>
   );
 }
 
-/** An approval that came before the person's own edit was proved holds, unless the new proof gives them cause to look. */
+/**
+ * The proof to deliver with, or null once the step has been ended without one. An approval that came before the
+ * person's own edit was proved holds, unless the new proof gives them cause to look.
+ */
 async function deliverableProof(context: EffectContext): Promise<Proof | null> {
-  const standing = standingProof(context.state);
-  if (standing || !context.state.isEditedSinceProof) return standing;
-  const proof = await proveEdited(context);
-  return proof.verdict === "failed" || proof.verdict === "disputed" ? null : proof;
+  const { state, record } = context;
+  const standing = standingProof(state);
+  if (standing) return standing;
+  const proof = state.isEditedSinceProof ? await proveFiles(context) : null;
+  const holds = proof !== null && proof.verdict !== "failed" && proof.verdict !== "disputed";
+  // In one append, or a crash between the two would leave a disputed proof standing as approved.
+  await record.commit(
+    ...(proof ? [{ type: "proof_recorded", proof } as const] : []),
+    ...(holds ? [] : [{ type: "action_ended", outcome: "unproven" } as const]),
+  );
+  return holds ? proof : null;
 }
 
 export async function deliverAction(context: EffectContext): Promise<void> {
   const { state, resources, record, signal } = context;
   await refuseMarkers(context);
   const proof = await deliverableProof(context);
-  if (!proof) return record.commit({ type: "action_ended", outcome: "unproven" });
+  if (!proof) return;
   const done = { type: "action_ended", outcome: "delivered" } as const;
   // A branch that was delivered before must follow the change even when that has become empty.
   if (state.delivery.as === "patch" || (state.files.size === 0 && state.branch === null)) return record.commit(done);

@@ -27,18 +27,16 @@ export async function recordBaseline(context: EffectContext): Promise<void> {
 
 export async function proveAction(context: EffectContext): Promise<void> {
   const standing = standingProof(context.state);
-  const proof = standing ? { ...standing, claims: [] } : await prove(await proofContext(context), context.state.files);
+  const proof = standing ? { ...standing, claims: [] } : await proveFiles(context);
   await context.record.commit({ type: "proof_recorded", proof }, { type: "action_ended", outcome: outcomeOf(proof) });
 }
 
-/** Proves the change as the person has left it, whatever step the run is in. */
-export async function proveEdited(context: EffectContext): Promise<Proof> {
-  const proof = await prove(await proofContext(context), context.state.files);
-  await context.record.commit({ type: "proof_recorded", proof });
-  return proof;
+export async function proveFiles(context: EffectContext): Promise<Proof> {
+  return prove(await proofContext(context), context.state.files);
 }
 
+/** Proves the change as the person has left it, while the run waits for their review. */
 export async function proveAgain(context: EffectContext): Promise<void> {
   await setTimeout(QUIET_MS, undefined, { signal: context.signal });
-  await proveEdited(context);
+  await context.record.commit({ type: "proof_recorded", proof: await proveFiles(context) });
 }

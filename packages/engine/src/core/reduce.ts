@@ -69,6 +69,12 @@ function resultOf(state: RunState): Result {
   };
 }
 
+function complete(state: RunState): RunState {
+  // The way holds for a follow-up, but the message was about this commit alone.
+  const delivery = { as: state.delivery.as };
+  return { ...end(state, "complete"), result: resultOf(state), completedCheckpoint: state.checkpoint, delivery };
+}
+
 function recordDelivery(state: RunState, { branch, commit }: EventOf<"branch_delivered">): RunState {
   // A merged pull request takes no more commits.
   const isOutgrown = state.pullRequest?.merged && commit !== state.deliveredCommit;
@@ -164,7 +170,7 @@ function apply(state: RunState, event: RunEvent): RunState {
     case "run_resumed":
       return resume(state, event);
     case "run_completed":
-      return { ...end(state, "complete"), result: resultOf(state), completedCheckpoint: state.checkpoint };
+      return complete(state);
     case "run_failed":
       return { ...end(state, "error"), error: event.error };
     case "run_cancelled":

@@ -36,7 +36,13 @@ async function startingPoint({ owner, options, belonging }: RunState, { store, l
       `This task builds on ${earlier.ref ?? earlier.name}, whose status is ${earlier.status}. Get that one to complete, then resume this one. Retrying the batch does both.`,
     );
   }
-  const { branch, prepared } = await log.load(earlier.id);
+  const { branch, prepared, files, delivery } = await log.load(earlier.id);
+  if (delivery.as === "patch" && files.size > 0) {
+    throw new Problem(
+      "dependency_failed",
+      `This task builds on ${earlier.ref ?? earlier.name}, which was delivered as a patch. Reopen that one and deliver it as a branch, then resume this one.`,
+    );
+  }
   return branch ?? prepared?.base.branch ?? prepared?.base.commit ?? null;
 }
 
