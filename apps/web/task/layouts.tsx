@@ -1,23 +1,42 @@
 import { Tabs } from "radix-ui";
 import type { ReactNode } from "react";
 import { Group, Panel, Separator } from "react-resizable-panels";
+import { SIDES, type Side } from "./sides.tsx";
 
-type Panes = Record<"changes" | "editor" | "output" | "agent", ReactNode>;
-export type NarrowPane = "agent" | "changes" | "output";
+type Panes = Record<Side | "switcher" | "editor" | "output" | "agent", ReactNode>;
+export type NarrowPane = "agent" | "code" | "output";
 
 const SEPARATOR = "bg-line outline-none transition-colors hover:bg-faint focus-visible:bg-running";
 
-export function WideLayout(props: { panes: Panes; showsChanges: boolean; showsOutput: boolean }): ReactNode {
-  const { panes, showsChanges, showsOutput } = props;
+/** The changes and the search stay mounted, for the sake of the review's keys and of what was searched for. */
+function SideStack({ panes, side }: { panes: Panes; side: Side | null }): ReactNode {
+  return SIDES.map(({ name }) => (
+    <div key={name} hidden={name !== side} className="h-full">
+      {(name === side || name === "changes" || name === "search") && panes[name]}
+    </div>
+  ));
+}
+
+export function WideLayout({
+  panes,
+  side,
+  showsOutput,
+}: {
+  panes: Panes;
+  side: Side | null;
+  showsOutput: boolean;
+}): ReactNode {
   return (
     <Group className="min-h-0 flex-1">
-      {showsChanges && (
+      {side ? (
         <>
-          <Panel id="changes" defaultSize={208} minSize={150} maxSize={480} groupResizeBehavior="preserve-pixel-size">
-            {panes.changes}
+          <Panel id="side" defaultSize={232} minSize={160} maxSize={520} groupResizeBehavior="preserve-pixel-size">
+            <SideStack panes={panes} side={side} />
           </Panel>
-          <Separator aria-label="Resize the changes" className={`w-px ${SEPARATOR}`} />
+          <Separator aria-label="Resize the side bar" className={`w-px ${SEPARATOR}`} />
         </>
+      ) : (
+        <div hidden>{panes.changes}</div>
       )}
       <Panel id="centre" minSize={280}>
         <Group orientation="vertical">
@@ -46,6 +65,8 @@ interface NarrowLayoutProps {
   panes: Panes;
   pane: NarrowPane;
   onPane(pane: NarrowPane): void;
+  /** Any but the changes takes the editor's place until a file is chosen in it. */
+  side: Side | null;
   changed: number;
   needsPerson: boolean;
 }
@@ -53,7 +74,8 @@ interface NarrowLayoutProps {
 const TAB =
   "flex h-9 flex-1 items-center justify-center gap-1.5 border-b font-medium text-muted aria-selected:border-ink aria-selected:text-ink";
 
-export function NarrowLayout({ panes, pane, onPane, changed, needsPerson }: NarrowLayoutProps): ReactNode {
+export function NarrowLayout({ panes, pane, onPane, side, changed, needsPerson }: NarrowLayoutProps): ReactNode {
+  const isBrowsing = side !== null && side !== "changes";
   return (
     <Tabs.Root
       value={pane}
@@ -65,7 +87,7 @@ export function NarrowLayout({ panes, pane, onPane, changed, needsPerson }: Narr
           Agent
           {needsPerson && <span className="text-xs text-waiting">needs you</span>}
         </Tabs.Trigger>
-        <Tabs.Trigger value="changes" className={TAB}>
+        <Tabs.Trigger value="code" className={TAB}>
           Changes
           {changed > 0 && <span className="text-xs text-faint">{changed}</span>}
         </Tabs.Trigger>
@@ -77,9 +99,16 @@ export function NarrowLayout({ panes, pane, onPane, changed, needsPerson }: Narr
       <Tabs.Content value="agent" forceMount hidden={pane !== "agent"} className="min-h-0 flex-1">
         {panes.agent}
       </Tabs.Content>
-      <Tabs.Content value="changes" className="flex min-h-0 flex-1 flex-col">
-        {changed > 0 && <div className="flex max-h-36 shrink-0 flex-col border-b">{panes.changes}</div>}
-        <div className="min-h-0 flex-1">{panes.editor}</div>
+      <Tabs.Content value="code" className="flex min-h-0 flex-1 flex-col">
+        {panes.switcher}
+        {isBrowsing ? (
+          <div className="min-h-0 flex-1">{panes[side]}</div>
+        ) : (
+          <>
+            {changed > 0 && side && <div className="flex max-h-36 shrink-0 flex-col border-b">{panes.changes}</div>}
+            <div className="min-h-0 flex-1">{panes.editor}</div>
+          </>
+        )}
       </Tabs.Content>
       <Tabs.Content value="output" className="min-h-0 flex-1">
         {panes.output}

@@ -1,22 +1,27 @@
 import { statusOf, titleOf } from "@proofloop/engine/core";
-import { type CommandSource, waitsForPerson } from "@proofloop/engine/protocol";
-import { CloudOff, Files, SquareTerminal } from "lucide-react";
-import { useSearchParams } from "next/navigation";
-import { type ReactNode, useMemo, useRef, useState } from "react";
-import { flushSync } from "react-dom";
-import { useIsWide } from "../client/browser.ts";
-import { useShortcuts } from "../client/keyboard.ts";
+import { waitsForPerson } from "@proofloop/engine/protocol";
+import { CloudOff, SquareTerminal } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { ActivityButton } from "../shell/activity-bar.tsx";
+import { useCommands } from "../shell/commands.ts";
 import { Shell } from "../shell/shell.tsx";
 import { statusLabel } from "../ui/state.tsx";
 import { AgentPanel } from "./agent/agent-panel.tsx";
 import { EditorArea } from "./editor/editor-area.tsx";
-import { NarrowLayout, type NarrowPane, WideLayout } from "./layouts.tsx";
+import { FilesPane } from "./editor/files-pane.tsx";
+import { QuickOpen } from "./editor/quick-open.tsx";
+import { SearchPane } from "./editor/search-pane.tsx";
+import { NarrowLayout, WideLayout } from "./layouts.tsx";
 import type { RunView } from "./log/run-view.ts";
 import { OutputPanel } from "./output/output-panel.tsx";
+import { usePlace } from "./place.ts";
 import { ChangedFiles } from "./review/changed-files.tsx";
+import { SideButtons, SideSwitcher } from "./sides.tsx";
 import { TaskStatusBar } from "./task-status-bar.tsx";
-import { type WorkbenchActions, WorkbenchContext } from "./workbench-context.ts";
+import { PastBanner } from "./timeline/past-banner.tsx";
+import { TimelinePane } from "./timeline/timeline-pane.tsx";
+import { usePanes } from "./use-panes.ts";
+import { WorkbenchContext } from "./workbench-context.ts";
 
 function OfflineLabel(): ReactNode {
   return (
@@ -28,78 +33,36 @@ function OfflineLabel(): ReactNode {
 }
 
 export function Workbench({ view, isOffline }: { view: RunView; isOffline: boolean }): ReactNode {
-  const { state } = view;
-  const isWide = useIsWide();
-  const search = useSearchParams();
-  const composer = useRef<HTMLTextAreaElement>(null);
-  const need = useRef<HTMLDivElement>(null);
-  const [pane, setPane] = useState<NarrowPane>(search.has("file") ? "changes" : "agent");
-  const [showsChanges, setShowsChanges] = useState(true);
-  const [showsOutput, setShowsOutput] = useState(true);
+  const { state, checkpoints } = view;
+  const place = usePlace();
+  const layout = usePanes(Boolean(place.path));
+  const { isWide, side, actions, toggleSide } = layout;
+  const [isPicking, setPicking] = useState(false);
+  useCommands([{ title: "Open a file", group: "Editor", keys: "mod+p", run: () => setPicking(true) }]);
 
-  const [askedOutput, setAskedOutput] = useState<{ source: CommandSource } | null>(null);
-
-  const changes = useMemo(() => [...state.files.values()].sort((a, b) => (a.path < b.path ? -1 : 1)), [state.files]);
-  const [firstChanged = null] = state.files.keys();
-  const openPath = search.get("view") === "task" ? null : (search.get("file") ?? firstChanged);
-
-  const actions = useMemo(
-    (): WorkbenchActions => ({
-      open(path) {
-        history.replaceState(null, "", `?${new URLSearchParams(path === null ? { view: "task" } : { file: path })}`);
-        setPane("changes");
-      },
-      showOutput(source) {
-        setShowsOutput(true);
-        setPane("output");
-        setAskedOutput({ source });
-      },
-      focusComposer() {
-        flushSync(() => setPane("agent"));
-        composer.current?.focus();
-      },
-    }),
-    [],
-  );
-  const openNeighbour = (step: number): void => {
-    const place = changes.findIndex(({ path }) => path === openPath);
-    const neighbour = changes.at(place < 0 ? 0 : (place + step) % changes.length);
-    if (neighbour) actions.open(neighbour.path);
-  };
-  useShortcuts({
-    j: () => openNeighbour(1),
-    k: () => openNeighbour(-1),
-    t: () => actions.open(null),
-    m: actions.focusComposer,
-    a: () => need.current?.querySelector<HTMLElement>("input, button, a")?.focus(),
-    c: () => setShowsChanges(!showsChanges),
-    o: () => setShowsOutput(!showsOutput),
-  });
+  const past = checkpoints.find(({ seq }) => seq === place.at);
+  const viewed = past ? { ...state, files: past.files } : state;
+  const [firstChanged = null] = viewed.files.keys();
+  const path = place.path === undefined ? firstChanged : place.path;
+  const shown = path === null ? null : { path, edit: place.edit || !viewed.files.has(path) };
 
   const status = statusOf(state);
   const needsPerson = waitsForPerson(status) || status === "error";
+  const pastBanner = past ? <PastBanner state={state} seq={past.seq} label={past.label} /> : null;
   const panes = {
-    changes: <ChangedFiles state={state} openPath={openPath} />,
-    editor: <EditorArea state={state} openPath={openPath} />,
-    output: <OutputPanel state={state} output={view.output} asked={askedOutput} />,
-    agent: <AgentPanel view={view} composer={composer} need={need} />,
+    switcher: <SideSwitcher side={side} onToggle={toggleSide} />,
+    changes: <ChangedFiles state={viewed} openPath={path} />,
+    files: <FilesPane state={viewed} openPath={path} onQuickOpen={() => setPicking(true)} />,
+    search: <SearchPane state={state} input={layout.search} />,
+    timeline: <TimelinePane checkpoints={checkpoints} at={place.at} onPick={actions.showEditor} />,
+    editor: <EditorArea state={viewed} shown={shown} line={place.line} pastBanner={pastBanner} />,
+    output: <OutputPanel state={state} output={view.output} asked={layout.askedOutput} />,
+    agent: <AgentPanel view={view} composer={layout.composer} need={layout.need} />,
   };
   const tools = (
     <>
-      <ActivityButton
-        label="Changes"
-        shortcut="c"
-        aria-pressed={showsChanges}
-        onClick={() => setShowsChanges(!showsChanges)}
-      >
-        <Files />
-      </ActivityButton>
-      <ActivityButton
-        label="Output"
-        shortcut="o"
-        aria-pressed={showsOutput}
-        onClick={() => setShowsOutput(!showsOutput)}
-      >
+      <SideButtons side={side} onToggle={toggleSide} />
+      <ActivityButton label="Output" shortcut="o" aria-pressed={layout.showsOutput} onClick={layout.toggleOutput}>
         <SquareTerminal />
       </ActivityButton>
     </>
@@ -115,17 +78,19 @@ export function Workbench({ view, isOffline }: { view: RunView; isOffline: boole
           <h1 className="sr-only">{titleOf(state.options.task)}</h1>
           {isOffline && <OfflineLabel />}
           {isWide ? (
-            <WideLayout panes={panes} showsChanges={showsChanges} showsOutput={showsOutput} />
+            <WideLayout panes={panes} side={side} showsOutput={layout.showsOutput} />
           ) : (
             <NarrowLayout
               panes={panes}
-              pane={pane}
-              onPane={setPane}
-              changed={changes.length}
+              pane={layout.pane}
+              onPane={layout.setPane}
+              side={side}
+              changed={viewed.files.size}
               needsPerson={needsPerson}
             />
           )}
         </div>
+        {isPicking && <QuickOpen state={viewed} onClose={() => setPicking(false)} />}
       </Shell>
     </WorkbenchContext>
   );

@@ -1,74 +1,60 @@
 import type { RunState } from "@proofloop/engine/core";
-import { FileCheck, FileDiff, ListChecks, X } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import { baseName } from "../../client/format.ts";
-import { IconButton } from "../../ui/button.tsx";
-import { Placeholder } from "../../ui/placeholder.tsx";
-import { reveal } from "../../ui/reveal.ts";
+import { type ReactNode, useEffect } from "react";
+import { useCommands } from "../../shell/commands.ts";
 import { ChangeView } from "../review/change-view.tsx";
 import { useWorkbench } from "../workbench-context.ts";
+import { freeModels } from "./code-editor.tsx";
+import { useDrafts } from "./drafts.ts";
+import { FileEditor } from "./file-editor.tsx";
+import { TabStrip } from "./tab-strip.tsx";
 import { TaskOverview } from "./task-overview.tsx";
+import { sameTab, type Tab, useTabs } from "./use-tabs.ts";
 
-/** Opening one more file closes the oldest tab. */
-const MAX_TABS = 8;
-
-function Tab({ path, isOpen, onClose }: { path: string | null; isOpen: boolean; onClose?(): void }): ReactNode {
-  const { open } = useWorkbench();
-  return (
-    <li
-      ref={isOpen ? reveal : undefined}
-      className={`flex shrink-0 items-center border-r ${isOpen ? "bg-canvas" : "border-b text-muted hover:text-ink"}`}
-    >
-      <button
-        type="button"
-        title={path ?? undefined}
-        aria-current={isOpen}
-        onClick={() => open(path)}
-        className={`flex h-8.75 items-center gap-1.5 self-start pl-3 ${onClose ? "pr-1" : "pr-3"}`}
-      >
-        {path === null ? <ListChecks className="text-faint" /> : <FileDiff className="text-faint" />}
-        <span className="max-w-48 truncate">{path === null ? "Task" : baseName(path)}</span>
-      </button>
-      {onClose && (
-        <IconButton label={`Close ${path}`} className="mt-1.5 mr-1 self-start" onClick={onClose}>
-          <X className="size-3!" />
-        </IconButton>
-      )}
-    </li>
-  );
+interface EditorAreaProps {
+  state: RunState;
+  shown: Tab | null;
+  line: number | null;
+  /** Says which earlier checkpoint `state` holds, if it holds one. */
+  pastBanner: ReactNode;
 }
 
-export function EditorArea({ state, openPath }: { state: RunState; openPath: string | null }): ReactNode {
+export function EditorArea({ state, shown, line, pastBanner }: EditorAreaProps): ReactNode {
   const { open } = useWorkbench();
-  const [tabs, setTabs] = useState<string[]>([]);
-  const [shownPath, setShownPath] = useState<string | null>(null);
-  if (openPath !== shownPath) {
-    setShownPath(openPath);
-    if (openPath !== null && !tabs.includes(openPath)) setTabs([...tabs, openPath].slice(-MAX_TABS));
-  }
-  const close = (path: string): void => {
-    const rest = tabs.filter((tab) => tab !== path);
-    setTabs(rest);
-    if (path === openPath) open(rest.at(-1) ?? null);
+  const drafts = useDrafts(state.id);
+  const unsaved = drafts.all.map(({ path }) => path);
+  const { tabs, close } = useTabs(shown, unsaved);
+  useEffect(() => freeModels(tabs.flatMap(({ path, edit }) => (edit ? [path] : []))), [tabs]);
+  useEffect(() => () => void setTimeout(freeModels, 0, []), []);
+
+  const onClose = (tab: Tab): void => {
+    if (tab.edit) drafts.set(tab.path, null);
+    const next = close(tab);
+    if (sameTab(tab, shown)) open(next?.path ?? null, { edit: next?.edit });
   };
-  const change = openPath === null ? undefined : state.files.get(openPath);
+  useCommands(
+    shown && state.files.has(shown.path)
+      ? [
+          {
+            title: "Switch between the diff and the editor",
+            group: "Editor",
+            keys: "e",
+            run: () => open(shown.path, { edit: !shown.edit }),
+          },
+        ]
+      : [],
+  );
+
+  const isPast = pastBanner !== null;
+  const change = shown && !shown.edit && state.files.get(shown.path);
   return (
     <section aria-label="Editor" className="flex h-full flex-col">
-      <nav aria-label="Open tabs" className="shrink-0 bg-panel">
-        <ul className="flex h-9 overflow-x-auto [scrollbar-width:none] after:flex-1 after:border-b after:border-line">
-          <Tab path={null} isOpen={openPath === null} />
-          {tabs.map((path) => (
-            <Tab key={path} path={path} isOpen={path === openPath} onClose={() => close(path)} />
-          ))}
-        </ul>
-      </nav>
+      <TabStrip tabs={tabs} shown={shown} unsaved={unsaved} onClose={onClose} />
+      {pastBanner}
       <div className="min-h-0 flex-1">
-        {openPath === null && <TaskOverview state={state} />}
-        {change && <ChangeView key={change.path} state={state} change={change} line={null} />}
-        {openPath !== null && !change && (
-          <Placeholder icon={<FileCheck />} title="This file is no part of the change">
-            <code className="text-xs">{openPath}</code>
-          </Placeholder>
+        {shown === null && <TaskOverview state={state} />}
+        {change && <ChangeView key={change.path} state={state} change={change} line={line} isPast={isPast} />}
+        {shown && !change && (
+          <FileEditor key={shown.path} state={state} path={shown.path} line={line} drafts={drafts} isPast={isPast} />
         )}
       </div>
     </section>

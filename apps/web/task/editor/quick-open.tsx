@@ -1,0 +1,53 @@
+import type { RunState } from "@proofloop/engine/core";
+import { File, FileDiff, FilePlus } from "lucide-react";
+import { type ReactNode, useDeferredValue, useMemo, useState } from "react";
+import { baseName } from "../../client/format.ts";
+import { rankPaths } from "../../client/fuzzy.ts";
+import { Picker } from "../../ui/picker.tsx";
+import { useWorkbench } from "../workbench-context.ts";
+import { focusCode } from "./code-editor.tsx";
+import { usePaths } from "./use-paths.ts";
+
+const SHOWN = 50;
+
+/** Takes a few letters of a path, and after a colon a line, as compilers print them. */
+export function QuickOpen({ state, onClose }: { state: RunState; onClose(): void }): ReactNode {
+  const { open } = useWorkbench();
+  const [query, setQuery] = useState("");
+  const [, name = "", digits] = /^(.*?)(?::(\d*)(?::\d*)?)?$/.exec(useDeferredValue(query).trim()) ?? [];
+  const line = Number(digits) || undefined;
+  const { paths, error } = usePaths(state);
+  const { files } = state;
+  const ranked = useMemo(() => {
+    const changedFirst = (paths ?? []).toSorted((a, b) => Number(files.has(b)) - Number(files.has(a)));
+    return name === "" ? changedFirst.slice(0, SHOWN) : rankPaths(changedFirst, name, SHOWN);
+  }, [paths, files, name]);
+  const items = ranked.map((path) => ({
+    id: path,
+    label: baseName(path),
+    detail: path.slice(0, -baseName(path).length - 1),
+    icon: files.has(path) ? <FileDiff /> : <File />,
+    run() {
+      open(path, { line, edit: true });
+      focusCode(path, line);
+    },
+  }));
+  const create = {
+    id: "/",
+    label: `New file: ${name}`,
+    detail: "",
+    icon: <FilePlus />,
+    run: () => open(name, { edit: true }),
+  };
+  return (
+    <Picker
+      label="Open a file"
+      placeholder="Part of a file's name, or a path for a new one"
+      query={query}
+      onQuery={setQuery}
+      items={paths && /[./]/.test(name) && !paths.includes(name) ? [...items, create] : items}
+      empty={error?.message ?? (paths ? "No file matches." : "Loading the files…")}
+      onClose={onClose}
+    />
+  );
+}

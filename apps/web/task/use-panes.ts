@@ -1,0 +1,103 @@
+import type { CommandSource } from "@proofloop/engine/protocol";
+import { type RefObject, useMemo, useRef, useState } from "react";
+import { flushSync } from "react-dom";
+import { useIsWide } from "../client/browser.ts";
+import { useCommands } from "../shell/commands.ts";
+import type { NarrowPane } from "./layouts.tsx";
+import { goTo } from "./place.ts";
+import { SIDES, type Side } from "./sides.tsx";
+import type { WorkbenchActions } from "./workbench-context.ts";
+
+export interface PaneState {
+  isWide: boolean;
+  pane: NarrowPane;
+  side: Side | null;
+  showsOutput: boolean;
+  askedOutput: { source: CommandSource } | null;
+  composer: RefObject<HTMLTextAreaElement | null>;
+  need: RefObject<HTMLDivElement | null>;
+  search: RefObject<HTMLInputElement | null>;
+  actions: WorkbenchActions & { showEditor(): void };
+  setPane(pane: NarrowPane): void;
+  toggleSide(side: Side): void;
+  toggleOutput(): void;
+}
+
+/** Which of the workbench's panes show, and the commands that move between them. */
+export function usePanes(startsOnFile: boolean): PaneState {
+  const isWide = useIsWide();
+  const composer = useRef<HTMLTextAreaElement>(null);
+  const need = useRef<HTMLDivElement>(null);
+  const search = useRef<HTMLInputElement>(null);
+  const [pane, setPane] = useState<NarrowPane>(startsOnFile ? "code" : "agent");
+  const [side, setSide] = useState<Side | null>("changes");
+  const [showsOutput, setShowsOutput] = useState(true);
+  const [askedOutput, setAskedOutput] = useState<PaneState["askedOutput"]>(null);
+
+  const actions = useMemo((): PaneState["actions"] => {
+    function showEditor(): void {
+      setPane("code");
+      if (!isWide) setSide((shown) => (shown === "changes" ? shown : null));
+    }
+    return {
+      showEditor,
+      open(path, { line = null, edit = false } = {}) {
+        goTo({ path, line, edit });
+        showEditor();
+      },
+      showOutput(source) {
+        setShowsOutput(true);
+        setPane("output");
+        setAskedOutput({ source });
+      },
+      focusComposer() {
+        flushSync(() => setPane("agent"));
+        composer.current?.focus();
+      },
+    };
+  }, [isWide]);
+
+  function toggleSide(name: Side): void {
+    if (name === side) setSide(null);
+    else showSide(name);
+  }
+  function showSide(name: Side): void {
+    flushSync(() => {
+      setSide(name);
+      setPane("code");
+    });
+    if (name === "search") search.current?.select();
+  }
+  const toggleOutput = (): void => setShowsOutput(!showsOutput);
+  function focusNeed(): void {
+    flushSync(() => setPane("agent"));
+    need.current?.querySelector<HTMLElement>("input, button, a")?.focus();
+  }
+
+  useCommands([
+    { title: "Go to what the task needs from you", group: "Task", keys: "a", run: focusNeed },
+    { title: "Write to the agent", group: "Task", keys: "m", run: actions.focusComposer },
+    { title: "Show the task and its plan", group: "Task", keys: "t", run: () => actions.open(null) },
+    ...SIDES.map(({ name, label, keys }) => ({
+      title: name === "search" ? "Search the workspace" : `Show or hide the ${label.toLowerCase()}`,
+      group: "View" as const,
+      keys,
+      run: () => (name === "search" ? showSide : toggleSide)(name),
+    })),
+    { title: "Show or hide the output", group: "View", keys: "o", run: toggleOutput },
+  ]);
+  return {
+    isWide,
+    pane,
+    side,
+    showsOutput,
+    askedOutput,
+    composer,
+    need,
+    search,
+    actions,
+    setPane,
+    toggleSide,
+    toggleOutput,
+  };
+}
