@@ -1,6 +1,7 @@
 import { Editor } from "@monaco-editor/react";
 import type { editor } from "monaco-editor";
 import { memo, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { useIsWide, useTheme } from "../../client/browser.ts";
 import { LoadFailure, Loading } from "../../ui/placeholder.tsx";
 import { languageOf, useMonaco } from "../monaco.ts";
@@ -115,7 +116,8 @@ export const CodeEditor = memo(function CodeEditor({
         loading={null}
         keepCurrentModel
         onMount={onMount}
-        onChange={(next = "") => onText(next)}
+        // At once, or a render that lagged behind quick typing would put older text back.
+        onChange={(next = "") => flushSync(() => onText(next))}
       />
     </div>
   );
