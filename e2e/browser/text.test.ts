@@ -85,17 +85,21 @@ test("the Enter that confirms a Japanese candidate sends nothing, and the next o
   expect(posts).toEqual([expect.stringContaining("/message")]);
 });
 
-test("a reader who scrolls up keeps their place and selection while more arrives, and follows again at the bottom", async () => {
+test("a reader who scrolls up keeps their place and selection while 5,000 entries arrive, and follows again at the bottom", async () => {
   const [more, last] = [gate(), gate()];
   const paragraphs = (name) => Array.from({ length: 100 }, (_, place) => `${name} ${place}.`).join("\n\n");
+  // A call that lacks its fields is the quickest entry that the engine can make.
+  const entries = (name, length) =>
+    calls(...Array.from({ length }, (_, place) => call("edit", { path: name + place })));
   const { id } = await stage.play(
     {
       executor: [
-        { text: paragraphs("Early"), ...calls(call("list", {})), hold: more.opened },
+        { text: paragraphs("Early"), ...entries("a", 1000), hold: more.opened },
+        ...["b", "c", "d", "e"].map((name) => entries(name, 1000)),
         { text: paragraphs("Later"), ...submitWork(), hold: last.opened },
       ],
     },
-    { workflow: "quick" },
+    { workflow: "quick", agent_limits: { executor: 1_000_000 } },
   );
   const page = await visit(stage.product, `/tasks/${id}`);
   await expectText(transcript(page), "Early 99.");
@@ -105,7 +109,7 @@ test("a reader who scrolls up keeps their place and selection while more arrives
   const place = await line.boundingBox();
 
   more.open();
-  await expectText(transcript(page), "Later 99.");
+  await transcript(page).getByText("Later 99.").waitFor({ timeout: 90_000 });
   expect(await line.boundingBox()).toEqual(place);
   expect(await page.evaluate(() => getSelection().toString().trim())).toBe("Early 20.");
 
@@ -114,4 +118,8 @@ test("a reader who scrolls up keeps their place and selection while more arrives
   await region(page, "Complete").waitFor();
   const gap = () => transcript(page).evaluate((box) => box.scrollHeight - box.scrollTop - box.clientHeight);
   await expect.poll(gap).toBeLessThan(2);
+  expect(await transcript(page).getByRole("button").count()).toBeLessThan(400);
+
+  await transcript(page).evaluate((box) => box.scrollTo(0, box.scrollHeight / 2));
+  await expectText(transcript(page), /Edit\s+c\d+/);
 });

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { bash, call, calls, edit, heardIn, KEY, submitWork, write } from "../support/agents.ts";
 import { gate, useStage } from "../support/stage.ts";
 import { FIX, FIX_WITH_TEST } from "../support/sum.ts";
-import { audit, button, expectText, field, region, sendMessage, statusBar, transcript } from "./page.ts";
+import { audit, button, composer, expectText, field, region, sendMessage, statusBar, transcript } from "./page.ts";
 import { useBrowser } from "./visit.ts";
 
 const stage = useStage();
@@ -50,11 +50,13 @@ test("a spent budget is raised, and a failed setup is corrected, where the task 
   await page.goto(`${stage.product.url}/tasks/${id}`);
   const budget = region(page, "The budget is spent");
   await expectText(budget, "100");
+  expect(await page.getByRole("main").innerText()).not.toMatch(/budget_limit|max_cost/);
   await audit(page, "stop-budget");
   await field(budget, "New budget in tokens").fill("500k");
   await button(budget, "Resume").click();
   await expectText(region(page, "Delivered"), "proofloop/");
   await expectText(statusBar(page), "of 500k tokens");
+  expect(await transcript(page).innerText()).toContain("Resume it with a higher budget.");
 });
 
 test("a change that hides a test is put to the person", async () => {
@@ -78,7 +80,8 @@ test("a proof that keeps failing shows each attempt once", async () => {
   expect((await transcript(page).innerText()).match(/Proof, attempt/g)).toHaveLength(Number(earlier));
 });
 
-test("eight tabs share six connections, and a hidden one's title says when it needs the person", async () => {
+test("eight tabs share six connections and outlast being offline, and a hidden one's title says when it needs the person", async () => {
+  tolerate(/ERR_INTERNET_DISCONNECTED/);
   const asking = gate();
   const { id, page: first } = await watch([{ ...calls(bash("rm -rf test")), hold: asking.opened }, submitWork()]);
   // A browser without a screen counts every tab as visible.
@@ -94,9 +97,15 @@ test("eight tabs share six connections, and a hidden one's title says when it ne
     last = await first.context().newPage();
     await last.goto(first.url());
   }
+  await transcript(last).waitFor();
+  await first.context().setOffline(true);
+  await expectText(last.getByRole("main"), "Offline.");
   asking.open();
+  await stage.product.settled(id);
+  await first.context().setOffline(false);
   await expect.poll(() => first.title()).toMatch(/^Needs approval/);
   await button(last, "Allow once").click();
+  expect((await transcript(last).innerText()).match(/rm -rf test/g)).toHaveLength(1);
   await expectText(transcript(last), "You approved the command");
   expect((await stage.product.task(id)).waiting?.kind).not.toBe("command");
 });
@@ -115,6 +124,7 @@ test("a page says when the server is gone, catches up with no repeat, and asks f
   // The editor's files come from the server too.
   await page.locator(".line-insert").first().waitFor();
   await page.locator(".view-lines span:not(.mtk1)[class^=mtk]").first().waitFor();
+  await composer(page).fill("Half typed");
   await stage.product.kill("SIGKILL");
   await expectText(page.getByRole("main"), "Offline.");
   await audit(page, "offline");
@@ -134,4 +144,5 @@ test("a page says when the server is gone, catches up with no repeat, and asks f
   expect(await page.content()).not.toContain(KEY);
   await page.reload();
   await expect.poll(() => transcript(page).innerText()).toBe(live);
+  expect(await composer(page).inputValue()).toBe("Half typed");
 });

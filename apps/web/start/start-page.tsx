@@ -14,12 +14,11 @@ import { TaskForm } from "./task-form.tsx";
 import { TourCard, TourLink } from "./tour-offer.tsx";
 import { TrustNote } from "./trust-note.tsx";
 
-const TASKS_READ = 30;
 const TASKS_SHOWN = 5;
 
 function StartContent(): ReactNode {
   const overview = useQuery(api.overview.queryOptions());
-  const recent = useQuery(api.tasks.queryOptions({ limit: TASKS_READ }, { refetchInterval: LIST_REFRESH_MS }));
+  const recent = useQuery(api.tasks.queryOptions({ limit: TASKS_SHOWN }, { refetchInterval: LIST_REFRESH_MS }));
   if (!overview.data) {
     if (!overview.error) return <Loading what="Proofloop" />;
     return <LoadFailure what="this page" error={overview.error} retry={overview.refetch} />;
@@ -27,7 +26,6 @@ function StartContent(): ReactNode {
   const { providers, defaultModel, sandbox, user } = overview.data;
   const mayStart = isTrustedAs(user, "builder");
   const tasks = recent.data?.tasks ?? [];
-  const repositories = [...new Set(tasks.flatMap(({ repo, scripted }) => (repo && !scripted ? [repo] : [])))];
   return (
     <div className="h-full overflow-y-auto">
       <div className="mx-auto flex max-w-3xl flex-col gap-8 px-4 py-6 wide:py-14">
@@ -40,11 +38,7 @@ function StartContent(): ReactNode {
           </div>
           {sandbox.kind === null && <SandboxSetup sandbox={sandbox} />}
           {mayStart && providers.length === 0 && <TourCard />}
-          {mayStart ? (
-            <TaskForm repositories={repositories} defaultModel={defaultModel} />
-          ) : (
-            <TrustNote trustLevel={user.trustLevel} />
-          )}
+          {mayStart ? <TaskForm defaultModel={defaultModel} /> : <TrustNote trustLevel={user.trustLevel} />}
           {mayStart && providers.length > 0 && <TourLink />}
         </div>
         {providers.length === 0 && <Connections providers={providers} />}
@@ -58,7 +52,7 @@ function StartContent(): ReactNode {
                 All tasks
               </Link>
             </div>
-            <TaskTable tasks={tasks.slice(0, TASKS_SHOWN)} now={recent.dataUpdatedAt} brief />
+            <TaskTable tasks={tasks} now={recent.dataUpdatedAt} brief />
           </section>
         )}
         {providers.length > 0 && <Connections providers={providers} />}

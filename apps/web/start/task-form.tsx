@@ -1,110 +1,96 @@
 import { useMutation } from "@tanstack/react-query";
-import { FolderGit2, GitBranch, SlidersHorizontal } from "lucide-react";
+import { SlidersHorizontal } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useRef, useState } from "react";
-import { client } from "../client/api.ts";
-import { repositoryName } from "../client/format.ts";
-import { remember, useStoredText } from "../client/storage.ts";
+import { z } from "zod";
+import { client, queryClient } from "../client/api.ts";
+import { useDraft } from "../client/drafts.ts";
+import { errorInPageWords } from "../client/page-words.ts";
 import { Button } from "../ui/button.tsx";
-import { Form, VERBATIM } from "../ui/field.tsx";
+import { Form } from "../ui/field.tsx";
+import { ModelPicker } from "../ui/model-picker.tsx";
+import { AttachButton } from "../ui/prompt/attachments.tsx";
+import { mentionedFiles } from "../ui/prompt/mentions.ts";
+import { PromptBox } from "../ui/prompt/prompt-box.tsx";
+import { requireSendable, usePrompt } from "../ui/prompt/use-prompt.ts";
 import { ErrorNote } from "../ui/state.tsx";
+import { ApproachPicker } from "./approach-picker.tsx";
+import { KnownRepositories, RepositoryFields } from "./repository-fields.tsx";
 import { TaskOptionFields } from "./task-option-fields.tsx";
-import { APPROACHES, type Approach, newIdempotencyKey, taskRequestOf } from "./task-request.ts";
+import { APPROACHES, newIdempotencyKey, taskRequestOf } from "./task-request.ts";
+import { useRepository } from "./use-repository.ts";
 
-const DRAFT = "draft:new";
-const REPOSITORIES_SHOWN = 4;
-const PLACE = "flex h-10 min-w-0 items-center gap-2 px-3 text-faint focus-within:text-ink";
-const PLACE_INPUT = "min-w-0 flex-1 text-ink outline-none";
+const Choices = z
+  .object({ approach: z.enum(["plan", "execute", "quick"]), model: z.string(), uncommitted: z.boolean() })
+  .partial();
 
-function ApproachPicker({ value, onChange }: { value: Approach; onChange(approach: Approach): void }): ReactNode {
-  return (
-    <div role="radiogroup" aria-label="Approach" className="flex rounded-md bg-hover p-0.5">
-      {(Object.keys(APPROACHES) as Approach[]).map((approach) => (
-        <label
-          key={approach}
-          className="relative flex h-6 items-center rounded-[5px] px-2.5 font-medium whitespace-nowrap text-muted outline-running has-checked:bg-canvas has-checked:text-ink has-checked:shadow-xs has-focus-visible:outline-2 max-wide:h-7"
-        >
-          <input
-            type="radio"
-            name="approach"
-            className="absolute inset-0 cursor-pointer appearance-none outline-none"
-            checked={value === approach}
-            onChange={() => onChange(approach)}
-          />
-          {APPROACHES[approach].label}
-        </label>
-      ))}
-    </div>
-  );
-}
-
-interface TaskFormProps {
-  /** The most recent first. */
-  repositories: string[];
-  defaultModel: string | null;
-}
-
-export function TaskForm({ repositories, defaultModel }: TaskFormProps): ReactNode {
+export function TaskForm({ defaultModel }: { defaultModel: string | null }): ReactNode {
   const router = useRouter();
-  const [task, setTask] = useStoredText(DRAFT);
-  const [repo, setRepo] = useState("");
-  const [approach, setApproach] = useState<Approach>("plan");
+  const prompt = usePrompt("draft:new");
+  const repository = useRepository();
+  const [choices, changeChoices] = useDraft("draft:new:choices", Choices);
+  const { approach = "plan", model = "", uncommitted = false } = choices ?? {};
+  const choose = (choice: z.infer<typeof Choices>): void => changeChoices((now) => ({ ...now, ...choice }));
   const [showsOptions, setShowsOptions] = useState(false);
   // Sending the same request again, after an answer that was lost, must not start a second task.
   const attempt = useRef({ request: "", key: "" });
   const start = useMutation({
     async mutationFn(form: FormData) {
-      const body = taskRequestOf(form, approach);
+      if (prompt.isAttaching) throw new Error("An image is still being scaled. Start again in a moment.");
+      requireSendable(prompt);
+      const { text, images } = prompt;
+      const body = { ...taskRequestOf(form, approach), ...(images.length > 0 && { images }) };
       const request = JSON.stringify(body);
       if (attempt.current.request !== request) attempt.current = { request, key: newIdempotencyKey() };
-      return client.start.mutate({ ...body, idempotencyKey: attempt.current.key });
-    },
-    onSuccess({ id }) {
-      remember(DRAFT, "");
+      const { paths } = repository;
+      // A repository that can't be listed now is reported by the start itself, and its agents can still read a path.
+      const files = await mentionedFiles(text, async () =>
+        typeof paths === "string" ? [] : queryClient.fetchQuery(paths).catch(() => []),
+      );
+      const { id } = await client.start.mutate({ ...body, files, idempotencyKey: attempt.current.key });
+      prompt.clear({ text, images: images.length });
+      repository.forgetTyped();
+      changeChoices(() => null);
       router.push(`/tasks/${id}`);
     },
   });
+  const savesCommands = repository.saved?.setup !== undefined || repository.saved?.checks !== undefined;
 
   return (
     <Form aria-label="New task" className="flex flex-col gap-3" onSend={start.mutate}>
       <div className="card border-edge shadow-xs transition-colors focus-within:border-faint">
-        <div className="flex border-b max-sm:flex-col">
-          <label className={`${PLACE} sm:flex-1`}>
-            <FolderGit2 />
-            <input
-              name="repo"
-              aria-label="Repository"
-              placeholder="Repository: a path, a git URL or owner/name"
-              value={repo}
-              onChange={(event) => setRepo(event.target.value)}
-              className={PLACE_INPUT}
-              {...VERBATIM}
-            />
-          </label>
-          <label className={`${PLACE} max-sm:border-t sm:w-48 sm:border-l`}>
-            <GitBranch />
-            <input
-              name="branch"
-              aria-label="Branch"
-              placeholder="Branch (optional)"
-              className={PLACE_INPUT}
-              {...VERBATIM}
-            />
-          </label>
-        </div>
-        <textarea
+        <RepositoryFields repository={repository} />
+        <PromptBox
+          prompt={prompt}
+          paths={repository.paths}
           name="task"
           aria-label="Task"
-          placeholder="Describe the change, and how you would know that it works…"
-          value={task}
-          onChange={(event) => setTask(event.target.value)}
-          // biome-ignore lint/a11y/noAutofocus: writing the task is what this page is for
+          placeholder="Describe the change, and how you would know that it works. @ mentions a file…"
           autoFocus={defaultModel !== null}
           className="field-sizing-content block max-h-96 min-h-28 w-full resize-none p-3 text-base outline-none"
+          listClassName="top-full left-2 w-104 max-w-[calc(100%-1rem)]"
         />
-        <div className="flex flex-wrap items-center gap-2 p-2">
-          <ApproachPicker value={approach} onChange={setApproach} />
-          <span className="min-w-0 flex-1 truncate text-xs text-faint max-sm:hidden">{APPROACHES[approach].hint}</span>
+        <div className="flex flex-wrap items-center gap-x-1 gap-y-1.5 px-2 pt-1 pb-2">
+          <AttachButton prompt={prompt} />
+          <ModelPicker look="quiet" value={model} onChange={(name) => choose({ model: name })} />
+          {repository.location.trim().startsWith("/") && (
+            <label className="flex h-6 items-center gap-1.5 rounded-md px-1.5 text-xs text-muted hover:bg-hover hover:text-ink">
+              <input
+                type="checkbox"
+                name="uncommitted"
+                checked={uncommitted}
+                onChange={({ target }) => choose({ uncommitted: target.checked })}
+                className="size-3.5 accent-ink"
+              />
+              Include uncommitted work
+            </label>
+          )}
+        </div>
+        <div className="flex flex-wrap items-center gap-2 border-t p-2">
+          <ApproachPicker value={approach} onChange={(next) => choose({ approach: next })} />
+          <span className="min-w-0 flex-1 text-xs text-faint max-sm:order-1 max-sm:basis-full max-sm:px-1 sm:truncate">
+            {APPROACHES[approach].hint}
+          </span>
           <Button
             look="quiet"
             className="ml-auto"
@@ -117,33 +103,21 @@ export function TaskForm({ repositories, defaultModel }: TaskFormProps): ReactNo
           <Button
             type="submit"
             look={defaultModel ? "primary" : "plain"}
-            className="max-sm:w-full"
+            className="max-sm:order-2 max-sm:w-full"
             busy={start.isPending || start.isSuccess}
           >
             Start task
           </Button>
         </div>
         <div hidden={!showsOptions} className="border-t p-3">
-          <TaskOptionFields defaultModel={defaultModel} />
+          <TaskOptionFields repository={repository} />
         </div>
       </div>
-      <ErrorNote error={start.error} />
-      {repositories.length > 0 && (
-        <div className="flex flex-wrap items-center gap-1.5">
-          <span className="mr-1 text-xs text-faint">Recent repositories</span>
-          {repositories.slice(0, REPOSITORIES_SHOWN).map((location) => (
-            <button
-              key={location}
-              type="button"
-              title={location}
-              onClick={() => setRepo(location)}
-              className="h-6 max-w-48 truncate rounded-md border px-2 text-xs text-muted hover:bg-hover hover:text-ink"
-            >
-              {repositoryName(location)}
-            </button>
-          ))}
-        </div>
+      {savesCommands && !showsOptions && (
+        <p className="text-xs text-faint">This repository's saved commands are filled in under Options.</p>
       )}
+      <ErrorNote error={prompt.fault ?? errorInPageWords(start.error)} />
+      <KnownRepositories repository={repository} />
     </Form>
   );
 }

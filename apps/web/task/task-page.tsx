@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { Shell } from "../shell/shell.tsx";
 import { ButtonLink } from "../ui/button.tsx";
 import { Loading, Placeholder } from "../ui/placeholder.tsx";
+import { SpendingContext } from "./agent/meter.tsx";
 import { useRun } from "./log/use-run.ts";
 import { Workbench } from "./workbench.tsx";
 
@@ -18,7 +19,13 @@ export function TaskPage({ id }: { id: string }): ReactNode {
       </Shell>
     );
   }
-  if (view) return <Workbench view={view} isOffline={connection === "offline"} />;
+  if (view) {
+    return (
+      <SpendingContext value={view.spending}>
+        <Workbench view={view} isOffline={connection === "offline"} />
+      </SpendingContext>
+    );
+  }
   return (
     <Shell title="Task">
       {connection === "offline" ? (

@@ -1,6 +1,7 @@
 import { memo, type ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
+import { markdownPieces } from "./markdown-pieces.ts";
 
 const PLUGINS = [remarkGfm];
 
@@ -18,13 +19,21 @@ const COMPONENTS: Components = {
   input: ({ checked }) => (checked ? "☑" : "☐"),
 };
 
+const Piece = memo(function Piece({ children }: { children: string }): ReactNode {
+  return (
+    <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
+      {children}
+    </ReactMarkdown>
+  );
+});
+
 /** A model's text. HTML in it is shown as text, and nothing in it is fetched. */
 export const Markdown = memo(function Markdown({ children }: { children: string }): ReactNode {
   return (
     <div className="markdown">
-      <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
-        {children}
-      </ReactMarkdown>
+      {[...markdownPieces(children).entries()].map(([place, piece]) => (
+        <Piece key={place}>{piece}</Piece>
+      ))}
     </div>
   );
 });

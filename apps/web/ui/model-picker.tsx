@@ -16,7 +16,7 @@ const LOOKS = {
 };
 
 function priceOf(rates: Rates | null): string {
-  const perMillion = (rate: number): string => `$${Number((rate * 1_000_000).toFixed(2))}`;
+  const perMillion = (rate: number): string => `$${(rate * 1_000_000).toFixed(2).replace(".00", "")}`;
   return rates ? `${perMillion(rates.input)} / ${perMillion(rates.output)}` : "";
 }
 

@@ -10,6 +10,7 @@ import type { RunView } from "../log/run-view.ts";
 import { Need } from "../needs/need.tsx";
 import { Composer } from "./composer.tsx";
 import { DeleteTask } from "./delete-task.tsx";
+import { QueuedMessages } from "./queued-messages.tsx";
 import { Transcript } from "./transcript-view.tsx";
 import { WorkflowProgress } from "./workflow-progress.tsx";
 
@@ -70,10 +71,11 @@ export function AgentPanel({ view, composer, need }: AgentPanelProps): ReactNode
     <section aria-label="Agent" className="flex h-full flex-col bg-panel">
       <Heading state={state} />
       <Transcript view={view} />
-      <div ref={need} className="max-h-3/5 shrink-0 overflow-y-auto px-3 pb-2 empty:hidden">
+      <div ref={need} className="max-h-3/5 min-h-0 overflow-y-auto px-3 pb-2 empty:hidden">
         <Need state={state} />
       </div>
-      <Composer state={state} ref={composer} />
+      <QueuedMessages state={state} />
+      <Composer view={view} ref={composer} />
     </section>
   );
 }

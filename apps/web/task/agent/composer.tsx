@@ -1,13 +1,20 @@
 import type { RunState } from "@proofloop/engine/core";
-import type { Wait } from "@proofloop/engine/protocol";
+import { modelName, type Wait } from "@proofloop/engine/protocol";
 import { useMutation } from "@tanstack/react-query";
-import { ArrowUp } from "lucide-react";
+import { ArrowUp, ListEnd, Square } from "lucide-react";
 import type { ReactNode, Ref } from "react";
 import { api } from "../../client/api.ts";
-import { isEnter } from "../../client/keyboard.ts";
-import { useStoredText } from "../../client/storage.ts";
-import { IconButton } from "../../ui/button.tsx";
+import { isEnter, keyCaps } from "../../client/keyboard.ts";
+import { errorInPageWords } from "../../client/page-words.ts";
+import { useCommands } from "../../shell/commands.ts";
+import { Button, IconButton } from "../../ui/button.tsx";
+import { ModelPicker } from "../../ui/model-picker.tsx";
+import { AttachButton } from "../../ui/prompt/attachments.tsx";
+import { PromptBox } from "../../ui/prompt/prompt-box.tsx";
+import { usePrompt } from "../../ui/prompt/use-prompt.ts";
 import { ErrorNote, Spinner } from "../../ui/state.tsx";
+import type { RunView } from "../log/run-view.ts";
+import { pathsOf, useSend } from "./use-send.ts";
 
 const INVITATIONS: Partial<Record<Wait["kind"], string>> = {
   plan: "Say what the plan should do differently…",
@@ -16,49 +23,88 @@ const INVITATIONS: Partial<Record<Wait["kind"], string>> = {
 };
 
 function invitation({ wait, ended }: RunState): string {
-  if (ended) return "Send a message to reopen the task…";
-  return (wait && INVITATIONS[wait.kind]) ?? "Message the agent…";
+  if (ended) return ended === "complete" ? "Ask for a follow-up…" : "Say how to go on…";
+  return (wait && INVITATIONS[wait.kind]) ?? "Message the agent, or @ a file…";
 }
 
-export function Composer({ state, ref }: { state: RunState; ref: Ref<HTMLTextAreaElement> }): ReactNode {
-  const [draft, setDraft] = useStoredText(`draft:${state.id}`);
-  const message = useMutation(
-    api.message.mutationOptions({
-      // What was typed while the message was on its way stays.
-      onSuccess: (_task, { text }) => setDraft(draft.startsWith(text) ? draft.slice(text.length) : draft),
-    }),
-  );
-  const canSend = draft.trim() !== "" && !message.isPending;
-  const send = (): void => {
-    if (canSend) message.mutate({ id: state.id, text: draft, waitingId: state.wait?.id });
+export function Composer({ view, ref }: { view: RunView; ref: Ref<HTMLTextAreaElement> }): ReactNode {
+  const { state } = view;
+  const { id, model } = state;
+  const prompt = usePrompt(`draft:${id}`);
+  const message = useSend(view, prompt);
+  const setModel = useMutation(api.setModel.mutationOptions());
+  const stop = useMutation(api.cancel.mutationOptions());
+
+  const isWorking = !state.ended && !state.wait;
+  const hasLater = !state.ended && state.wait?.kind !== "review";
+  const canSend = prompt.text.trim() !== "" && !message.isPending && !prompt.isAttaching;
+  const send = (later: boolean): void => {
+    if (!canSend) return;
+    setModel.reset();
+    message.mutate({ later });
   };
+  useCommands(
+    isWorking ? [{ title: "Stop the agent", group: "Task", keys: "mod+.", run: () => stop.mutate({ id }) }] : [],
+  );
+
   return (
     <div className="shrink-0 space-y-2 px-3 pb-3">
-      <ErrorNote error={message.error} />
-      <div className="card flex items-end border-edge transition-colors focus-within:border-running">
-        <textarea
+      <ErrorNote
+        error={prompt.fault ?? errorInPageWords(setModel.error) ?? message.error ?? (isWorking ? stop.error : null)}
+      />
+      <div className="card border-edge transition-colors has-[textarea:focus]:border-running">
+        <PromptBox
           ref={ref}
+          prompt={prompt}
+          paths={pathsOf(state)}
           rows={1}
           aria-label="Message to the agent"
-          placeholder={invitation(state)}
-          value={draft}
-          onChange={(event) => setDraft(event.target.value)}
+          placeholder={prompt.images.length > 0 ? "Say what to do with it…" : invitation(state)}
           onKeyDown={(event) => {
             if (event.key === "Escape" && !event.nativeEvent.isComposing) event.currentTarget.blur();
             if (!isEnter(event) || event.shiftKey) return;
             event.preventDefault();
-            send();
+            send(event.altKey);
           }}
-          className="field-sizing-content max-h-48 min-w-0 flex-1 resize-none py-2 pl-3 outline-none"
+          className="field-sizing-content block max-h-48 w-full resize-none px-3 py-2 outline-none"
+          listClassName="inset-x-0 bottom-full mb-1.5"
         />
-        <IconButton
-          label="Send"
-          className="m-1.5 enabled:bg-ink enabled:text-canvas"
-          disabled={!canSend}
-          onClick={send}
-        >
-          {message.isPending ? <Spinner /> : <ArrowUp />}
-        </IconButton>
+        <div className="flex items-center gap-1 px-1.5 pb-1.5">
+          <AttachButton prompt={prompt} />
+          {model.ref.provider !== "tour" && (
+            <ModelPicker
+              look="quiet"
+              value={modelName(model.ref)}
+              onChange={(name) => setModel.mutate({ id, model: name })}
+            />
+          )}
+          <span className="flex-1" />
+          {hasLater && prompt.text.trim() !== "" && (
+            <Button
+              look="quiet"
+              title={`Send it once the agent has finished this step (${keyCaps("alt+enter").join("+")})`}
+              className="h-6! px-1.5! text-xs"
+              disabled={!canSend}
+              onClick={() => send(true)}
+            >
+              <ListEnd />
+              Queue
+            </Button>
+          )}
+          {isWorking && (
+            <IconButton label="Stop the agent" disabled={stop.isPending} onClick={() => stop.mutate({ id })}>
+              <Square className="size-3! fill-current" />
+            </IconButton>
+          )}
+          <IconButton
+            label="Send"
+            className="enabled:bg-ink enabled:text-canvas"
+            disabled={!canSend}
+            onClick={() => send(false)}
+          >
+            {message.isPending ? <Spinner /> : <ArrowUp />}
+          </IconButton>
+        </div>
       </div>
     </div>
   );

@@ -1,51 +1,40 @@
 import type { Checkpoint } from "@proofloop/engine/protocol";
-import { CircleX, Clock, Info, Lightbulb, RotateCw, UserRound } from "lucide-react";
+import { CircleX, GitFork, Info, Lightbulb, RotateCw, Undo2, UserRound } from "lucide-react";
+import Link from "next/link";
 import { memo, type ReactNode } from "react";
 import { formatDuration } from "../../client/format.ts";
 import { Disclosure } from "../../ui/disclosure.tsx";
 import { Markdown } from "../../ui/markdown.tsx";
 import { Sentence } from "../../ui/sentence.tsx";
-import type { Entry } from "../log/transcript.ts";
+import type { Entry } from "../log/entries.ts";
+import { EditCard } from "./edit-card.tsx";
+import { PersonSays } from "./person-says.tsx";
 import { ProofAttempt } from "./proof-card.tsx";
 import { ClaimsCard, PlanCard, ReviewCard, WorkCard } from "./submission-cards.tsx";
-import { ROW, ToolCard } from "./tool-card.tsx";
+import { INDENTED, ROW, ToolCards } from "./tool-card.tsx";
 
 const NO_FILES: Checkpoint = new Map();
 
-export function PersonSays({ text, isWaiting = false }: { text: string; isWaiting?: boolean }): ReactNode {
-  return (
-    <div className="my-2 rounded-lg bg-hover px-3 py-2 first:mt-0">
-      <span className="sr-only">You: </span>
-      <p>
-        <Sentence>{text.trim()}</Sentence>
-      </p>
-      {isWaiting && (
-        <p className="mt-1 flex items-center gap-1.5 text-xs text-muted">
-          <Clock className="size-3!" />
-          Waiting for the agent to hear it
-        </p>
-      )}
-    </div>
-  );
-}
-
-function Remark({ icon, children }: { icon: ReactNode; children: string }): ReactNode {
+function Remark({ icon, children }: { icon: ReactNode; children: ReactNode }): ReactNode {
   return (
     <p className="my-1.5 flex gap-2 text-muted *:[svg]:mt-0.75">
       {icon}
-      <Sentence>{children}</Sentence>
+      {typeof children === "string" ? <Sentence>{children}</Sentence> : <span className="min-w-0">{children}</span>}
     </p>
   );
 }
 
+/** Each of the optional ones is given only to the entries that it concerns, so that the others are not drawn again. */
 interface EntryViewProps {
+  taskId: string;
   entry: Entry;
-  isCurrent: boolean;
-  /** Given only to entries that name files, so that an edit does not render the others again. */
+  /** For the message that is unheard, and the plan that holds. */
+  isCurrent?: boolean;
+  runningId?: string;
   files?: Checkpoint;
 }
 
-export const EntryView = memo(function EntryView({ entry, isCurrent, files = NO_FILES }: EntryViewProps): ReactNode {
+function Body({ taskId, entry, isCurrent = false, runningId, files = NO_FILES }: EntryViewProps): ReactNode {
   switch (entry.kind) {
     case "step":
       return (
@@ -72,28 +61,48 @@ export const EntryView = memo(function EntryView({ entry, isCurrent, files = NO_
             </>
           }
         >
-          <div className="my-1 ml-1.5 border-l pl-3.75 text-muted">
+          <div className={`text-muted ${INDENTED}`}>
             <Markdown>{entry.text}</Markdown>
           </div>
         </Disclosure>
       );
-    case "tool":
-      return <ToolCard call={entry} isRunning={isCurrent} />;
-    case "retry":
+    case "tools":
+      return <ToolCards calls={entry.calls} runningId={runningId} />;
+    case "retry": {
+      const delay = entry.delayMs > 0 ? ` after ${formatDuration(entry.delayMs)}` : "";
       return (
-        <Remark icon={<RotateCw className="text-waiting" />}>
-          {`Retry ${entry.attempt} after ${formatDuration(entry.delayMs)}. ${entry.message}`}
-        </Remark>
+        <Remark
+          icon={<RotateCw className="text-waiting" />}
+        >{`Retry ${entry.attempt}${delay}. ${entry.message}`}</Remark>
       );
+    }
     case "notice":
       return <Remark icon={<Info className="text-faint" />}>{entry.text}</Remark>;
     case "failure":
       return <Remark icon={<CircleX className="text-bad" />}>{entry.text}</Remark>;
     case "decision":
       return <Remark icon={<UserRound className="text-faint" />}>{entry.text}</Remark>;
+    case "edit":
+      return <EditCard edit={entry.edit} />;
+    case "rewind":
+      return (
+        <Remark icon={<Undo2 className="text-faint" />}>
+          {`You rewound to “${entry.label}”. The agents have forgotten what came after it.`}
+        </Remark>
+      );
+    case "fork":
+      return (
+        <Remark icon={<GitFork className="text-faint" />}>
+          Forked from{" "}
+          <Link href={`/tasks/${entry.from.id}`} prefetch={false} className="link text-ink">
+            {entry.from.name}
+          </Link>
+        </Remark>
+      );
     case "answer":
+      return <PersonSays taskId={taskId} message={entry} />;
     case "message":
-      return <PersonSays text={entry.text} isWaiting={isCurrent} />;
+      return <PersonSays taskId={taskId} message={entry.message} isWaiting={isCurrent} />;
     case "plan":
       return <PlanCard key={String(isCurrent)} plan={entry.plan} files={files} isCurrent={isCurrent} />;
     case "work":
@@ -105,4 +114,14 @@ export const EntryView = memo(function EntryView({ entry, isCurrent, files = NO_
     case "proof":
       return <ProofAttempt proof={entry.proof} attempt={entry.attempt} />;
   }
+}
+
+export const EntryView = memo(function EntryView(props: EntryViewProps): ReactNode {
+  if (!props.entry.isUndone) return <Body {...props} />;
+  // Grey and not see-through, so that it can still be read.
+  return (
+    <fieldset aria-label="Undone" className="min-w-0 border-l border-dashed border-edge pl-3 **:text-faint!">
+      <Body {...props} />
+    </fieldset>
+  );
 });

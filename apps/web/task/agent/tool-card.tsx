@@ -1,6 +1,8 @@
 import {
+  ArrowUpRight,
   CircleX,
   FilePlus,
+  FileSearch,
   FileText,
   Folder,
   type LucideIcon,
@@ -12,46 +14,34 @@ import {
   Wrench,
 } from "lucide-react";
 import type { ReactNode } from "react";
+import { capitalize, count } from "../../client/format.ts";
 import { Disclosure, Output } from "../../ui/disclosure.tsx";
 import { Markdown } from "../../ui/markdown.tsx";
 import { LineCounts, Spinner } from "../../ui/state.tsx";
-import type { EntryOf } from "../log/transcript.ts";
+import type { ToolCall } from "../log/entries.ts";
+import { useWorkbench } from "../workbench-context.ts";
 
 /** A one-line entry of the transcript, whose hover reaches a little past the text. */
 export const ROW = "-mx-1.5 w-[calc(100%+0.75rem)]! rounded-md px-1.5 text-muted";
+export const DETAILS = "mt-1 mb-2 space-y-1";
+export const INDENTED = "my-1 ml-1.5 border-l pl-3.75";
 
-interface ToolLook {
-  verb: string;
-  icon: LucideIcon;
-  /** The input that says what the call is about. */
-  field?: string;
-}
-
-const TOOLS = new Map<string, ToolLook>([
-  ["read", { verb: "Read", icon: FileText, field: "path" }],
-  ["list", { verb: "List", icon: Folder, field: "path" }],
-  ["search", { verb: "Search", icon: Search, field: "pattern" }],
-  ["edit", { verb: "Edit", icon: Pencil, field: "path" }],
-  ["write", { verb: "Write", icon: FilePlus, field: "path" }],
-  ["bash", { verb: "Run", icon: SquareTerminal, field: "command" }],
-  ["ask", { verb: "Ask", icon: MessageCircleQuestion, field: "question" }],
+const TOOLS = new Map<string, [verb: string, icon: LucideIcon]>([
+  ["read", ["Read", FileText]],
+  ["list", ["List", Folder]],
+  ["search", ["Search", Search]],
+  ["edit", ["Edit", Pencil]],
+  ["write", ["Write", FilePlus]],
+  ["bash", ["Run", SquareTerminal]],
+  ["ask", ["Ask", MessageCircleQuestion]],
 ]);
 
-/** The arguments are as the model wrote them, which may not be JSON. The call's result then says so. */
-function subjectOf(text: string, field = ""): string {
-  try {
-    const subject: unknown = JSON.parse(text)[field];
-    return typeof subject === "string" ? subject : "";
-  } catch {
-    return "";
-  }
-}
+const FAILED = <CircleX role="img" aria-label="Failed" className="text-bad" />;
 
-export function ToolCard({ call, isRunning }: { call: EntryOf<"tool">; isRunning: boolean }): ReactNode {
-  const { name, result } = call;
-  const other: ToolLook = name.startsWith("submit_") ? { verb: "Submit", icon: Send } : { verb: name, icon: Wrench };
-  const { verb, icon: Icon, field } = TOOLS.get(name) ?? other;
-  const subject = subjectOf(call.arguments, field);
+function ToolCard({ call, isRunning }: { call: ToolCall; isRunning: boolean }): ReactNode {
+  const { open } = useWorkbench();
+  const { name, subject, result } = call;
+  const [verb, Icon] = TOOLS.get(name) ?? (name.startsWith("submit_") ? ["Submit", Send] : [name, Wrench]);
   if (name === "ask" && subject && !result?.isError) {
     return (
       <div className="my-1.5 flex gap-2">
@@ -60,24 +50,71 @@ export function ToolCard({ call, isRunning }: { call: EntryOf<"tool">; isRunning
       </div>
     );
   }
+  const summary = (
+    <>
+      {isRunning ? <Spinner className="text-running" /> : <Icon className="text-faint" />}
+      <span className="max-w-40 shrink-0 truncate">{verb}</span>
+      <span className="min-w-0 flex-1 truncate font-mono text-xs text-ink">{subject.slice(0, 300)}</span>
+      {result?.lines && <LineCounts {...result.lines} />}
+      {result?.isError && FAILED}
+    </>
+  );
+  const warning = result?.warning && <p className="text-xs text-waiting">{result.warning}</p>;
+  if (result?.lines && !result.isError) {
+    return (
+      <>
+        <button
+          type="button"
+          title="Open the diff"
+          onClick={() => open(result.seen?.path ?? subject)}
+          className={`flex min-h-6 items-center gap-2 text-left hover:bg-hover ${ROW}`}
+        >
+          {summary}
+          <ArrowUpRight className="size-3! text-faint" />
+        </button>
+        {warning}
+      </>
+    );
+  }
+  return (
+    <Disclosure className={ROW} summary={summary}>
+      <div className={DETAILS}>
+        {name === "bash" && <Output label="Command">{subject}</Output>}
+        <Output label="Result">{result?.text ?? "No result yet."}</Output>
+        {warning}
+      </div>
+    </Disclosure>
+  );
+}
+
+function describeLooks(calls: ToolCall[]): string {
+  const subjects = (tool: string): number =>
+    new Set(calls.filter(({ name }) => name === tool).map(({ subject }) => subject)).size;
+  const [files, patterns, folders] = [subjects("read"), subjects("search"), subjects("list")];
+  const parts = [
+    files > 0 && `read ${count(files, "file")}`,
+    patterns > 0 && `searched for ${count(patterns, "pattern")}`,
+    folders > 0 && `listed ${count(folders, "folder")}`,
+  ];
+  return capitalize(parts.filter(Boolean).join(", "));
+}
+
+/** One call, or a run of reads and searches folded into a line. */
+export function ToolCards({ calls, runningId }: { calls: ToolCall[]; runningId?: string }): ReactNode {
+  const cards = calls.map((call) => <ToolCard key={call.id} call={call} isRunning={call.id === runningId} />);
+  if (cards.length === 1) return cards;
   return (
     <Disclosure
       className={ROW}
       summary={
         <>
-          {isRunning ? <Spinner className="text-running" /> : <Icon className="text-faint" />}
-          <span className="max-w-40 shrink-0 truncate">{verb}</span>
-          <span className="min-w-0 flex-1 truncate font-mono text-xs text-ink">{subject}</span>
-          {result?.lines && <LineCounts {...result.lines} />}
-          {result?.isError && <CircleX role="img" aria-label="Failed" className="text-bad" />}
+          {runningId ? <Spinner className="text-running" /> : <FileSearch className="text-faint" />}
+          <span className="min-w-0 flex-1 truncate">{describeLooks(calls)}</span>
+          {calls.some(({ result }) => result?.isError) && FAILED}
         </>
       }
     >
-      <div className="mt-1 mb-2 space-y-1">
-        {name === "bash" && <Output label="Command">{subject}</Output>}
-        <Output label="Result">{result?.text ?? "No result yet."}</Output>
-        {result?.warning && <p className="text-xs text-waiting">{result.warning}</p>}
-      </div>
+      <div className={INDENTED}>{cards}</div>
     </Disclosure>
   );
 }

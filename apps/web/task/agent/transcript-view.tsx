@@ -3,11 +3,18 @@ import { ArrowDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "../../ui/button.tsx";
 import { Spinner } from "../../ui/state.tsx";
+import type { Entry } from "../log/entries.ts";
 import type { RunView } from "../log/run-view.ts";
-import type { Entry } from "../log/transcript.ts";
-import { EntryView, PersonSays } from "./entry-view.tsx";
+import { EntryView } from "./entry-view.tsx";
+import { PersonSays } from "./person-says.tsx";
 import { ProofCard } from "./proof-card.tsx";
+import { Stretch } from "./stretch.tsx";
 import { useFollow } from "./use-follow.ts";
+
+const STRETCH_ENTRIES = 25;
+const ENTRY_PIXELS = 32;
+/** The last ones are drawn wherever the view is, so that following never shows a gap. */
+const STRETCHES_ALWAYS_DRAWN = 3;
 
 /** What the engine is busy with when no entry shows it. */
 function activity({ state, transcript, output }: RunView): string | null {
@@ -19,20 +26,24 @@ function activity({ state, transcript, output }: RunView): string | null {
   return Object.values(output.running).at(-1)?.command ?? currentStep(state)?.label ?? "Queued";
 }
 
-/** Whether an entry is the one that the run is at: the call that runs, the unheard message, the plan that holds. */
-function isCurrent(entry: Entry, state: RunState): boolean {
-  if (entry.kind === "tool") return !state.ended && !state.wait && state.visit?.calls[0]?.id === entry.key;
-  if (entry.kind === "message") return entry.index >= state.heard;
-  return entry.kind === "plan" && entry.plan === state.plan;
+function drawEntry(entry: Entry, state: RunState): ReactNode {
+  const { kind } = entry;
+  const next = state.ended || state.wait ? undefined : state.visit?.calls[0]?.id;
+  return (
+    <EntryView
+      key={entry.key}
+      taskId={state.id}
+      entry={entry}
+      isCurrent={kind === "message" ? entry.index >= state.heard : kind === "plan" && entry.plan === state.plan}
+      runningId={kind === "tools" ? entry.calls.find(({ id }) => id === next)?.id : undefined}
+      files={kind === "plan" || kind === "review" ? state.files : undefined}
+    />
+  );
 }
 
 function failedBefore(transcript: readonly Entry[]): number {
   const earlier = transcript.filter((entry) => entry.kind === "proof").slice(0, -1);
-  return earlier.filter(({ proof }) => proof.verdict === "failed").length;
-}
-
-function withoutLast(kind: Entry["kind"], entries: readonly Entry[]): readonly Entry[] {
-  return entries.at(-1)?.kind === kind ? entries.slice(0, -1) : entries;
+  return earlier.filter(({ proof, isUndone }) => proof.verdict === "failed" && !isUndone).length;
 }
 
 export function Transcript({ view }: { view: RunView }): ReactNode {
@@ -41,8 +52,10 @@ export function Transcript({ view }: { view: RunView }): ReactNode {
   const busyWith = activity(view);
   const isAtRest = state.ended !== null || state.wait?.kind === "review";
   // The cards under the transcript already say why the task has stopped, and show the proof that came last.
-  const told = state.ended === "error" ? withoutLast("failure", transcript) : transcript;
-  const entries = isAtRest ? withoutLast("proof", told) : told;
+  let end = transcript.length;
+  if (state.ended === "error" && transcript[end - 1]?.kind === "failure") end--;
+  if (isAtRest && transcript[end - 1]?.kind === "proof") end--;
+  const starts = Array.from({ length: Math.ceil(end / STRETCH_ENTRIES) }, (_, place) => place * STRETCH_ENTRIES);
   return (
     <div className="relative min-h-0 flex-1">
       <div
@@ -54,15 +67,22 @@ export function Transcript({ view }: { view: RunView }): ReactNode {
         tabIndex={0}
         className="relative h-full overflow-y-auto"
       >
-        <div ref={content} className="p-3 pb-2">
-          <PersonSays text={state.options.task} />
-          {entries.map((entry) => (
-            <EntryView
-              key={entry.key}
-              entry={entry}
-              isCurrent={isCurrent(entry, state)}
-              files={entry.kind === "plan" || entry.kind === "review" ? state.files : undefined}
-            />
+        <div ref={content} className="px-3 pt-1 pb-2">
+          <PersonSays
+            taskId={state.id}
+            message={{ text: state.options.task, files: state.options.files, images: state.images }}
+          />
+          {starts.map((start, place) => (
+            <Stretch
+              key={start}
+              scroller={scroller}
+              estimate={STRETCH_ENTRIES * ENTRY_PIXELS}
+              isAlwaysDrawn={place >= starts.length - STRETCHES_ALWAYS_DRAWN}
+            >
+              {() =>
+                transcript.slice(start, Math.min(start + STRETCH_ENTRIES, end)).map((one) => drawEntry(one, state))
+              }
+            </Stretch>
           ))}
           {busyWith && (
             <p className="flex h-6 items-center gap-2 text-faint">

@@ -21,14 +21,20 @@ export function useFollow(): Following {
     let follows = true;
     let lastTop = 0;
     let isOpening = false;
-    const isAtBottom = (): boolean => box.scrollHeight - box.scrollTop - box.clientHeight <= NEAR_BOTTOM_PIXELS;
+    // The reader scrolled to the bottom that was painted, and more may have arrived since.
+    let paintedHeight = 0;
+    const isAtBottom = (): boolean =>
+      Math.min(paintedHeight, box.scrollHeight) - box.scrollTop - box.clientHeight <= NEAR_BOTTOM_PIXELS;
     const look = (): void => {
       // New content also moves the bottom away, so only a move upward counts as leaving.
       follows = isAtBottom() || (follows && !isOpening && box.scrollTop >= lastTop);
       lastTop = box.scrollTop;
+      // The browser's own way of holding a place scrolls too, which would be taken for the reader's leaving.
+      box.style.overflowAnchor = follows ? "none" : "auto";
       setFollowing(follows);
     };
     const observer = new ResizeObserver(() => {
+      paintedHeight = box.scrollHeight;
       if (isOpening) look();
       isOpening = false;
       if (follows) box.scrollTop = box.scrollHeight;

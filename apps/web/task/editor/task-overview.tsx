@@ -3,6 +3,8 @@ import type { ProjectSettings } from "@proofloop/engine/protocol";
 import type { ReactNode } from "react";
 import { Markdown } from "../../ui/markdown.tsx";
 import { ScriptedBadge, Spinner } from "../../ui/state.tsx";
+import { usePlanEditing } from "../agent/plan-draft.ts";
+import { PlanEditor } from "../agent/plan-editor.tsx";
 import { PlanSteps, planFigures } from "../plan-steps.tsx";
 
 const CHECK_SOURCES: Record<ProjectSettings["source"], string> = {
@@ -46,6 +48,7 @@ function Commands({ settings: { setup, checks } }: { settings: ProjectSettings }
 
 export function TaskOverview({ state }: { state: RunState }): ReactNode {
   const { options, plan, prepared, files } = state;
+  const { draft } = usePlanEditing(state);
   const text = options.task.trim();
   const title = HEADLINE.exec(text)?.[0];
   const details = text.slice(title?.length).trim();
@@ -66,8 +69,8 @@ export function TaskOverview({ state }: { state: RunState }): ReactNode {
           )}
         </div>
         {plan && (
-          <Part title="Plan" aside={planFigures(plan)}>
-            <PlanSteps plan={plan} files={files} />
+          <Part title="Plan" aside={draft ? "Editing" : planFigures(plan)}>
+            {draft ? <PlanEditor state={state} draft={draft} /> : <PlanSteps plan={plan} files={files} />}
           </Part>
         )}
         {!plan && statusOf(state) === "planning" && (

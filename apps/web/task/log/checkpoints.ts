@@ -23,7 +23,7 @@ const UNEXPLAINED: Cause = { label: "Files changed", by: "person" };
 
 export const EDIT_VERBS: Record<PersonEdit["way"], string> = {
   editor: "You edited",
-  review: "You dropped or restored a change in",
+  review: "You reverted a change in",
   terminal: "Your terminal changed",
   base_update: "The new base changed",
 };

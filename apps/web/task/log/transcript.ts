@@ -1,82 +1,66 @@
-import { currentStep, type RunState } from "@proofloop/engine/core";
-import type {
-  CheckedClaim,
-  EventOf,
-  Plan,
-  Proof,
-  Review,
-  RunEvent,
-  Submission,
-  ToolResult,
-  Work,
-} from "@proofloop/engine/protocol";
+import type { RunState } from "@proofloop/engine/core";
+import type { EventOf, RunEvent, Submission } from "@proofloop/engine/protocol";
+import { additions, type Surroundings } from "./additions.ts";
+import type { Entry, EntryBody, ToolCall, Transition } from "./entries.ts";
+import { subjectOf } from "./tool-call.ts";
 
-type EntryBody =
-  | { kind: "step"; label: string; agent: string | null }
-  | { kind: "text"; text: string; isStreaming: boolean }
-  | { kind: "reasoning"; text: string }
-  | { kind: "tool"; name: string; arguments: string; result: ToolResult | null }
-  | { kind: "retry"; message: string; attempt: number; delayMs: number }
-  | { kind: "notice" | "failure" | "decision" | "answer"; text: string }
-  /** `index` is its place in the run's `messages`. */
-  | { kind: "message"; text: string; index: number }
-  | { kind: "plan"; plan: Plan }
-  | { kind: "work"; work: Work }
-  | { kind: "review"; review: Review }
-  | { kind: "claims"; claims: CheckedClaim[] }
-  | { kind: "proof"; proof: Proof; attempt: number };
+const LOOKING_TOOLS = new Set(["read", "list", "search"]);
+const MOST_CALLS_IN_ENTRY = 50;
 
-/** An entry keeps its `key` while it grows. A tool call's key is the call's id. */
-export type Entry = EntryBody & { key: string };
-export type EntryOf<Kind extends Entry["kind"]> = Entry & { kind: Kind };
+/** What a person can add while a reply streams. */
+const ASIDES = new Set<Entry["kind"]>(["message", "edit", "decision"]);
 
-/** The run on either side of an event. */
-interface Transition {
-  before: RunState;
-  after: RunState;
-}
+/** After these, the reply that was streaming will never be whole. */
+const ABANDONS_REPLY = new Set<RunEvent["type"]>([
+  "model_retrying",
+  "lease_taken",
+  "wait_opened",
+  "run_rewound",
+  "review_requested",
+  "run_completed",
+  "run_failed",
+  "run_cancelled",
+]);
 
-/** Only a person's messages and retries can follow a reply that is streaming, so the search is short. */
 function streamingPlace(entries: readonly Entry[]): number {
-  const place = entries.findLastIndex(({ kind }) => kind !== "message");
+  const place = entries.findLastIndex(({ kind }) => !ASIDES.has(kind));
   const entry = entries[place];
   return entry?.kind === "text" && entry.isStreaming ? place : -1;
 }
 
-function withoutStreaming(entries: readonly Entry[]): readonly Entry[] {
-  const place = streamingPlace(entries);
-  return place < 0 ? entries : entries.toSpliced(place, 1);
-}
-
-function stream(entries: readonly Entry[], { seq, text }: EventOf<"text_streamed">): readonly Entry[] {
+function stream(entries: Entry[], { seq, text }: EventOf<"text_streamed">): void {
   const place = streamingPlace(entries);
   const entry = entries[place];
-  if (entry?.kind === "text") return entries.with(place, { ...entry, text: entry.text + text });
-  return [...entries, { kind: "text", key: String(seq), text, isStreaming: true }];
+  if (entry?.kind === "text") entries[place] = { ...entry, text: entry.text + text };
+  else entries.push({ kind: "text", key: String(seq), seq, text, isStreaming: true });
 }
 
-function settleReply(entries: readonly Entry[], { seq, reply }: EventOf<"model_replied">, after: RunState): Entry[] {
+function addCall(entries: Entry[], call: ToolCall, seq: number): void {
+  const last = entries.at(-1);
+  const looks = ({ name }: ToolCall): boolean => LOOKING_TOOLS.has(name);
+  if (looks(call) && last?.kind === "tools" && last.calls.length < MOST_CALLS_IN_ENTRY && last.calls.every(looks))
+    entries[entries.length - 1] = { ...last, calls: [...last.calls, call] };
+  else entries.push({ kind: "tools", key: call.id, seq, calls: [call] });
+}
+
+function settleReply(entries: Entry[], { seq, reply }: EventOf<"model_replied">, after: RunState): void {
   const textOf = (type: "text" | "reasoning"): string =>
     reply.blocks
       .flatMap((block) => (block.type === type ? [block.text] : []))
       .join("\n\n")
       .trim();
   const place = streamingPlace(entries);
+  const [streamed, ...asides] = place < 0 ? [] : entries.splice(place);
   const [reasoning, text] = [textOf("reasoning"), textOf("text")];
-  const settled: Entry[] = [];
-  if (reasoning) settled.push({ kind: "reasoning", key: `${seq}:reasoning`, text: reasoning });
-  if (text) settled.push({ kind: "text", key: entries[place]?.key ?? String(seq), text, isStreaming: false });
+  if (reasoning) entries.push({ kind: "reasoning", key: `${seq}:reasoning`, seq, text: reasoning });
+  if (text) entries.push({ kind: "text", key: streamed?.key ?? String(seq), seq, text, isStreaming: false });
   if (reply.stop === "cut_off") {
-    settled.push({
-      kind: "notice",
-      key: `${seq}:cut`,
-      text: "The reply reached its output limit, and was not acted on.",
-    });
+    const notice = "The reply reached its output limit, and was not acted on.";
+    entries.push({ kind: "notice", key: `${seq}:cut`, seq, text: notice });
   }
-  for (const call of after.visit?.calls ?? []) {
-    settled.push({ kind: "tool", key: call.id, name: call.name, arguments: call.arguments, result: null });
-  }
-  return place < 0 ? [...entries, ...settled] : entries.toSpliced(place, 1, ...settled);
+  for (const call of after.visit?.calls ?? [])
+    addCall(entries, { id: call.id, name: call.name, subject: subjectOf(call), result: null }, seq);
+  entries.push(...asides);
 }
 
 function submitted({ tool, input }: Submission, { plan }: RunState): EntryBody | null {
@@ -92,68 +76,46 @@ function submitted({ tool, input }: Submission, { plan }: RunState): EntryBody |
   }
 }
 
-function endCall(entries: readonly Entry[], event: EventOf<"tool_ended">, run: Transition): readonly Entry[] {
-  const place = entries.findLastIndex(({ key }) => key === run.before.visit?.calls[0]?.id);
-  const call = entries[place];
-  if (call?.kind !== "tool") return entries;
-  const card = event.submission && submitted(event.submission, run.after);
-  return entries.with(place, card ? { ...card, key: call.key } : { ...call, result: event.result });
+function endCall(entries: Entry[], { seq, result, submission }: EventOf<"tool_ended">, run: Transition): void {
+  const id = run.before.visit?.calls[0]?.id;
+  const place = entries.findLastIndex((entry) => entry.kind === "tools" && entry.calls.some((call) => call.id === id));
+  const entry = entries[place];
+  if (entry?.kind !== "tools") return;
+  const calls = entry.calls.map((call) => (call.id === id ? { ...call, result } : call));
+  const card = submission && submitted(submission, run.after);
+  // The checkpoint that a call made comes just before its end, and a rewind to that one keeps the call.
+  entries[place] = { ...(card || { kind: "tools", calls }), key: entry.key, seq: seq - 1 };
 }
 
-function answered({ approved, text }: EventOf<"wait_answered">, { wait }: RunState): EntryBody {
-  if (wait?.kind === "question") return { kind: "answer", text };
-  const subject = wait?.kind === "review" ? "change" : wait?.kind;
-  return {
-    kind: "decision",
-    text: `You ${approved ? "approved" : "refused"} the ${subject}${text ? `: ${text}` : ""}`,
-  };
+/** A rewind to a moment that an earlier one undid brings that moment's past back. */
+function markUndone(entries: Entry[], { messages }: EventOf<"run_rewound">): void {
+  let horizon = Number.POSITIVE_INFINITY;
+  const standing = entries
+    .filter((entry) => entry.kind === "rewind")
+    .reverse()
+    .filter(({ seq, toSeq }) => {
+      if (seq > horizon) return false;
+      horizon = toSeq;
+      return true;
+    });
+  entries.forEach((entry, place) => {
+    const isUndone = standing.some(({ seq, toSeq }) => toSeq < entry.seq && entry.seq < seq);
+    if (entry.kind === "message" && entry.index >= messages) entries[place] = { ...entry, isUndone, index: -1 };
+    else if (isUndone !== Boolean(entry.isUndone)) entries[place] = { ...entry, isUndone };
+  });
 }
 
-function additions(entries: readonly Entry[], event: RunEvent, { before, after }: Transition): EntryBody[] {
-  switch (event.type) {
-    case "project_prepared":
-      return event.prepared.notices.map((text) => ({ kind: "notice", text }));
-    case "step_entered": {
-      const step = currentStep(after);
-      if (!step || "ask" in step) return [];
-      return [{ kind: "step", label: step.label, agent: "agent" in step ? step.agent : null }];
-    }
-    case "model_retrying":
-      return [{ kind: "retry", message: event.message, attempt: event.attempt, delayMs: event.delayMs }];
-    case "proof_recorded":
-      return [
-        { kind: "proof", proof: event.proof, attempt: entries.filter(({ kind }) => kind === "proof").length + 1 },
-      ];
-    case "wait_answered":
-      return [answered(event, before)];
-    case "message_sent":
-      return [{ kind: "message", text: event.text, index: before.messages.length }];
-    case "run_resumed":
-      return [{ kind: "decision", text: "You resumed the task" }];
-    case "run_failed":
-      return [{ kind: "failure", text: event.error.message }];
-    case "run_cancelled":
-      return [{ kind: "decision", text: `You cancelled the task${event.reason ? `: ${event.reason}` : ""}` }];
-    default:
-      return [];
-  }
-}
-
-/** After these, the reply that was streaming will never be whole. */
-const ABANDONS_REPLY = new Set<RunEvent["type"]>([
-  "model_retrying",
-  "lease_taken",
-  "wait_opened",
-  "run_completed",
-  "run_failed",
-  "run_cancelled",
-]);
-
-export function foldTranscript(entries: readonly Entry[], event: RunEvent, run: Transition): readonly Entry[] {
-  if (event.type === "text_streamed") return stream(entries, event);
-  if (event.type === "model_replied") return settleReply(entries, event, run.after);
-  if (event.type === "tool_ended") return endCall(entries, event, run);
-  const kept = ABANDONS_REPLY.has(event.type) ? withoutStreaming(entries) : entries;
-  const added = additions(kept, event, run).map((body, place) => ({ ...body, key: `${event.seq}:${place}` }));
-  return added.length > 0 ? [...kept, ...added] : kept;
+/** Changes the list in place, near its end. An entry that changes is replaced, so only it is drawn again. */
+export function foldTranscript(entries: Entry[], event: RunEvent, run: Surroundings): void {
+  if (event.type === "text_streamed") stream(entries, event);
+  else if (event.type === "model_replied") settleReply(entries, event, run.after);
+  else if (event.type === "tool_ended") endCall(entries, event, run);
+  const abandoned = ABANDONS_REPLY.has(event.type) ? streamingPlace(entries) : -1;
+  if (abandoned >= 0) entries.splice(abandoned, 1);
+  // An edit follows its checkpoint, as a call's end does.
+  const seq = event.type === "files_edited" ? event.seq - 1 : event.seq;
+  entries.push(
+    ...additions(entries, event, run).map((body, place) => ({ ...body, key: `${event.seq}:${place}`, seq })),
+  );
+  if (event.type === "run_rewound") markUndone(entries, event);
 }

@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { api } from "../../client/api.ts";
+import { api, client } from "../../client/api.ts";
 import { textOf } from "../../client/form-values.ts";
 import { Button } from "../../ui/button.tsx";
 import { Form, TextField } from "../../ui/field.tsx";
@@ -10,12 +10,17 @@ import { useWorkbench } from "../workbench-context.ts";
 interface DecisionProps {
   answer: { id: string; waitingId: string };
   labels: { approve: string; revise?: string; reject: string; confirm: string };
+  /** In place of the plain approval, for one that has more to send. */
+  approval?: { mutate(): void; isPending: boolean; isSuccess: boolean; error: { message: string } | null };
+  /** Buttons that follow the approving one. */
+  children?: ReactNode;
 }
 
-export function Decision({ answer, labels }: DecisionProps): ReactNode {
+export function Decision({ answer, labels, approval, children }: DecisionProps): ReactNode {
   const { focusComposer } = useWorkbench();
   const [isRejecting, setRejecting] = useState(false);
-  const approve = useMutation(api.approve.mutationOptions());
+  const plain = useMutation({ mutationFn: () => client.approve.mutate(answer) });
+  const approve = approval ?? plain;
   const reject = useMutation(api.reject.mutationOptions());
   if (isRejecting) {
     return (
@@ -40,9 +45,10 @@ export function Decision({ answer, labels }: DecisionProps): ReactNode {
     <>
       <ErrorNote error={approve.error} />
       <div className="mt-0.5 flex flex-wrap gap-1.5">
-        <Button look="primary" busy={approve.isPending || approve.isSuccess} onClick={() => approve.mutate(answer)}>
+        <Button look="primary" busy={approve.isPending || approve.isSuccess} onClick={() => approve.mutate()}>
           {labels.approve}
         </Button>
+        {children}
         {labels.revise && <Button onClick={focusComposer}>{labels.revise}</Button>}
         <Button
           look={labels.revise ? "quiet" : "plain"}

@@ -1,11 +1,11 @@
 import type { RunState } from "@proofloop/engine/core";
 import type { OpenWait } from "@proofloop/engine/protocol";
-import { Ban, ListChecks, MessageCircleQuestion, TriangleAlert } from "lucide-react";
+import { Ban, MessageCircleQuestion, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "../../ui/button.tsx";
 import { Markdown } from "../../ui/markdown.tsx";
 import { Sentence } from "../../ui/sentence.tsx";
-import { planFigures } from "../plan-steps.tsx";
+import { PlanNeed } from "../agent/plan-need.tsx";
 import { useWorkbench } from "../workbench-context.ts";
 import { Decision } from "./decision.tsx";
 import { Delivery, PatchLink } from "./delivery.tsx";
@@ -13,22 +13,12 @@ import { NeedCard } from "./need-card.tsx";
 import { MissingKey, Recovery } from "./recovery.tsx";
 import { ReviewNeed } from "./review-need.tsx";
 
-const CANCELS = "Reject and cancel";
-
 function Waiting({ state, wait }: { state: RunState; wait: OpenWait }): ReactNode {
   const { focusComposer } = useWorkbench();
   const answer = { id: state.id, waitingId: wait.id };
   switch (wait.kind) {
     case "plan":
-      return (
-        <NeedCard icon={<ListChecks />} title="The plan needs your approval">
-          {state.plan && <p className="text-muted">{planFigures(state.plan)}</p>}
-          <Decision
-            answer={answer}
-            labels={{ approve: "Approve plan", revise: "Ask for changes", reject: "Reject", confirm: CANCELS }}
-          />
-        </NeedCard>
-      );
+      return <PlanNeed state={state} waitingId={wait.id} />;
     case "review":
       return <ReviewNeed state={state} waitingId={wait.id} />;
     case "command":

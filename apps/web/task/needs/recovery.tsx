@@ -4,12 +4,14 @@ import { modelName } from "@proofloop/engine/protocol";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { CircleX, KeyRound } from "lucide-react";
 import Link from "next/link";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { api, client } from "../../client/api.ts";
 import { limitsOf, textOf } from "../../client/form-values.ts";
+import { errorInPageWords, inPageWords } from "../../client/page-words.ts";
 import { SandboxChoices } from "../../start/sandbox-setup.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Form, TextField } from "../../ui/field.tsx";
+import { ModelPicker } from "../../ui/model-picker.tsx";
 import { Sentence } from "../../ui/sentence.tsx";
 import { ErrorNote } from "../../ui/state.tsx";
 import { PatchLink } from "./delivery.tsx";
@@ -44,7 +46,7 @@ function ResumeForm({ state, children }: { state: RunState; children: ReactNode 
   return (
     <Form className="flex flex-col gap-2.5" onSend={resume.mutate}>
       {children}
-      <ErrorNote error={resume.error} />
+      <ErrorNote error={errorInPageWords(resume.error)} />
       <div className="flex flex-wrap gap-1.5">
         <Button type="submit" look="primary" busy={resume.isPending}>
           Resume
@@ -58,6 +60,7 @@ function ResumeForm({ state, children }: { state: RunState; children: ReactNode 
 function ModelFields({ state }: { state: RunState }): ReactNode {
   // A task that came with its own key never falls back on a saved one.
   const { ownKey } = state.model;
+  const [model, setModel] = useState("");
   const saveInstead = (
     <>
       Or{" "}
@@ -76,7 +79,8 @@ function ModelFields({ state }: { state: RunState }): ReactNode {
         required={ownKey !== null && state.wait?.kind === "key"}
         hint={<>For this task alone, and never stored. {!ownKey && saveInstead}</>}
       />
-      <TextField label="Another model" name="model" placeholder={modelName(state.model.ref)} />
+      <ModelPicker value={model} onChange={setModel} fallback={modelName(state.model.ref)} />
+      <input type="hidden" name="model" value={model} />
     </>
   );
 }
@@ -143,7 +147,7 @@ export function Recovery({ state, error }: { state: RunState; error: TaskError }
   }
   return (
     <NeedCard {...card}>
-      <Cause>{message}</Cause>
+      <Cause>{code === "budget_exceeded" ? inPageWords(message) : message}</Cause>
       {recoverable ? (
         <ResumeForm state={state}>
           {code === "budget_exceeded" && <BudgetFields state={state} />}

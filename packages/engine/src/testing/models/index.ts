@@ -73,7 +73,11 @@ async function generate(service: Service, format: Format, response: ServerRespon
   if (promptTokens(prompt) > options.contextWindow) throw format.tooLong(promptTokens(prompt), options);
 
   const submitTool = seen.toolNames.find((name) => name.startsWith("submit_")) ?? null;
-  const request = { ...seen, api: format.api, submitTool, raw, headers };
+  // An image is read as a message with no text, which belongs to the text after it.
+  const messages = seen.messages.filter(
+    ({ role, text }, index, all) => role !== "user" || text !== "" || all[index + 1]?.role !== "user",
+  );
+  const request = { ...seen, messages, api: format.api, submitTool, raw, headers };
   if (options.keepsRequests !== false) service.requests.push(request);
   const reply = await options.script(request);
   if (reply.httpError) {

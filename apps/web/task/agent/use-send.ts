@@ -1,0 +1,86 @@
+import type { RunState } from "@proofloop/engine/core";
+import { type UseMutationResult, useMutation } from "@tanstack/react-query";
+import { useEffect, useEffectEvent } from "react";
+import { z } from "zod";
+import { api, client, queryClient } from "../../client/api.ts";
+import { useDraft } from "../../client/drafts.ts";
+import { mentionedFiles } from "../../ui/prompt/mentions.ts";
+import type { PathSource } from "../../ui/prompt/prompt-box.tsx";
+import { type Prompt, requireSendable } from "../../ui/prompt/use-prompt.ts";
+import { readSaid } from "../log/read-said.ts";
+import type { RunView } from "../log/run-view.ts";
+import type { Said } from "../log/said.ts";
+
+/** A message that was sent when the log stood at `seq`, and is not yet known to have arrived. */
+const Attempt = z.object({ text: z.string(), images: z.number(), seq: z.number() });
+type Attempt = z.infer<typeof Attempt>;
+
+function hasArrived(attempt: Attempt, said: readonly Said[]): boolean {
+  return said.some(({ seq, text }) => seq > attempt.seq && text === attempt.text);
+}
+
+/** The task's files as they are now, the changed ones first. */
+export function pathsOf({ id, prepared, files, checkpoint }: RunState): PathSource | string {
+  if (!prepared) return "The task has not read its repository yet.";
+  const { commit } = prepared.base;
+  const staleTime = Number.POSITIVE_INFINITY;
+  return {
+    queryKey: ["mentions", id, commit, checkpoint],
+    staleTime,
+    async queryFn() {
+      const queryKey = [...api.basePaths.pathKey(), id, commit];
+      const base = await queryClient.fetchQuery({ queryKey, queryFn: () => client.basePaths.query({ id }), staleTime });
+      const changed = [...files.values()].flatMap(({ path, after }) => (after ? [path] : []));
+      return [...changed, ...base.filter((path) => !files.has(path))];
+    },
+  };
+}
+
+/**
+ * An answer can be lost after its message has arrived. So the draft stays until the message is known to be in the log,
+ * and sending it again, from any tab and after any reload, first looks there.
+ */
+export function useSend({ state, said }: RunView, prompt: Prompt): UseMutationResult<void, Error, { later: boolean }> {
+  const { id } = state;
+  const [attempt, changeAttempt] = useDraft(`draft:${id}:attempt`, Attempt);
+  const settle = (arrived: Attempt): void =>
+    changeAttempt((now) => {
+      if (now?.seq !== arrived.seq || now.text !== arrived.text) return now;
+      prompt.clear(arrived);
+      return null;
+    });
+
+  const send = useMutation({
+    async mutationFn({ later }: { later: boolean }) {
+      if (attempt && hasArrived(attempt, await readSaid(id, attempt.seq))) return settle(attempt);
+      requireSendable(prompt);
+      const { text, images } = prompt;
+      const paths = pathsOf(state);
+      const files = await mentionedFiles(text, async () =>
+        typeof paths === "string" ? [] : queryClient.fetchQuery(paths),
+      );
+      const next = { text, images: images.length, seq: state.seq };
+      changeAttempt(() => next);
+      await client.message.mutate({
+        id,
+        text,
+        later,
+        waitingId: state.wait?.id,
+        ...(files.length > 0 && { files }),
+        ...(images.length > 0 && { images }),
+      });
+      settle(next);
+    },
+  });
+
+  const isShown = attempt !== null && hasArrived(attempt, said);
+  const onShown = useEffectEvent(() => {
+    if (attempt) settle(attempt);
+    // Whatever became of the answer no longer matters.
+    send.reset();
+  });
+  useEffect(() => {
+    if (isShown) onShown();
+  }, [isShown]);
+  return send;
+}

@@ -1,0 +1,53 @@
+import type { RunState } from "@proofloop/engine/core";
+import type {
+  CheckedClaim,
+  EventOf,
+  PersonEdit,
+  PersonMessage,
+  Plan,
+  Proof,
+  Review,
+  ToolResult,
+  Work,
+} from "@proofloop/engine/protocol";
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** The path, pattern or command that it is about. */
+  subject: string;
+  result: ToolResult | null;
+}
+
+export type EntryBody =
+  | { kind: "step"; label: string; agent: string | null }
+  | { kind: "text"; text: string; isStreaming: boolean }
+  | { kind: "reasoning"; text: string }
+  /** One call, or a run of calls that only look. */
+  | { kind: "tools"; calls: ToolCall[] }
+  | { kind: "retry"; message: string; attempt: number; delayMs: number }
+  | { kind: "notice" | "failure" | "decision" | "answer"; text: string }
+  /** `index` is its place in the run's `messages`, or -1 once a rewind has taken it out. */
+  | { kind: "message"; message: PersonMessage; index: number }
+  | { kind: "edit"; edit: PersonEdit }
+  | { kind: "rewind"; toSeq: number; label: string }
+  | { kind: "fork"; from: EventOf<"run_forked">["from"] }
+  | { kind: "plan"; plan: Plan }
+  | { kind: "work"; work: Work }
+  | { kind: "review"; review: Review }
+  | { kind: "claims"; claims: CheckedClaim[] }
+  | { kind: "proof"; proof: Proof; attempt: number };
+
+export type Entry = EntryBody & {
+  /** Stays while the entry grows. */
+  key: string;
+  /** A rewind to any earlier moment undoes it. */
+  seq: number;
+  isUndone?: boolean;
+};
+
+/** The run on either side of an event. */
+export interface Transition {
+  before: RunState;
+  after: RunState;
+}
