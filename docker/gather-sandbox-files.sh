@@ -13,4 +13,4 @@ for file in "$node" $(ldd "$node" | sed -n 's|^[^/]*\(/[^ ]*\) (0x.*|\1|p'); do
   cp "$real" runtime/
   ln -sf "$PWD/runtime/$(basename "$real")" "$real"
 done
-ls -d dist/runner.cjs node_modules/@vscode/ripgrep-*/bin/rg runtime/* >sandbox-files.txt
+ls -d dist/runner.cjs node_modules/@vscode/ripgrep-*/bin/rg node_modules/@lydell/node-pty-*/pty.node runtime/* >sandbox-files.txt

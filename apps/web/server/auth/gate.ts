@@ -28,7 +28,12 @@ function wrongToken(): Problem {
   );
 }
 
-export function createGate({ token, secret, instance, store }: Service, config: Config): Gate {
+interface Identifier {
+  /** As `authenticate`, but not counted: for asking again about a connection that stays open. */
+  identify(request: Request): Promise<User>;
+}
+
+export function createGate({ token, secret, instance, store }: Service, config: Config): Gate & Identifier {
   // Cookies ignore ports, so two installations on one host need different names.
   const cookieName = `proofloop-${instance}`;
   const owner = ownerProof({ token, secret, cookieName });
@@ -71,11 +76,14 @@ export function createGate({ token, secret, instance, store }: Service, config: 
     return [owner.clearCookie, ...(await ("email" in form ? members.signIn(form) : members.join(form)))];
   }
 
+  function identify(request: Request): Promise<User> {
+    const bearer = /^bearer\s+(.*)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
+    return bearer === undefined ? byCookie(request) : byBearer(bearer);
+  }
+
   return {
-    async authenticate(request) {
-      const bearer = /^bearer\s+(.*)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
-      return counted(await (bearer === undefined ? byCookie(request) : byBearer(bearer)));
-    },
+    identify,
+    authenticate: (request) => identify(request).then(counted),
     authenticateJwt: (jwt) => userOfJwt(jwt, config.issuerKey).then(counted),
     async signIn(form, request) {
       requireOwnPage(request);

@@ -1,8 +1,16 @@
 import type { CommandSource, RunEvent } from "@proofloop/engine/protocol";
+import { highlight } from "../output/highlight.ts";
+
+/** Terminal text, linked backwards so that adding to it copies nothing. */
+export interface Piece {
+  text: string;
+  /** True for what a command printed, and false for the lines around that. */
+  isOutput: boolean;
+  previous: Piece | null;
+}
 
 interface Channel {
-  /** Terminal text. It only grows, so a terminal writes the pieces that it has not seen. */
-  pieces: readonly string[];
+  last: Piece;
   /** The command that wrote last. */
   writer: string;
 }
@@ -21,22 +29,41 @@ const BLUE = "\x1b[34m";
 const RED = "\x1b[31m";
 const GREY = "\x1b[90m";
 
+function endsLine(piece: Piece | null | undefined): boolean {
+  return !piece || piece.text.endsWith("\n");
+}
+
+/** The text after `shown` up to `last`, coloured. Of more than `characters`, only about that many from its end. */
+export function textSince(shown: Piece | null, last: Piece, characters: number): string {
+  const texts: string[] = [];
+  let room = characters;
+  for (let piece: Piece | null = last; piece && piece !== shown && room > 0; piece = piece.previous) {
+    const text = piece.text.slice(-room);
+    texts.push(piece.isOutput ? highlight(text, { startsLine: endsLine(piece.previous) }) : text);
+    room -= text.length;
+  }
+  return texts.reverse().join("");
+}
+
 /** A command's own control characters could hide a part of it. */
 function prompt(command: string): string {
   return `${RESET}${GREY}$${RESET} ${BLUE}${command.replace(/[^\P{Cc}\n\t]/gu, "�")}${RESET}`;
 }
 
 function lineBreak(channel: Channel | undefined): string {
-  return channel === undefined || channel.pieces.at(-1)?.endsWith("\n") ? "" : "\n";
+  return endsLine(channel?.last) ? "" : "\n";
 }
 
-function write(output: Output, commandId: string, text: string): Output {
+function write(output: Output, commandId: string, piece: Omit<Piece, "previous">): Output {
   const running = output.running[commandId];
   if (!running) return output;
   const channel = output.channels[running.source];
-  const heading = channel?.writer === commandId ? "" : `${lineBreak(channel)}${prompt(running.command)}\n`;
-  const pieces = [...(channel?.pieces ?? []), heading + text];
-  return { ...output, channels: { ...output.channels, [running.source]: { pieces, writer: commandId } } };
+  const previous =
+    channel?.writer === commandId
+      ? channel.last
+      : { text: `${lineBreak(channel)}${prompt(running.command)}\n`, isOutput: false, previous: channel?.last ?? null };
+  const last = piece.text === "" ? previous : { ...piece, previous };
+  return { ...output, channels: { ...output.channels, [running.source]: { last, writer: commandId } } };
 }
 
 function end(output: Output, commandId: string, exitCode: number | null): Output {
@@ -45,10 +72,8 @@ function end(output: Output, commandId: string, exitCode: number | null): Output
   const channel = output.channels[ended.source];
   const ending = exitCode === null ? "stopped" : `exit code ${exitCode}`;
   const start = channel?.writer === commandId ? lineBreak(channel) : "";
-  return {
-    ...write(output, commandId, `${start}${RESET}${exitCode === 0 ? GREY : RED}${ending}${RESET}\n\n`),
-    running,
-  };
+  const text = `${start}${RESET}${exitCode === 0 ? GREY : RED}${ending}${RESET}\n\n`;
+  return { ...write(output, commandId, { text, isOutput: false }), running };
 }
 
 export function foldOutput(output: Output, event: RunEvent): Output {
@@ -56,10 +81,10 @@ export function foldOutput(output: Output, event: RunEvent): Output {
     case "command_started": {
       const { commandId, source, command } = event;
       const running = { ...output.running, [commandId]: { source, command } };
-      return write({ ...output, running, latest: source }, commandId, "");
+      return write({ ...output, running, latest: source }, commandId, { text: "", isOutput: false });
     }
     case "command_output":
-      return write(output, event.commandId, event.text);
+      return write(output, event.commandId, { text: event.text, isOutput: true });
     case "command_ended":
       return end(output, event.commandId, event.exitCode);
     case "lease_taken":

@@ -1,25 +1,24 @@
 import type { RunState } from "@proofloop/engine/core";
-import { type CommandSource, type Proof, ProofRunName } from "@proofloop/engine/protocol";
+import type { CommandSource } from "@proofloop/engine/protocol";
+import { Plus, SquareTerminal, X } from "lucide-react";
 import { Tabs } from "radix-ui";
-import { memo, type ReactNode, useEffect, useState } from "react";
+import { memo, type ReactNode, useEffect, useRef, useState } from "react";
+import { useCommands } from "../../shell/commands.ts";
+import { IconButton } from "../../ui/button.tsx";
 import { Spinner } from "../../ui/state.tsx";
 import type { Output } from "../log/output.ts";
-import { RUN_NAMES } from "../run-names.ts";
+import { useShellCommands } from "./shell-commands.ts";
+import { ShellScreen } from "./shell-screen.tsx";
+import { ShellStatus } from "./shell-status.tsx";
+import { followedSource, SOURCES } from "./sources.ts";
 import { Terminal } from "./terminal.tsx";
+import { useShellChoice } from "./use-shell-choice.ts";
 
-const SOURCES: { source: CommandSource; label: string; meaning: string }[] = [
-  { source: "agent", label: "Agent", meaning: "Commands that the agents ran" },
-  { source: "setup", label: "Setup", meaning: "Setting up the agents' workspace" },
-  ...ProofRunName.options.map((source) => ({ source, label: `Proof ${source}`, meaning: RUN_NAMES[source] })),
-];
-
-/** Run D is meant to fail, so a verdict is about run B, unless it is the old tests that fail. */
-function decidingRun(proof: Proof | null): CommandSource {
-  return proof?.verdict === "disputed" && proof.findings.some(({ kind }) => kind === "base_tests_fail") ? "C" : "B";
-}
+const TAB =
+  "flex h-6 items-center gap-1.5 rounded-md px-2 text-xs font-medium whitespace-nowrap text-faint hover:text-ink aria-selected:bg-hover aria-selected:text-ink";
 
 export const OutputPanel = memo(function OutputPanel({
-  state: { proof },
+  state: { id, proof },
   output,
   asked,
 }: {
@@ -28,43 +27,94 @@ export const OutputPanel = memo(function OutputPanel({
   /** A new object each time that another pane asks for a source to be shown. */
   asked: { source: CommandSource } | null;
 }): ReactNode {
-  const [chosen, setChosen] = useState<CommandSource | null>(null);
+  const panel = useRef<HTMLElement>(null);
+  const { link, view, shell, focus, choose, open, close } = useShellChoice(id, { panel, asked });
+  const [source, setSource] = useState<CommandSource | null>(null);
   useEffect(() => {
-    if (asked) setChosen(asked.source);
+    if (asked) setSource(asked.source);
   }, [asked]);
-  const running = new Set(Object.values(output.running).map(({ source }) => source));
-  const isProofOver = running.size === 0 && (output.latest === "C" || output.latest === "D");
-  const shown = chosen ?? (isProofOver ? decidingRun(proof) : output.latest) ?? "agent";
-  const sources = SOURCES.filter(({ source }) => source === "agent" || output.channels[source]);
-  const pieces = output.channels[shown]?.pieces;
+  useShellCommands(() => {});
+  useCommands(shell ? [{ title: "Close this shell", group: "View", run: close }] : []);
+
+  const running = new Set(Object.values(output.running).map((command) => command.source));
+  const shownSource = source ?? followedSource(output, proof);
+  const sources = SOURCES.filter((each) => each.source === "agent" || output.channels[each.source]);
+  const last = output.channels[shownSource]?.last;
+  const show = (value: string): void => {
+    const picked = SOURCES.find((each) => each.source === value)?.source;
+    if (picked) setSource(picked);
+    choose(picked ? null : value);
+  };
+
   return (
-    <Tabs.Root value={shown} onValueChange={(source) => setChosen(source as CommandSource)} asChild>
-      <section aria-label="Command output" className="flex h-full flex-col">
-        <div className="flex h-9 shrink-0 items-center gap-3 px-1.5">
+    <Tabs.Root value={shell?.id ?? shownSource} onValueChange={show} asChild>
+      <section ref={panel} aria-label="Command output" className="flex h-full flex-col">
+        <div className="flex h-9 shrink-0 items-center gap-0.5 px-1.5">
           <Tabs.List aria-label="Who ran the commands" className="flex gap-0.5 overflow-x-auto [scrollbar-width:none]">
-            {sources.map(({ source, label, meaning }) => (
-              <Tabs.Trigger
-                key={source}
-                value={source}
-                title={meaning}
-                className="flex h-6 items-center gap-1.5 rounded-md px-2 text-xs font-medium whitespace-nowrap text-faint hover:text-ink aria-selected:bg-hover aria-selected:text-ink"
-              >
+            {sources.map(({ source: value, label, meaning }) => (
+              <Tabs.Trigger key={value} value={value} title={meaning} className={TAB}>
                 {label}
-                {running.has(source) && <Spinner className="size-3! text-running" />}
+                {running.has(value) && <Spinner className="size-3! text-running" />}
+              </Tabs.Trigger>
+            ))}
+            {view.tabs.map((tab) => (
+              <Tabs.Trigger key={tab.id} value={tab.id} className={TAB} onClick={() => choose(tab.id, "focus")}>
+                <SquareTerminal className="size-3!" />
+                {tab.state === "ended" ? "Ended" : `Shell ${tab.number}`}
               </Tabs.Trigger>
             ))}
           </Tabs.List>
-          <span className="flex-1 truncate pr-1.5 text-right text-xs text-faint max-sm:hidden">
-            {SOURCES.find(({ source }) => source === shown)?.meaning}
+          <button
+            type="button"
+            aria-label="New shell"
+            title="New shell"
+            className={`${TAB} hover:bg-hover`}
+            onClick={open}
+          >
+            <Plus />
+            {view.tabs.length === 0 && "Shell"}
+          </button>
+          <span className="min-w-0 flex-1 truncate px-1.5 text-right text-xs text-faint max-sm:invisible">
+            {shell ? "Ctrl+` leaves the shell" : SOURCES.find((each) => each.source === shownSource)?.meaning}
           </span>
-        </div>
-        <Tabs.Content value={shown} tabIndex={-1} className="min-h-0 flex-1 pb-1 pl-3.5">
-          {pieces ? (
-            <Terminal key={shown} pieces={pieces} />
-          ) : (
-            <p className="text-faint">No agent has run a command.</p>
+          {shell && (
+            <IconButton label="Close this shell" onClick={close}>
+              <X />
+            </IconButton>
           )}
-        </Tabs.Content>
+        </div>
+        <div className="relative min-h-0 flex-1">
+          <Tabs.Content value={shownSource} tabIndex={-1} className="h-full pb-1 pl-3.5">
+            {last ? (
+              <Terminal key={shownSource} last={last} />
+            ) : (
+              <p className="text-faint">No agent has run a command.</p>
+            )}
+          </Tabs.Content>
+          {/* They stay mounted and keep their size, so that switching redraws nothing and an ended one can be read. */}
+          {view.tabs.map((tab) => (
+            <Tabs.Content
+              key={tab.id}
+              value={tab.id}
+              forceMount
+              tabIndex={-1}
+              className="absolute inset-0 pb-1 pl-3.5 data-[state=inactive]:invisible"
+            >
+              <ShellScreen link={link} view={view} tab={tab} focus={tab === shell ? focus : null} />
+            </Tabs.Content>
+          ))}
+        </div>
+        {shell && (
+          <ShellStatus
+            view={view}
+            tab={shell}
+            onDismiss={() => link.dismiss()}
+            onReplace={() => {
+              link.close(shell.id);
+              open();
+            }}
+          />
+        )}
       </section>
     </Tabs.Root>
   );

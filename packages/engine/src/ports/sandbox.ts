@@ -1,4 +1,4 @@
-import type { FileMode, FileVersion, SandboxKind } from "../protocol/index.ts";
+import type { FileMode, FileVersion, SandboxKind, TerminalSize } from "../protocol/index.ts";
 
 export interface Command {
   /** A line for bash, run in the workspace's root with no input and no terminal. */
@@ -31,6 +31,17 @@ export interface CommandResult {
   logPath: string | null;
   /** Hosts that the proxy refused while the command ran. */
   refusedHosts: string[];
+}
+
+/** An interactive bash on a terminal of its own. */
+export interface Shell {
+  /** The shell's programs wait while this is not read. It ends with the shell, and throws if the runner is lost. */
+  output: AsyncIterable<Buffer>;
+  /** False when the text was dropped, because a megabyte before it is still unread. */
+  write(text: string): boolean;
+  resize(size: TerminalSize): void;
+  /** Ends it and all that it started. */
+  close(): void;
 }
 
 export type FileFailure = "missing" | "is_folder" | "not_folder" | "outside" | "too_large" | "unreadable";
@@ -83,6 +94,8 @@ export interface Sandbox {
   /** The workspace's path as commands see it. */
   readonly root: string;
   run(command: Command): Promise<CommandResult>;
+  /** Starts in the workspace's root. Throws `sandbox_unavailable`. */
+  openShell(size: TerminalSize): Promise<Shell>;
   /** With `link: "read"`, a symbolic link gives its target's name and mode 120000. */
   read(path: string, options: { maxBytes: number; link: "follow" | "read" }): Promise<ReadResult>;
   /**

@@ -26,6 +26,8 @@ export interface Lease {
   runId: string;
   epoch: number;
   background: boolean;
+  /** True when the run has nothing to do, and is taken only because a person wants a shell in it. */
+  isVisit?: boolean;
 }
 
 /** What decides when a run gets a worker, and who hears of it. */
@@ -103,8 +105,11 @@ export interface Leases {
   /**
    * Takes the run whose turn it is, or gives null. Runs that a person waits for come first, then those of the user
    * with the fewest at work, then of the user who was served longest ago, then by priority, then the oldest.
+   * A run that is only wanted comes after those that a person waits for, and counts against no limit.
    */
   take(wish: LeaseWish): Promise<Lease | null>;
+  /** Lets the run be taken once within this time, even with nothing to do. */
+  want(runId: string, durationMs: number): Promise<void>;
   /** Gives the run's `seq`, or null when the lease is lost. */
   renew(lease: Lease, durationMs: number): Promise<number | null>;
   /** With a `seq`, lets go only if the log still ends there. */

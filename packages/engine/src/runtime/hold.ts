@@ -9,6 +9,8 @@ import type { Parts } from "./parts.ts";
 import { perform } from "./perform.ts";
 import { createRecorder, type EventsFor } from "./recorder.ts";
 import { createResources, type Resources } from "./resources.ts";
+import { Guest } from "./terminal/guest.ts";
+import type { ShellPlaces } from "./terminal/places.ts";
 
 const RENEWALS_PER_LEASE = 3;
 const TICK_MS = 1000;
@@ -23,6 +25,9 @@ export interface HoldControl {
   signal: AbortSignal;
   /** Whether the worker has no free place. */
   isCrowded(): boolean;
+  /** Says whether the run is held only for a person's shells. */
+  setResting(runId: string, isResting: boolean): void;
+  places: ShellPlaces;
 }
 
 /**
@@ -30,10 +35,17 @@ export interface HoldControl {
  * Every append names the `seq` that it follows, so an effect's events land only while the effect is still wanted.
  */
 export class Hold {
-  private readonly running = new Map<string, { stopper: AbortController; done: Promise<void> }>();
+  private readonly running = new Map<string, { effect: Effect; stopper: AbortController; done: Promise<void> }>();
   private readonly bell = createBell();
   private readonly over = new AbortController();
+  /** Aborts when the lease is known to be another's. Until then a guest's last edit may land, even after `over`. */
+  private readonly lost = new AbortController();
+  private readonly blobs: Blobs;
   private readonly resources: Resources;
+  private guest: Guest;
+  /** Whether the log has been told of this lease. It is not, for as long as a person only looks. */
+  private hasBegun = false;
+  private farewell: Parameters<Guest["leave"]>[0] = "moved";
   private writes: Promise<unknown> = Promise.resolve();
   /** The newest `seq` that others have announced. Infinite when an announcement may have been missed. */
   private newestSeq = 0;
@@ -47,14 +59,15 @@ export class Hold {
   ) {
     const { put, get } = parts.store.blobsOf(lease.runId);
     // Adapters reword the errors that pass through them, so an outage is caught before it can look like theirs.
-    const blobs: Blobs = { put: (bytes) => this.vital(put(bytes)), get: (id) => this.vital(get(id)) };
-    this.resources = createResources(() => parts.repositoriesOf(state.owner, blobs), {
+    this.blobs = { put: (bytes) => this.vital(put(bytes)), get: (id) => this.vital(get(id)) };
+    this.resources = createResources(() => parts.repositoriesOf(state.owner, this.blobs), {
       signal: this.over.signal,
       onSandbox: async (sandbox) => {
         if (sandbox !== this.state.prepared?.sandbox)
           await this.append(() => [{ type: "sandbox_changed", sandbox }], this.over.signal);
       },
     });
+    this.guest = this.expectGuest();
   }
 
   /** Resolves once nothing of the run is left in this process and the lease is given up. */
@@ -67,13 +80,18 @@ export class Hold {
     try {
       // First, so that the key is blanked even from what is appended before the first model call.
       await parts.keychain.recall(this.state);
-      if (!control.draining.aborted) await this.append(() => [{ type: "lease_taken" }], this.over.signal);
       while (!this.over.signal.aborted && !control.signal.aborted) await this.step();
     } catch (error) {
       if (!this.over.signal.aborted) this.stop({ error });
     } finally {
       this.stop();
+      const mayRecord = !this.fault && !this.lost.signal.aborted && this.farewell !== "rebuilt";
+      // An effect may be waiting for the setup that a shell started.
+      this.guest.stopSetup();
       await Promise.all([...this.running.values()].map(({ done }) => done));
+      await this.guest.leave(this.farewell, { mayRecord }).catch((error: unknown) => {
+        if (!this.lost.signal.aborted) this.stop({ error });
+      });
       clearInterval(renewal);
       unsubscribe();
       control.signal.removeEventListener("abort", stop);
@@ -89,15 +107,50 @@ export class Hold {
       if (this.newestSeq > this.state.seq) await this.catchUp();
     });
     if (this.over.signal.aborted) return;
-    // A stopped effect may still be using the workspace, so nothing new starts until it has wound down.
-    const isWindingDown = [...this.running.values()].some(({ stopper }) => stopper.signal.aborted);
-    const wanted = isWindingDown || this.control.draining.aborted ? [] : decide(this.state);
-    for (const effect of wanted) if (!this.running.has(effect.id)) this.start(effect);
-    if (this.running.size > 0 || this.shouldLinger()) return this.bell.wait(TICK_MS);
+    if (!this.isToolRunning()) await this.guest.keepFilesInStep({ isWorkDue: this.due().length > 0 });
+    const due = this.due();
+    if (due.length > 0 && !this.hasBegun) {
+      this.hasBegun = true;
+      return this.append(() => [{ type: "lease_taken" }], this.over.signal);
+    }
+    for (const effect of due) this.start(effect);
+    const isDraining = this.control.draining.aborted;
+    const isResting = this.running.size === 0 && this.guest.isPresent && !isDraining;
+    this.control.setResting(this.lease.runId, isResting);
+    if (this.running.size > 0 || isResting || this.shouldLinger()) return this.bell.wait(TICK_MS);
+    await this.letGo(isDraining);
+  }
 
+  private async letGo(isDraining: boolean): Promise<void> {
+    await this.guest.leave(isDraining ? "moved" : "unwatched", { mayRecord: true });
     await this.resources.close();
-    if (await this.parts.store.leases.release(this.lease, this.state.seq)) this.stop();
-    else await this.renew();
+    if (await this.parts.store.leases.release(this.lease, this.state.seq)) return this.stop();
+    this.guest = this.expectGuest();
+    await this.renew();
+  }
+
+  /** A stopped effect may still be using the workspace, so nothing new starts until it has wound down. */
+  private due(): Effect[] {
+    const isWindingDown = [...this.running.values()].some(({ stopper }) => stopper.signal.aborted);
+    if (isWindingDown || this.control.draining.aborted || this.over.signal.aborted) return [];
+    return decide(this.state).filter(({ id }) => !this.running.has(id));
+  }
+
+  private isToolRunning(): boolean {
+    return [...this.running.values()].some(({ effect }) => effect.kind === "run_tool");
+  }
+
+  private expectGuest(): Guest {
+    return new Guest(this.parts, {
+      resources: this.resources,
+      blobs: this.blobs,
+      places: this.control.places,
+      isExpected: Boolean(this.lease.isVisit),
+      state: () => this.state,
+      append: (eventsFor) => this.append(eventsFor, this.lost.signal),
+      isToolRunning: () => this.isToolRunning(),
+      ring: () => this.bell.ring(),
+    });
   }
 
   private shouldLinger(): boolean {
@@ -117,7 +170,7 @@ export class Hold {
         this.running.delete(effect.id);
         this.bell.ring();
       });
-    this.running.set(effect.id, { stopper, done });
+    this.running.set(effect.id, { effect, stopper, done });
   }
 
   private async run(effect: Effect, signal: AbortSignal): Promise<void> {
@@ -130,6 +183,7 @@ export class Hold {
       await perform(effect, { state, parts, resources, record, signal });
       if (!signal.aborted) throw new Error(`The effect ${effect.id} ended with no result.`);
     } catch (error) {
+      if (effect.kind === "run_tool") await resources.spoilBench();
       if (isOutage(error)) throw error;
       if (!signal.aborted) await record.commit(this.failureOf(error));
     } finally {
@@ -151,7 +205,7 @@ export class Hold {
       for (;;) {
         signal.throwIfAborted();
         const outcome = await this.vital(this.parts.log.append(this.state, eventsFor(this.state), this.lease));
-        if (outcome === "lease_lost") this.stop();
+        if (outcome === "lease_lost") this.lose();
         else if (outcome === "moved") await this.catchUp();
         else return this.see(outcome);
       }
@@ -175,7 +229,11 @@ export class Hold {
     const { endings, prepared } = this.state;
     this.state = state;
     // What this lease has open must not outlast an ending, nor the settings that it was opened with.
-    if (state.endings !== endings || (prepared && state.prepared?.settings !== prepared.settings)) this.stop();
+    const isRebuilt = prepared !== null && state.prepared?.settings !== prepared.settings;
+    if (isRebuilt || state.endings !== endings) {
+      if (this.farewell !== "rebuilt") this.farewell = isRebuilt ? "rebuilt" : "ended";
+      this.stop();
+    }
     const wanted = new Set(decide(state).map(({ id }) => id));
     for (const [id, { stopper }] of this.running) if (!wanted.has(id)) stopper.abort();
     this.bell.ring();
@@ -189,12 +247,17 @@ export class Hold {
   private async renew(): Promise<void> {
     try {
       const seq = await this.parts.store.leases.renew(this.lease, this.control.leaseMs);
-      if (seq === null) this.stop();
+      if (seq === null) this.lose();
       else this.hear(seq);
     } catch (error) {
       // A short outage need not cost a command that is running. Its append will show whether the lease still holds.
       if (!isOutage(error)) this.stop({ error });
     }
+  }
+
+  private lose(): void {
+    this.lost.abort();
+    this.stop();
   }
 
   private stop(fault: { error: unknown } | null = null): void {

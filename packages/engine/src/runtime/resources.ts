@@ -11,6 +11,10 @@ export interface Resources {
   adopt(project: Project): void;
   /** With its files as `state` has them. */
   bench(state: RunState): Promise<Bench>;
+  /** Changes no file of one that is open, so it may be asked for while a tool runs. */
+  benchAsItIs(state: RunState): Promise<Bench>;
+  /** After a tool call that was cut off, and may have left files half changed. */
+  spoilBench(): Promise<void>;
   hasWorkspace(): boolean;
   close(): Promise<void>;
 }
@@ -51,18 +55,28 @@ export function createResources(repositories: () => Promise<Repositories>, lifet
     return new Bench(workspace, state);
   }
 
+  function benchAsItIs(state: RunState): Promise<Bench> {
+    // A shell's failure to open it must not decide the matter for the next shell, or for the agent.
+    openBench ??= createBench(state).catch((error: unknown) => {
+      openBench = null;
+      throw error;
+    });
+    return openBench;
+  }
+
   return {
+    benchAsItIs,
     repositories,
     project,
     adopt(adopted) {
       openProject = Promise.resolve(adopted);
     },
     async bench(state) {
-      openBench ??= createBench(state);
-      const bench = await openBench;
+      const bench = await benchAsItIs(state);
       await bench.follow(state);
       return bench;
     },
+    spoilBench: async () => (await openBench?.catch(() => null))?.spoil(),
     hasWorkspace: () => openBench !== null,
     async close() {
       // One that failed to open has already failed the effect that asked for it.

@@ -3,6 +3,7 @@ import type { Lease } from "../ports/store.ts";
 import { startRoutine } from "../support/routine.ts";
 import { Hold } from "./hold.ts";
 import type { Parts } from "./parts.ts";
+import { ShellPlaces } from "./terminal/places.ts";
 
 const SWEEP_MS = 5000;
 /** The share of a worker's places that batches may fill. The rest is kept for people at the IDE. */
@@ -27,11 +28,27 @@ export function startWorker(parts: Parts, { concurrency, leaseMs }: WorkerOption
   const [draining, stopper] = [new AbortController(), new AbortController()];
   setMaxListeners(0, stopper.signal);
   const held = new Map<string, { lease: Lease; done: Promise<void> }>();
-  const isCrowded = (): boolean => held.size >= concurrency;
-  const control = { leaseMs, isCrowded, draining: draining.signal, signal: stopper.signal };
+  /** Runs that are held only for a person's shells. They fill no place, so that shells can't starve work. */
+  const resting = new Set<string>();
+  const isCrowded = (): boolean => held.size - resting.size >= concurrency;
+  const control = {
+    leaseMs,
+    isCrowded,
+    setResting,
+    places: new ShellPlaces(),
+    draining: draining.signal,
+    signal: stopper.signal,
+  };
+
+  function setResting(runId: string, isResting: boolean): void {
+    if (isResting === resting.has(runId)) return;
+    if (!isResting) return void resting.delete(runId);
+    resting.add(runId);
+    filling.poke();
+  }
 
   function takesBackground(): boolean {
-    const inBackground = [...held.values()].filter(({ lease }) => lease.background).length;
+    const inBackground = [...held.values()].filter(({ lease }) => lease.background && !resting.has(lease.runId)).length;
     return inBackground < Math.max(1, Math.floor(concurrency * BACKGROUND_SHARE));
   }
 
@@ -42,6 +59,7 @@ export function startWorker(parts: Parts, { concurrency, leaseMs }: WorkerOption
       .catch((error: unknown) => logger.fault(error, `Run ${lease.runId}`))
       .finally(() => {
         held.delete(lease.runId);
+        resting.delete(lease.runId);
         meter.holding(held.size);
         if (draining.signal.aborted) queue.wake(lease.runId);
         filling.poke();

@@ -4,6 +4,7 @@ import { type CallOptions, type Connection, connect } from "./connection.ts";
 import type { Enclosure } from "./kinds/kind.ts";
 import { forgetMark, newMark } from "./kinds/marks.ts";
 import type { SandboxProxy } from "./network/proxy.ts";
+import { openShell } from "./open-shell.ts";
 import { runCommand } from "./run-command.ts";
 import type { Operation, Reply, Requests, RunnerSetup } from "./wire/messages.ts";
 
@@ -92,6 +93,7 @@ export async function startSandbox({ kind, instance, enclosure, proxy, setup }: 
         refusals.stop();
       }
     },
+    openShell: async (size) => openShell(await live(), size),
     async read(path, { maxBytes, link }) {
       const { value, bytes } = await ask(
         "read",

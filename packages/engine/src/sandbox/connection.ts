@@ -10,6 +10,8 @@ const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
 const MAX_UNREAD_BYTES = 1024 * 1024 * 1024;
 const ANSWER_MS = 120_000;
 const CANCEL_MS = 10_000;
+/** The runner numbers its own tunnels from 0. */
+const FIRST_OWN_TUNNEL = 2 ** 40;
 
 export interface CallOptions {
   bytes?: Buffer;
@@ -24,6 +26,8 @@ export interface CallOptions {
 export interface Connection {
   /** Null when the runner was lost before it answered. */
   call<Name extends Operation>(name: Name, input: Requests[Name], options?: CallOptions): Promise<Reply<Name> | null>;
+  /** A stream whose other end the runner opens when a call names its id. */
+  openTunnel(): { id: number; stream: Duplex };
   /** Why the runner was lost, or null while it lives. */
   loss(): string | null;
   close(): Promise<void>;
@@ -41,6 +45,7 @@ export function connect(runner: RunnerProcess, onTunnel: (stream: Duplex, port: 
   const pending = new Map<number, Pending>();
   const tunnels = createTunnels(send);
   let calls = 0;
+  let ownTunnels = FIRST_OWN_TUNNEL;
   let loss: string | null = null;
   let stopped: Promise<void> | undefined;
 
@@ -118,5 +123,15 @@ export function connect(runner: RunnerProcess, onTunnel: (stream: Duplex, port: 
     }
   }
 
-  return { call, loss: () => loss && `${loss} ${runner.complaint()}`.trim(), close: () => end("It was closed.") };
+  function openTunnel(): { id: number; stream: Duplex } {
+    const id = ownTunnels++;
+    return { id, stream: tunnels.open(id) };
+  }
+
+  return {
+    call,
+    openTunnel,
+    loss: () => loss && `${loss} ${runner.complaint()}`.trim(),
+    close: () => end("It was closed."),
+  };
 }

@@ -3,7 +3,7 @@ import { parseHosts } from "../policy/hosts.ts";
 import type { Sandbox, Sandboxes, SandboxSpec, SandboxStatus } from "../ports/sandbox.ts";
 import { Problem, SandboxKind } from "../protocol/index.ts";
 import { startSandbox } from "./client.ts";
-import { commandEnvironment } from "./environment.ts";
+import { ATTENDED, commandEnvironment, UNATTENDED } from "./environment.ts";
 import { bubblewrapKind } from "./kinds/bubblewrap.ts";
 import { dockerKind } from "./kinds/docker.ts";
 import { furnish } from "./kinds/folder.ts";
@@ -82,8 +82,10 @@ export function createSandboxes(options: SandboxOptions): Sandboxes {
     const { kind, enclosure } = await enclose({ ...spec, folder });
     const trusted = [...BUILT_IN, ...network.mirrors, ...operatorHosts];
     const proxy = createProxy({ trusted, requested }, network.upstream);
+    const env = { ...commandEnvironment(enclosure, network), ...spec.env };
     const setup = {
-      env: { ...commandEnvironment(enclosure, network), ...spec.env },
+      env: { ...UNATTENDED, ...env },
+      shellEnv: { ...env, ...ATTENDED },
       diskBytes: limits.diskBytes,
       // A plain process shares the worker's loopback address.
       forwardedPorts: kind === "none" ? [] : proxy.forwardedPorts,

@@ -10,21 +10,22 @@ function tryTake(
   { durationMs, background, except }: LeaseWish,
 ): Promise<(Omit<Lease, "epoch"> & { epoch: number | null })[]> {
   return prisma.$queryRaw`
-    WITH busy AS (SELECT owner, "batchId" FROM "Run" WHERE "leaseUntil" > now()),
+    WITH busy AS (SELECT owner, "batchId" FROM "Run" WHERE "leaseUntil" > now() AND runnable),
     chosen AS (
-      SELECT run.id, run.owner, run.background, run."leaseEpoch", COALESCE(turn.count, 0) AS turn
+      SELECT run.id, run.owner, run.background, run.runnable, run."leaseEpoch", COALESCE(turn.count, 0) AS turn
       FROM "Run" run
       LEFT JOIN "Turn" turn USING (owner)
       LEFT JOIN (SELECT owner, count(*) FROM busy GROUP BY owner) of_owner USING (owner)
       LEFT JOIN (SELECT "batchId", count(*) FROM busy GROUP BY "batchId") of_batch USING ("batchId")
       LEFT JOIN "Batch" batch ON batch.id = run."batchId"
-      WHERE run.runnable AND (run."leaseUntil" IS NULL OR run."leaseUntil" <= now())
+      WHERE (run.runnable OR run."wantedUntil" > now()) AND (run."leaseUntil" IS NULL OR run."leaseUntil" <= now())
         AND run.id <> ALL (${except}::text[])
-        AND (${background} OR NOT run.background)
-        AND (batch.concurrency IS NULL OR COALESCE(of_batch.count, 0) < batch.concurrency)
+        AND (${background} OR NOT run.background OR NOT run.runnable)
+        AND (batch.concurrency IS NULL OR NOT run.runnable OR COALESCE(of_batch.count, 0) < batch.concurrency)
         AND (run."afterId" IS NULL OR run.status <> 'queued' OR COALESCE(
           (SELECT status IN ('complete', 'error', 'cancelled') FROM "Run" WHERE id = run."afterId"), true))
-      ORDER BY run.background, COALESCE(of_owner.count, 0), turn.at NULLS FIRST, run.priority DESC, run.position
+      ORDER BY run.background AND run.runnable, NOT run.runnable,
+        COALESCE(of_owner.count, 0), turn.at NULLS FIRST, run.priority DESC, run.position
       LIMIT 1
     ),
     turn AS (
@@ -33,12 +34,13 @@ function tryTake(
       RETURNING owner
     ),
     taken AS (
-      UPDATE "Run" run SET "leaseEpoch" = run."leaseEpoch" + 1, "leaseUntil" = now() + ${durationMs}::int * interval '1 ms'
+      UPDATE "Run" run SET "leaseEpoch" = run."leaseEpoch" + 1, "wantedUntil" = NULL,
+        "leaseUntil" = now() + ${durationMs}::int * interval '1 ms'
       FROM chosen, turn
-      WHERE run.id = chosen.id AND run.runnable AND (run."leaseUntil" IS NULL OR run."leaseUntil" <= now())
+      WHERE run.id = chosen.id AND run.runnable = chosen.runnable AND (run."leaseUntil" IS NULL OR run."leaseUntil" <= now())
       RETURNING run."leaseEpoch" AS epoch
     )
-    SELECT id AS "runId", background, (SELECT epoch FROM taken) AS epoch FROM chosen`;
+    SELECT id AS "runId", background, NOT runnable AS "isVisit", (SELECT epoch FROM taken) AS epoch FROM chosen`;
 }
 
 /** All times are the database's, so that workers' clocks need not agree. */
@@ -50,6 +52,10 @@ export function prismaLeases(prisma: PrismaClient): Leases {
         if (!row) return null;
         if (row.epoch !== null) return { ...row, epoch: row.epoch };
       }
+    },
+    async want(runId, durationMs) {
+      await prisma.$executeRaw`
+        UPDATE "Run" SET "wantedUntil" = now() + ${durationMs}::int * interval '1 ms' WHERE id = ${runId}`;
     },
     async renew({ runId, epoch }, durationMs) {
       const [row] = await prisma.$queryRaw<{ seq: number }[]>`

@@ -8,6 +8,7 @@ import { accountFiles, handOver, INSIDE, sandboxMounts, writeEtcFiles } from "./
 import type { Kind, KindOptions, Obstacle, RunnerProcess } from "./kind.ts";
 import { isLeftOver } from "./marks.ts";
 import { cachedProbe, isObstacle } from "./probe.ts";
+import { ptyMounts } from "./pty.ts";
 import { findToolchains } from "./toolchains.ts";
 
 const run = promisify(execFile);
@@ -64,7 +65,8 @@ export function bubblewrapKind({ instance, limits, env }: KindOptions): Kind {
       if (isObstacle(found)) return found;
       const [etc] = await Promise.all([writeEtcFiles(folder, ETC_FILES), handOver(folder)]);
       const { places, links, path, variables } = findToolchains(env);
-      const mounts = [...sandboxMounts(folder), ...etc, ...places.map((place) => ({ from: place, to: place }))];
+      const toolchains = places.map((place) => ({ from: place, to: place }));
+      const mounts = [...sandboxMounts(folder), ...ptyMounts(), ...etc, ...toolchains];
       return {
         ...INSIDE,
         env: { ...variables, USER: "sandbox", PATH: `${path}:${INSIDE.paths.home}/.local/bin` },

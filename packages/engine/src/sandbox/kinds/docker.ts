@@ -17,6 +17,7 @@ import {
 import type { Kind, KindOptions, Obstacle, SandboxLimits } from "./kind.ts";
 import { isLeftOver } from "./marks.ts";
 import { isObstacle } from "./probe.ts";
+import { ptyMounts } from "./pty.ts";
 
 const DEFAULT_IMAGE = "node:22-bookworm";
 const INSTANCE_LABEL = "proofloop.instance";
@@ -114,7 +115,7 @@ export function dockerKind({ instance, limits, env, ...options }: KindOptions): 
             Hostname: "sandbox",
             Healthcheck: { Test: ["NONE"] },
             Labels: { [INSTANCE_LABEL]: instance, [MARK_LABEL]: mark },
-            HostConfig: confinement(daemon, limits, [...sandboxMounts(spec.folder), ...etc, ...mounts]),
+            HostConfig: confinement(daemon, limits, [...sandboxMounts(spec.folder), ...ptyMounts(), ...etc, ...mounts]),
           }),
       };
     },

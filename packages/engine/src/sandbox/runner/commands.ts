@@ -7,7 +7,7 @@ import { NO_BYTES } from "../wire/frames.ts";
 import type { Replies, Reply, Requests, RunnerSetup } from "../wire/messages.ts";
 import { captureOutput, openLog } from "./output.ts";
 import { openOutputPipe } from "./pipes.ts";
-import { commandMark, endMarked, MARK_VARIABLE, MARKING_LINE } from "./processes.ts";
+import { endMarked, MARK_VARIABLE, MARKING_LINE, requestMark } from "./processes.ts";
 
 const BACKGROUND_MOMENT_MS = 1000;
 const GRACE_MS = 500;
@@ -28,7 +28,7 @@ async function exitOf(child: ReturnType<typeof spawn>): Promise<Ending> {
 }
 
 /** Found on the runner's own PATH, because a repository may set any other for its commands. */
-function findBash(): string {
+export function findBash(): string {
   const bash = (process.env.PATH ?? "")
     .split(":")
     .map((folder) => join(folder, "bash"))
@@ -40,7 +40,7 @@ function findBash(): string {
 export function createCommands({ paths, env, mark: prefix }: RunnerSetup): Commands {
   const bash = findBash();
   const running = new Map<string, (reason: StopReason) => void>();
-  const markOf = (id: number): string => commandMark(prefix, 1 + (id % 99_999));
+  const markOf = (id: number): string => requestMark(prefix, id);
 
   async function run(id: number, request: Requests["run"], onHead: (bytes: Buffer) => void): Promise<Reply<"run">> {
     const mark = markOf(id);

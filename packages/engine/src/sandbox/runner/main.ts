@@ -7,6 +7,7 @@ import { listFolder, readFile, removeFile, writeFile } from "./files.ts";
 import { openListeners } from "./listeners.ts";
 import { createScanner } from "./scanner.ts";
 import { search } from "./search.ts";
+import { createShells, type Shells } from "./shells.ts";
 
 // The one program that lives in a sandbox. It serves the worker over its standard input and output.
 
@@ -18,7 +19,7 @@ function send(message: RunnerMessage, bytes?: Buffer): void {
 }
 
 const tunnels = createTunnels(send);
-let started: { setup: RunnerSetup; commands: Commands } | undefined;
+let started: { setup: RunnerSetup; commands: Commands; shells: Shells } | undefined;
 let scanner: ReturnType<typeof createScanner> | undefined;
 
 async function start(setup: RunnerSetup): Promise<null> {
@@ -29,9 +30,9 @@ async function start(setup: RunnerSetup): Promise<null> {
     splice(socket, tunnels.open(id));
   });
   // The runner's own variables are those of the Docker image, if any.
-  const env = { ...(process.env as Record<string, string>), ...proxyVariables, ...setup.env };
-  const commands = createCommands({ ...setup, env });
-  started = { setup, commands };
+  const own = { ...(process.env as Record<string, string>), ...proxyVariables };
+  const commands = createCommands({ ...setup, env: { ...own, ...setup.env } });
+  started = { setup, commands, shells: createShells({ ...setup, shellEnv: { ...own, ...setup.shellEnv } }) };
   void watchDisk(setup, () => commands.stopAll("disk_full"));
   return null;
 }
@@ -43,6 +44,10 @@ async function perform(request: RequestMessage, bytes: Buffer): Promise<{ value:
   switch (request.operation) {
     case "run":
       return started.commands.run(request.id, request.input, (head) => send({ type: "output", id: request.id }, head));
+    case "shell":
+      return { value: await started.shells.open(request.id, request.input, tunnels.open(request.input.tunnel)) };
+    case "resize":
+      return { value: started.shells.resize(request.input) };
     case "read":
       return readFile(paths.work, request.input);
     case "write":

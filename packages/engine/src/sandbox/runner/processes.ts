@@ -24,6 +24,11 @@ export function commandMark(sandboxMark: string, number: number): string {
   return sandboxMark + String(number).padStart(5, "0");
 }
 
+/** The mark of the command or shell that a request starts. */
+export function requestMark(sandboxMark: string, id: number): string {
+  return commandMark(sandboxMark, 1 + (id % 99_999));
+}
+
 function procFile(pid: string, name: string): string {
   try {
     return readFileSync(`/proc/${pid}/${name}`, "latin1");

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { ScanSetup, SearchQuery } from "../../ports/sandbox.ts";
-import { FileMode, FileVersion } from "../../protocol/index.ts";
+import { FileMode, FileVersion, type TerminalSize } from "../../protocol/index.ts";
 
 // The runner imports only types from here, which keeps Zod out of its bundle.
 
@@ -17,6 +17,7 @@ export interface RunnerPaths {
 export interface RunnerSetup {
   paths: RunnerPaths;
   env: Record<string, string>;
+  shellEnv: Record<string, string>;
   /** What the marks of this runner's commands start with. */
   mark: string;
   diskBytes: number;
@@ -27,6 +28,9 @@ export interface RunnerSetup {
 export interface Requests {
   start: RunnerSetup;
   run: { line: string; timeoutMs: number; background: boolean; env: Record<string, string> };
+  /** The shell's input and output go through the tunnel. */
+  shell: { tunnel: number; size: TerminalSize };
+  resize: { tunnel: number; size: TerminalSize };
   read: { path: string; maxBytes: number; link: "follow" | "read" };
   write: { path: string; mode?: FileMode };
   remove: { path: string };
@@ -58,6 +62,8 @@ export const replySchemas = {
     cutBytes: Count,
     logPath: z.string().max(4096).nullable(),
   }),
+  shell: z.null(),
+  resize: z.null(),
   read: z.union([z.object({ path: WorkspacePath, mode: FileMode }), Failure]),
   write: z.union([z.object({ path: WorkspacePath }), Failure]),
   remove: z.null(),

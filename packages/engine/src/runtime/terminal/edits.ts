@@ -1,0 +1,33 @@
+import type { RunState } from "../../core/state.ts";
+import type { Blobs } from "../../ports/workspace.ts";
+import { sameVersion } from "../../protocol/index.ts";
+import type { Bench } from "../bench.ts";
+import { checkpointEvents, describeEdit } from "../checkpoint-events.ts";
+import type { EventsFor } from "../recorder.ts";
+
+const PATHS_NAMED = 3;
+
+export interface EditLog {
+  state(): RunState;
+  blobs: Blobs;
+  append(eventsFor: EventsFor): Promise<void>;
+}
+
+/** Records what has changed on disk as the person's edit. Gives a sentence on what can't be recorded, if anything. */
+export async function recordShellEdits(bench: Bench, { state, blobs, append }: EditLog): Promise<string | null> {
+  const { updates: found, leftOut } = await bench.snapshot();
+  const { files } = state();
+  // Undoing an agent's scratch work changes the disk, but not the task's files.
+  const updates = found.filter(({ path, before, after }) => {
+    const logged = files.get(path);
+    return !sameVersion(after, logged ? logged.after : before);
+  });
+  if (updates.length > 0) {
+    const edit = await describeEdit(files, updates, { way: "terminal", blobs });
+    await append((now) => [...checkpointEvents(now.files, updates), edit]);
+  }
+  if (leftOut.length === 0) return null;
+  const named = leftOut.slice(0, PATHS_NAMED).map(({ path, reason }) => `${path} (${reason.replaceAll("_", " ")})`);
+  const more = leftOut.length > PATHS_NAMED ? ` and ${leftOut.length - PATHS_NAMED} more` : "";
+  return `Not part of the change, and gone when the sandbox closes: ${named.join(", ")}${more}.`;
+}
