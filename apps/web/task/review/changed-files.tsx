@@ -1,68 +1,129 @@
-import type { RunState } from "@proofloop/engine/core";
-import type { FileChange } from "@proofloop/engine/protocol";
+import { currentProof, type RunState } from "@proofloop/engine/core";
+import { type Checkpoint, type HunkTrial, type Review, sameVersion } from "@proofloop/engine/protocol";
+import { History } from "lucide-react";
 import { memo, type ReactNode, useMemo } from "react";
-import { baseName } from "../../client/format.ts";
-import { reveal } from "../../ui/reveal.ts";
+import { useCommands } from "../../shell/commands.ts";
 import { LineCounts } from "../../ui/state.tsx";
 import { useWorkbench } from "../workbench-context.ts";
+import { useWrittenComments } from "./comments.ts";
+import { DroppedList } from "./dropped-list.tsx";
+import { FileTree } from "./file-tree.tsx";
+import { groupBy } from "./group-by.ts";
+import { baseline, isViewed, looks, showSinceLastLook, useMoments } from "./marks.ts";
+import { SendComments } from "./request-changes.tsx";
+import { useTable } from "./stored-table.ts";
+import { useEntries } from "./use-entries.ts";
 
-function ChangeLetter({ change: { before, after } }: { change: FileChange }): ReactNode {
-  const [word, tone] = !before ? ["Added", "text-good"] : !after ? ["Deleted", "text-bad"] : ["Modified", "text-muted"];
-  return (
-    <span role="img" aria-label={word} className={`w-2.5 shrink-0 font-mono text-[11px] font-semibold ${tone}`}>
-      {word.charAt(0)}
-    </span>
-  );
+function byPath<Item extends { path: string }>(items: Item[] = []): Map<string, Item[]> {
+  return groupBy(items, ({ path }) => path);
 }
 
-const FileRow = memo(function FileRow({ change, isOpen }: { change: FileChange; isOpen: boolean }): ReactNode {
+interface ListingProps {
+  taskId: string;
+  files: Checkpoint;
+  openPath: string | null;
+  review: Review | null;
+  trials: HunkTrial[] | undefined;
+  hasEnded: boolean;
+}
+
+const Listing = memo(function Listing({ taskId, files, openPath, review, trials, hasEnded }: ListingProps): ReactNode {
   const { open } = useWorkbench();
-  const name = baseName(change.path);
+  const { all, listed } = useEntries(taskId, files);
+  const looked = useTable(looks, taskId);
+  const isSince = useTable(baseline, taskId).size > 0;
+  const comments = useWrittenComments(taskId);
+  const tallies = useMemo(
+    () => ({
+      comments: byPath(comments),
+      findings: byPath(review?.issues),
+      unnoticed: byPath(trials?.filter(({ outcome }) => outcome === "unnoticed")),
+    }),
+    [comments, review, trials],
+  );
+  const place = listed.findIndex(({ path, from }) => path === openPath || from === openPath);
+  const step = (by: 1 | -1): void => {
+    const next = listed.at(place < 0 ? Math.min(by, 0) : (place + by) % listed.length);
+    if (next) open(next.path);
+  };
+  const toggleSince = (): void => showSinceLastLook(taskId, !isSince);
+  useCommands([
+    { title: "Next changed file", group: "Review", keys: "j", run: () => step(1) },
+    { title: "Previous changed file", group: "Review", keys: "k", run: () => step(-1) },
+    { title: "Changes since I last looked, or all", group: "Review", keys: "l", run: toggleSince },
+  ]);
+
+  const viewed = all.filter((entry) => isViewed(looked, entry)).length;
+  const news = all.filter(({ path, after }) => !looked.has(path) || !sameVersion(looked.get(path)?.version, after));
+  // Before anything has been looked at, or has changed again, the two lists would say the same.
+  const offersSince =
+    isSince || news.some(({ path }) => looked.has(path)) || (news.length > 0 && all.length - news.length > viewed);
+  const total = (field: "additions" | "deletions"): number => all.reduce((sum, entry) => sum + entry[field], 0);
+  const nothing =
+    all.length > 0
+      ? "Nothing has changed since you last looked."
+      : hasEnded
+        ? "No file was changed."
+        : "No file has changed yet.";
   return (
-    <li ref={isOpen ? reveal : undefined}>
-      <button
-        type="button"
-        title={change.path}
-        aria-current={isOpen}
-        onClick={() => open(change.path)}
-        className="flex h-7 w-full items-center gap-2 rounded-md px-1.5 text-left hover:bg-hover aria-[current=true]:bg-hover"
-      >
-        <ChangeLetter change={change} />
-        <span className="min-w-0 flex-1 truncate text-faint">
-          <span className={change.after ? "text-ink" : "text-muted line-through"}>{name}</span>{" "}
-          <span className="text-xs">{change.path.slice(0, -name.length - 1)}</span>
-        </span>
-        <LineCounts added={change.additions} removed={change.deletions} />
-      </button>
-    </li>
+    <>
+      <div className="shrink-0 max-wide:flex">
+        {all.length > 0 && (
+          <div className="relative flex h-9 flex-1 items-center gap-2 border-b px-3 max-wide:h-7">
+            <h2 className="sr-only">Changes</h2>
+            <p role="status" className="min-w-0 flex-1 truncate text-xs text-muted">
+              <span className="font-medium text-ink">{viewed.toLocaleString("en")}</span> of{" "}
+              {all.length.toLocaleString("en")} viewed
+            </p>
+            <LineCounts added={total("additions")} removed={total("deletions")} />
+            <span
+              className={`absolute -bottom-px left-0 h-px transition-[width] ${viewed === all.length ? "bg-good" : "bg-ink"}`}
+              style={{ width: `${(100 * viewed) / all.length}%` }}
+            />
+          </div>
+        )}
+        {offersSince && (
+          <button
+            type="button"
+            aria-pressed={isSince}
+            onClick={toggleSince}
+            className="flex h-7 items-center gap-1.5 border-b px-3 text-xs text-muted max-wide:border-l wide:w-full hover:bg-hover aria-pressed:bg-running/10 aria-pressed:text-running"
+          >
+            <History />
+            <span className="flex-1 truncate text-left">Since I last looked</span>
+            {(isSince ? listed : news).length}
+          </button>
+        )}
+      </div>
+      {listed.length === 0 ? (
+        <p className="flex-auto p-3 text-faint">{nothing}</p>
+      ) : (
+        <FileTree
+          taskId={taskId}
+          entries={listed}
+          openPath={listed[place]?.path ?? null}
+          looks={looked}
+          tallies={tallies}
+        />
+      )}
+      <DroppedList taskId={taskId} files={files} />
+    </>
   );
 });
 
-interface ChangedFilesProps {
-  state: RunState;
-  openPath: string | null;
-}
-
-export const ChangedFiles = memo(function ChangedFiles({ state, openPath }: ChangedFilesProps): ReactNode {
-  const changes = useMemo(() => [...state.files.values()].sort((a, b) => (a.path < b.path ? -1 : 1)), [state.files]);
-  const hasEnded = state.ended !== null;
-  const total = (field: "additions" | "deletions"): number => changes.reduce((sum, change) => sum + change[field], 0);
+export function ChangedFiles({ state, openPath }: { state: RunState; openPath: string | null }): ReactNode {
+  useMoments(state);
   return (
     <section aria-label="Changed files" className="flex h-full min-h-0 flex-col bg-panel">
-      <div className="flex h-9 shrink-0 items-center gap-2 border-b px-3 max-wide:hidden">
-        <h2 className="font-medium">Changes</h2>
-        <span className="flex-1 text-xs text-faint">{changes.length || ""}</span>
-        <LineCounts added={total("additions")} removed={total("deletions")} />
-      </div>
-      {changes.length === 0 ? (
-        <p className="p-3 text-faint">{hasEnded ? "No file was changed." : "No file has changed yet."}</p>
-      ) : (
-        <ul className="min-h-0 flex-1 space-y-px overflow-y-auto p-1.5">
-          {changes.map((change) => (
-            <FileRow key={change.path} change={change} isOpen={change.path === openPath} />
-          ))}
-        </ul>
-      )}
+      <Listing
+        taskId={state.id}
+        files={state.files}
+        openPath={openPath}
+        review={state.review}
+        trials={currentProof(state)?.hunks?.trials}
+        hasEnded={state.ended !== null}
+      />
+      <SendComments state={state} />
     </section>
   );
-});
+}

@@ -1,71 +1,34 @@
-import { DiffEditor } from "@monaco-editor/react";
-import type { editor } from "monaco-editor";
-import { type ReactNode, useMemo } from "react";
+import type { Hunk } from "@proofloop/engine/protocol";
+import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { useIsWide, useTheme } from "../../client/browser.ts";
 import { LoadFailure, Loading } from "../../ui/placeholder.tsx";
-import { languageOf, useMonaco } from "../monaco.ts";
-import { WholeFile } from "./whole-file.tsx";
+import { type LoadedMonaco, languageOf, useMonaco } from "../monaco.ts";
+import { DIFF_OPTIONS } from "./diff-options.ts";
+import { createSurface, holdPlace, kindOf, type Surface, type Texts } from "./surface.ts";
+import "./review.css";
 
-const OPTIONS: editor.IDiffEditorConstructionOptions = {
-  readOnly: true,
-  domReadOnly: true,
-  fontSize: 12,
-  lineHeight: 20,
-  lineNumbersMinChars: 5,
-  lineDecorationsWidth: 20,
-  renderFinalNewline: "off",
-  matchBrackets: "never",
-  wordWrap: "on",
-  ignoreTrimWhitespace: false,
-  hideUnchangedRegions: { enabled: true, contextLineCount: 8, minimumLineCount: 12 },
-  useInlineViewWhenSpaceIsLimited: false,
-  renderOverviewRuler: false,
-  renderGutterMenu: false,
-  renderMarginRevertIcon: false,
-  renderLineHighlight: "none",
-  overviewRulerLanes: 0,
-  overviewRulerBorder: false,
-  glyphMargin: false,
-  scrollBeyondLastLine: false,
-  scrollbar: { verticalScrollbarSize: 8, horizontalScrollbarSize: 8 },
-  minimap: { enabled: false },
-  stickyScroll: { enabled: false },
-  guides: { indentation: false },
-  occurrencesHighlight: "off",
-  links: false,
-  folding: false,
-  // Otherwise Tab would never leave the editor.
-  tabFocusMode: true,
-};
-
-function onMount(diff: editor.IStandaloneDiffEditor, options: editor.IDiffEditorOptions): void {
-  // Monaco blanks the labels that it is made with, and keeps only those of an update.
-  diff.updateOptions(options);
-  // The wrapper would dispose the models while the editor still shows them, which throws. So they are ours to free.
-  const models = diff.getModel();
-  diff.getModifiedEditor().onDidDispose(() =>
-    queueMicrotask(() => {
-      models?.original.dispose();
-      models?.modified.dispose();
-    }),
-  );
-}
-
-interface DiffProps {
+interface DiffViewProps<Shown extends Texts> {
   path: string;
-  before: string;
-  after: string;
+  /** A new object is shown in place of the last, at the reader's place. */
+  texts: Shown;
   isSplit: boolean;
+  /** How the main side's lines moved from one to the next. */
+  movesBetween?(last: Shown, next: Shown): Promise<Hunk[]>;
+  /** What lies over the editor. It gets the texts that are on screen, which follow `texts` by a moment. */
+  children?(surface: Surface, shown: Shown): ReactNode;
 }
 
-export function Diff({ path, before, after, isSplit }: DiffProps): ReactNode {
-  const theme = useTheme();
-  const isWide = useIsWide();
-  const { data, error } = useMonaco();
-  const fontFamily = data?.fontFamily;
+function Mounted<Shown extends Texts>(props: DiffViewProps<Shown> & LoadedMonaco): ReactNode {
+  const { monaco, fontFamily, path, texts, isSplit, movesBetween, children } = props;
+  const [theme, isWide, kind] = [useTheme(), useIsWide(), kindOf(texts)];
+  const host = useRef<HTMLDivElement>(null);
+  const [surface, setSurface] = useState<Surface | null>(null);
+  const [shown, setShown] = useState<Shown | null>(null);
+  const freeShown = useRef<() => void>(null);
   const options = useMemo(
     () => ({
-      ...OPTIONS,
+      ...DIFF_OPTIONS,
       fontFamily,
       renderSideBySide: isSplit,
       compactMode: !isWide,
@@ -75,20 +38,60 @@ export function Diff({ path, before, after, isSplit }: DiffProps): ReactNode {
     }),
     [fontFamily, isSplit, isWide, path],
   );
-  // The loader remembers a failure for as long as the page lives.
+  const create = useEffectEvent((element: HTMLElement) => createSurface(monaco, element, { kind, options }));
+  const movesTo = useEffectEvent(async (next: Shown) => (shown && (await movesBetween?.(shown, next))) ?? []);
+
+  useEffect(() => monaco.editor.setTheme(`proofloop-${theme}`), [monaco, theme]);
+  useEffect(() => {
+    if (!host.current) return;
+    const created = create(host.current);
+    setSurface(created);
+    return () => {
+      created.dispose();
+      freeShown.current?.();
+    };
+  }, []);
+  // At first too: Monaco blanks the labels that it is made with, and keeps only those of an update.
+  useEffect(() => surface?.updateOptions(options), [surface, options]);
+  useEffect(() => {
+    if (!surface) return;
+    const staged = surface.stage(texts, languageOf(monaco, path));
+    let phase: "staged" | "shown" | "dropped" = "staged";
+    // Without the moves the reader stays at the same line number, which beats not seeing the new text.
+    void Promise.all([movesTo(texts).catch(() => []), staged.ready]).then(([moves]) => {
+      if (phase === "dropped") return;
+      phase = "shown";
+      const goBack = holdPlace(surface.main, moves);
+      staged.show();
+      freeShown.current?.();
+      freeShown.current = staged.free;
+      flushSync(() => setShown(texts));
+      goBack();
+    });
+    return () => {
+      if (phase === "shown") return;
+      phase = "dropped";
+      staged.free();
+    };
+  }, [surface, texts, monaco, path]);
+
+  return (
+    <div className="review-diff relative isolate h-full">
+      <div ref={host} className={`absolute inset-0 ${shown ? "" : "invisible"}`} />
+      {surface && shown && children?.(surface, shown)}
+    </div>
+  );
+}
+
+export function DiffView<Shown extends Texts>(props: DiffViewProps<Shown>): ReactNode {
+  const { data, error } = useMonaco();
   if (error) return <LoadFailure what="the editor" error={error} retry={() => location.reload()} />;
   if (!data) return <Loading what="the diff" />;
-  const look = { language: languageOf(data.monaco, path), theme: `proofloop-${theme}`, options, loading: null };
-  if (before === "") return <WholeFile text={after} change="insert" {...look} />;
-  if (after === "") return <WholeFile text={before} change="delete" {...look} />;
-  return (
-    <DiffEditor
-      original={before}
-      modified={after}
-      {...look}
-      keepCurrentOriginalModel
-      keepCurrentModifiedModel
-      onMount={(diff) => onMount(diff, options)}
-    />
-  );
+  return <Mounted key={`${kindOf(props.texts)} ${props.path}`} {...props} {...data} />;
+}
+
+/** A plain read-only diff of two strings. */
+export function Diff({ path, before, after, isSplit }: Texts & { path: string; isSplit: boolean }): ReactNode {
+  const texts = useMemo(() => ({ before, after }), [before, after]);
+  return <DiffView path={path} texts={texts} isSplit={isSplit} />;
 }

@@ -1,0 +1,41 @@
+import type { editor } from "monaco-editor";
+
+export const DIFF_OPTIONS: editor.IDiffEditorOptions & editor.IGlobalEditorOptions = {
+  readOnly: true,
+  domReadOnly: true,
+  // A read-only text area takes no typing, and brings up no keyboard on a phone.
+  editContext: false,
+  automaticLayout: true,
+  fontSize: 12,
+  lineHeight: 20,
+  lineNumbersMinChars: 4,
+  lineDecorationsWidth: 20,
+  renderFinalNewline: "off",
+  matchBrackets: "never",
+  wordWrap: "on",
+  // It compares whole lines as the engine does. The newer one joins hunks that are kept and dropped apart.
+  diffAlgorithm: "legacy",
+  ignoreTrimWhitespace: false,
+  hideUnchangedRegions: { enabled: true, contextLineCount: 6, minimumLineCount: 8 },
+  useInlineViewWhenSpaceIsLimited: false,
+  renderOverviewRuler: false,
+  renderGutterMenu: false,
+  renderMarginRevertIcon: false,
+  renderLineHighlight: "all",
+  renderLineHighlightOnlyWhenFocus: true,
+  overviewRulerLanes: 0,
+  overviewRulerBorder: false,
+  glyphMargin: false,
+  scrollBeyondLastLine: false,
+  padding: { bottom: 48 },
+  scrollbar: { verticalScrollbarSize: 8, horizontalScrollbarSize: 8 },
+  minimap: { enabled: false },
+  stickyScroll: { enabled: false },
+  guides: { indentation: false },
+  occurrencesHighlight: "off",
+  unusualLineTerminators: "off",
+  links: false,
+  folding: false,
+  // Otherwise Tab would never leave the editor.
+  tabFocusMode: true,
+};

@@ -1,0 +1,120 @@
+import { Bot, Check, ChevronRight, MessageSquare, ShieldAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { count } from "../../client/format.ts";
+import { LineCounts } from "../../ui/state.tsx";
+import type { Entry } from "./entries.ts";
+import type { TreeRow } from "./tree.ts";
+
+const INDENT_PX = 10;
+const MAX_INDENTS = 6;
+
+/** How many of each there are, by path. */
+export type Tallies = Record<"comments" | "findings" | "unnoticed", ReadonlyMap<string, unknown[]>>;
+
+function kindOf({ from, before, after }: Entry): [word: string, tone: string] {
+  if (from !== undefined) return ["Renamed", "text-muted"];
+  return !before ? ["Added", "text-good"] : !after ? ["Deleted", "text-bad"] : ["Modified", "text-muted"];
+}
+
+function ChangeLetter({ entry }: { entry: Entry }): ReactNode {
+  const [word, tone] = kindOf(entry);
+  return (
+    <span
+      role="img"
+      aria-label={word}
+      className={`w-3.5 shrink-0 text-center font-mono text-[11px] font-semibold ${tone}`}
+    >
+      {word.charAt(0)}
+    </span>
+  );
+}
+
+const HINTS = [
+  { tally: "unnoticed", noun: "undefended hunk", Icon: ShieldAlert, tone: "text-waiting" },
+  { tally: "findings", noun: "finding", Icon: Bot, tone: "text-muted" },
+  { tally: "comments", noun: "comment", Icon: MessageSquare, tone: "text-muted" },
+] as const;
+
+function hintsFor(files: Entry[], tallies: Tallies): ReactNode[] {
+  return HINTS.flatMap(({ tally, noun, Icon, tone }) => {
+    const amount = files.reduce((sum, { path }) => sum + (tallies[tally].get(path)?.length ?? 0), 0);
+    const label = count(amount, noun);
+    return amount === 0 ? (
+      []
+    ) : (
+      <span
+        key={tally}
+        role="img"
+        aria-label={label}
+        title={label}
+        className={`flex items-center gap-0.5 text-[11px] ${tone}`}
+      >
+        <Icon className="size-3!" />
+        {amount > 1 && amount}
+      </span>
+    );
+  });
+}
+
+export function ViewedBox({ isViewed }: { isViewed: boolean }): ReactNode {
+  const look = isViewed ? "border-muted bg-muted text-canvas" : "border-faint/70 text-transparent";
+  return (
+    <span className={`flex size-3.5 shrink-0 items-center justify-center rounded-sm border ${look}`}>
+      <Check className="size-2.5! stroke-3!" />
+    </span>
+  );
+}
+
+interface FileRowProps {
+  row: TreeRow;
+  tallies: Tallies;
+  /** For a file, that it is the one shown. For a folder, that its rows are. */
+  isOpen: boolean;
+  isViewed: boolean;
+  isTabStop: boolean;
+  onPress(): void;
+  onViewed(): void;
+}
+
+export function FileRow({ row, tallies, isOpen, isViewed, isTabStop, onPress, onViewed }: FileRowProps): ReactNode {
+  const { file, files, name, path, depth } = row;
+  const hints = file || !isOpen ? hintsFor(files, tallies) : [];
+  const tone = !file || isViewed ? "text-faint" : file.after ? "text-ink" : "text-muted";
+  return (
+    <div className={`group flex h-full items-center rounded-md hover:bg-hover ${file && isOpen ? "bg-hover" : ""}`}>
+      <button
+        type="button"
+        title={file?.from === undefined ? path : `${file.from} → ${path}`}
+        tabIndex={isTabStop ? 0 : -1}
+        aria-current={file ? isOpen : undefined}
+        aria-expanded={file ? undefined : isOpen}
+        onClick={onPress}
+        style={{ paddingLeft: 4 + INDENT_PX * Math.min(depth, MAX_INDENTS) }}
+        className="flex h-full min-w-0 flex-1 items-center gap-1.25 rounded-md text-left"
+      >
+        {file ? <ChangeLetter entry={file} /> : <ChevronRight className={`text-faint ${isOpen ? "rotate-90" : ""}`} />}
+        <span className={`min-w-0 flex-1 truncate ${tone} ${file && !file.after ? "line-through" : ""}`}>{name}</span>
+        {hints}
+        {file && (
+          <span className={`flex ${hints.length > 0 ? "@max-3xs:hidden" : ""}`}>
+            <LineCounts added={file.additions} removed={file.deletions} />
+          </span>
+        )}
+      </button>
+      <label
+        title="Viewed"
+        className={`relative flex size-6 shrink-0 items-center justify-center ${file || isViewed ? "" : "opacity-0 group-hover:opacity-100"}`}
+      >
+        <input
+          type="checkbox"
+          aria-label={`Viewed ${path}`}
+          tabIndex={-1}
+          checked={isViewed}
+          onChange={onViewed}
+          className="absolute inset-0 cursor-pointer opacity-0"
+        />
+        <ViewedBox isViewed={isViewed} />
+      </label>
+    </div>
+  );
+}
