@@ -141,7 +141,7 @@ test("an invited observer joins, is trusted further, makes and revokes a token, 
   await audit(owner, "account-owner");
   await page.reload();
   await field(page, "Task").fill("A private draft");
-  await link(page, "Account").click();
+  await link(page, "Settings").click();
   await expectText(page.getByRole("main"), /Member\s+member@example.test[\s\S]*Builder/);
   expect(await region(page, "Members").count()).toBe(0);
 
@@ -204,7 +204,7 @@ test("a GitHub token is tested and saved, and a task's pull request is linked an
   await link(page, "Pull request #1, merged").waitFor();
   expect(git(hosted.folder, "show", "main:sum.js")).toBe(FIXED_SUM.trim());
 
-  await link(page, "Account").click();
+  await link(page, "Settings").click();
   await button(section, "Remove the GitHub token").click();
   await field(section, "GitHub token").waitFor();
   expect(await stage.product.call("GET /github")).toMatchObject({ connection: null });

@@ -40,7 +40,7 @@ export function Row({ icon, name, detail, children }: RowProps): ReactNode {
     <li className="flex min-h-10 items-center gap-2 border-b py-1 pl-2 wide:pl-3 *:[svg]:text-faint">
       {icon}
       <div className="flex min-w-0 flex-1 gap-x-3 wrap-anywhere max-sm:flex-col sm:items-baseline">
-        <span className="font-medium">{name}</span>
+        <span className="font-medium sm:max-w-2/3 sm:shrink-0">{name}</span>
         <span className="text-xs text-faint">{detail}</span>
       </div>
       {children}

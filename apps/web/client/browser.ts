@@ -32,17 +32,30 @@ export function useIsVisible(): boolean {
 function watchTheme(notify: () => void): () => void {
   const observer = new MutationObserver(notify);
   observer.observe(document.documentElement, { attributeFilter: ["data-theme"] });
-  return () => observer.disconnect();
+  const followOtherTab = ({ key, newValue }: StorageEvent): void => {
+    if (key === "theme") document.documentElement.dataset.theme = newValue ?? "";
+  };
+  window.addEventListener("storage", followOtherTab);
+  return () => {
+    observer.disconnect();
+    window.removeEventListener("storage", followOtherTab);
+  };
+}
+
+/** Empty for the system's. */
+export function useChosenTheme(): Theme | "" {
+  const chosen = useSyncExternalStore(watchTheme, () => document.documentElement.dataset.theme);
+  return chosen === "light" || chosen === "dark" ? chosen : "";
 }
 
 /** The chosen theme, or else the system's. */
 export function useTheme(): Theme {
-  const chosen = useSyncExternalStore(watchTheme, () => document.documentElement.dataset.theme);
+  const chosen = useChosenTheme();
   const system = useMediaQuery("(prefers-color-scheme: dark)") ? "dark" : "light";
-  return chosen === "light" || chosen === "dark" ? chosen : system;
+  return chosen || system;
 }
 
-export function chooseTheme(theme: Theme): void {
+export function chooseTheme(theme: Theme | ""): void {
   document.documentElement.dataset.theme = theme;
   remember("theme", theme);
 }

@@ -1,7 +1,7 @@
 import { useState } from "react";
 
 // A browser may refuse storage, or have none left. The page then works as before, and forgets at a reload.
-function read(key: string): string {
+export function recall(key: string): string {
   try {
     return localStorage.getItem(key) ?? "";
   } catch {
@@ -18,7 +18,7 @@ export function remember(key: string, value: string): void {
 
 /** So that whoever signs in next on this browser does not read what the last person typed. */
 export function forgetDrafts(): void {
-  const theme = read("theme");
+  const theme = recall("theme");
   try {
     localStorage.clear();
   } catch {}
@@ -27,7 +27,7 @@ export function forgetDrafts(): void {
 
 /** Text that survives a reload. Never for a key. */
 export function useStoredText(key: string): [string, (text: string) => void] {
-  const [text, setText] = useState(() => read(key));
+  const [text, setText] = useState(() => recall(key));
   return [
     text,
     (next) => {

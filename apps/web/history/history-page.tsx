@@ -1,55 +1,66 @@
 "use client";
 
-import { useQuery } from "@tanstack/react-query";
-import { History } from "lucide-react";
+import { ChartColumn, Download } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
-import { api } from "../client/api.ts";
+import { useIsWide } from "../client/browser.ts";
+import { useStoredText } from "../client/storage.ts";
+import { useCommands } from "../shell/commands.ts";
 import { Shell } from "../shell/shell.tsx";
-import { ButtonLink } from "../ui/button.tsx";
-import { LoadFailure, Loading, Placeholder } from "../ui/placeholder.tsx";
-import { ErrorNote } from "../ui/state.tsx";
-import { LIST_REFRESH_MS, TaskTable } from "./task-table.tsx";
+import { Button, buttonClass } from "../ui/button.tsx";
+import { cursorOf, exportAddress, filterOf } from "./address.ts";
+import { FilterBar } from "./filter-bar.tsx";
+import { TaskList } from "./task-list.tsx";
+import { focusRow } from "./task-table.tsx";
 
-const PAGE_SIZE = 50;
-
-function TaskPages({ cursor }: { cursor: string | undefined }): ReactNode {
-  const { data, error, refetch, dataUpdatedAt } = useQuery(
-    api.tasks.queryOptions({ cursor, limit: PAGE_SIZE }, { refetchInterval: LIST_REFRESH_MS }),
-  );
-  if (!data) return error ? <LoadFailure what="the tasks" error={error} retry={refetch} /> : <Loading what="tasks" />;
-  if (data.tasks.length === 0) {
-    return (
-      <Placeholder icon={<History />} title={cursor ? "No older tasks" : "No tasks yet"}>
-        <p>Every task stays here with its change and its proof.</p>
-        <ButtonLink href="/">Start a task</ButtonLink>
-      </Placeholder>
-    );
-  }
-  return (
-    <>
-      <TaskTable tasks={data.tasks} now={dataUpdatedAt} />
-      <div className="flex flex-col items-center gap-3 p-4">
-        <ErrorNote error={error} />
-        {data.nextCursor && (
-          <ButtonLink href={`/history?cursor=${encodeURIComponent(data.nextCursor)}`}>Older tasks</ButtonLink>
-        )}
-      </div>
-    </>
-  );
-}
+const FORMATS = ["csv", "jsonl"] as const;
 
 export function HistoryPage(): ReactNode {
-  const cursor = useSearchParams().get("cursor") ?? undefined;
+  const address = useSearchParams();
+  const filter = filterOf(address, Date.now());
+  const cursor = cursorOf(address);
+  const isWide = useIsWide();
+  const [charts, setCharts] = useStoredText("history-charts");
+  const isInbox = filter.status === "waiting";
+  const showsCharts = !isInbox && (charts === "" ? isWide : charts === "shown");
+  const title = isInbox ? "Needs you" : "History";
+  useCommands([
+    { title: "Next task", group: "Go to", keys: "j", run: () => focusRow(1) },
+    { title: "Previous task", group: "Go to", keys: "k", run: () => focusRow(-1) },
+  ]);
   return (
-    <Shell title="History">
+    <Shell title={title}>
       <div className="flex h-full flex-col">
-        <div className="flex h-9 shrink-0 items-center justify-between border-b px-2 wide:px-3">
-          <h1 className="font-medium">History</h1>
-          {cursor && <ButtonLink href="/history">Newest tasks</ButtonLink>}
+        <div className="flex h-9 shrink-0 items-center border-b pr-1 pl-2 wide:pl-3">
+          <h1 className="flex-1 font-medium">{title}</h1>
+          {!isInbox && (
+            <Button
+              look="quiet"
+              aria-pressed={showsCharts}
+              className="aria-pressed:text-ink"
+              onClick={() => setCharts(showsCharts ? "hidden" : "shown")}
+            >
+              <ChartColumn />
+              Charts
+            </Button>
+          )}
+          {FORMATS.map((format) => (
+            <a
+              key={format}
+              download
+              href={exportAddress(filter, format)}
+              aria-label={`Export as ${format.toUpperCase()}`}
+              title="Export every task that matches"
+              className={buttonClass("quiet")}
+            >
+              <Download />
+              {format.toUpperCase()}
+            </a>
+          ))}
         </div>
-        <div key={cursor} className="min-h-0 flex-1 overflow-y-auto">
-          <TaskPages cursor={cursor} />
+        <FilterBar filter={filter} days={address.get("days") ?? ""} />
+        <div key={cursor} className="relative min-h-0 flex-1 overflow-y-auto">
+          <TaskList filter={filter} cursor={cursor} showsCharts={showsCharts} />
         </div>
       </div>
     </Shell>

@@ -1,16 +1,20 @@
-import { History, Keyboard, Layers, Moon, Search, SquarePen, Sun, UserRound } from "lucide-react";
+import { History, Keyboard, Layers, Moon, Search, Settings, SquarePen, Sun } from "lucide-react";
 import Link from "next/link";
-import { usePathname, useRouter } from "next/navigation";
+import { usePathname, useRouter, useSearchParams } from "next/navigation";
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { chooseTheme, useTheme } from "../client/browser.ts";
 import { keyCaps } from "../client/keyboard.ts";
+import { useIsOwner } from "../client/user.ts";
+import { INBOX } from "../history/address.ts";
+import { sectionsFor } from "../settings/sections.ts";
 import { Logo } from "../ui/logo.tsx";
 import { useCommandKeys, useCommands } from "./commands.ts";
+import { InboxLink } from "./inbox-link.tsx";
 import { PALETTE_TITLE, Palette } from "./palette.tsx";
 import { ShortcutsDialog } from "./shortcuts-dialog.tsx";
 
 const ITEM =
-  "flex size-8 items-center justify-center rounded-md text-faint transition-colors *:size-4! hover:bg-hover hover:text-ink aria-pressed:text-ink aria-[current=page]:bg-hover aria-[current=page]:text-ink";
+  "flex size-8 shrink-0 items-center justify-center rounded-md text-faint transition-colors *:[svg]:size-4! hover:bg-hover hover:text-ink aria-pressed:text-ink aria-[current=page]:bg-hover aria-[current=page]:text-ink";
 
 const PAGES = [
   { href: "/", label: "New task", shortcut: "n", icon: <SquarePen /> },
@@ -28,6 +32,8 @@ export function ActivityButton({ label, shortcut, className = "", ...rest }: Act
 export function ActivityBar({ children }: { children: ReactNode }): ReactNode {
   const router = useRouter();
   const pathname = usePathname();
+  const isInbox = useSearchParams().get("status") === "waiting" && pathname === "/history";
+  const sections = sectionsFor(useIsOwner());
   const otherTheme = useTheme() === "dark" ? "light" : "dark";
   const [dialog, setDialog] = useState<"palette" | "shortcuts" | null>(null);
   useCommandKeys();
@@ -37,6 +43,12 @@ export function ActivityBar({ children }: { children: ReactNode }): ReactNode {
       group: "Go to" as const,
       keys: shortcut,
       run: () => router.push(href),
+    })),
+    { title: "Needs you", group: "Go to", run: () => router.push(INBOX) },
+    ...sections.map(([id, title]) => ({
+      title,
+      group: "Settings" as const,
+      run: () => router.push(`/settings#${id}`),
     })),
     { title: PALETTE_TITLE, group: "View", keys: "mod+k", run: () => setDialog("palette") },
     { title: "Keyboard shortcuts", group: "View", keys: "?", run: () => setDialog("shortcuts") },
@@ -56,12 +68,13 @@ export function ActivityBar({ children }: { children: ReactNode }): ReactNode {
           href={href}
           aria-label={label}
           title={`${label} (${shortcut.toUpperCase()})`}
-          aria-current={pathname === href ? "page" : undefined}
+          aria-current={pathname === href && !isInbox ? "page" : undefined}
           className={ITEM}
         >
           {icon}
         </Link>
       ))}
+      <InboxLink className={ITEM} isCurrent={isInbox} />
       {children && <hr className="my-1 w-5" />}
       {children}
       <span className="flex-1" />
@@ -80,13 +93,13 @@ export function ActivityBar({ children }: { children: ReactNode }): ReactNode {
         {otherTheme === "dark" ? <Moon /> : <Sun />}
       </ActivityButton>
       <Link
-        href="/account"
-        aria-label="Account"
-        title="Account"
-        aria-current={pathname === "/account" ? "page" : undefined}
+        href="/settings"
+        aria-label="Settings"
+        title="Settings"
+        aria-current={["/settings", "/account"].includes(pathname) ? "page" : undefined}
         className={ITEM}
       >
-        <UserRound />
+        <Settings />
       </Link>
       {dialog === "palette" && <Palette onClose={() => setDialog(null)} />}
       {dialog === "shortcuts" && <ShortcutsDialog onClose={() => setDialog(null)} />}

@@ -1,12 +1,15 @@
-import { useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { api } from "../client/api.ts";
+import { repositoryName } from "../client/format.ts";
+import { useDebounced } from "../client/use-debounced.ts";
 import { Picker, type PickerItem } from "../ui/picker.tsx";
 import { statusLabel } from "../ui/state.tsx";
 import { GROUPS, offeredCommands } from "./commands.ts";
 
 export const PALETTE_TITLE = "Command palette";
+const TASKS_SHOWN = 8;
 
 function hasWords(text: string, query: string): boolean {
   return query
@@ -18,7 +21,15 @@ function hasWords(text: string, query: string): boolean {
 export function Palette({ onClose }: { onClose(): void }): ReactNode {
   const router = useRouter();
   const [query, setQuery] = useState("");
-  const { data } = useQuery(api.tasks.queryOptions({ limit: 50 }));
+  const q = useDebounced(query);
+  const { data, error, isSuccess, isPlaceholderData } = useQuery(
+    api.history.queryOptions({ q, limit: TASKS_SHOWN }, { placeholderData: keepPreviousData }),
+  );
+  const isAnswered = isSuccess && !isPlaceholderData && q === query;
+  // Enter must never open a task that only matched what was typed a moment ago.
+  const tasks = (data?.rows ?? []).filter(
+    ({ title, name, repo }) => isAnswered || hasWords(`${title} ${name} ${repo}`, query),
+  );
   const commands = offeredCommands().filter(
     ({ title, group }) => title !== PALETTE_TITLE && hasWords(`${group} ${title}`, query),
   );
@@ -34,16 +45,13 @@ export function Palette({ onClose }: { onClose(): void }): ReactNode {
           .findLast((now) => now.title === title && now.group === group)
           ?.run(),
     })),
-    ...(data?.tasks ?? [])
-      .filter(({ title }) => hasWords(title, query))
-      .slice(0, 8)
-      .map(({ id, title, status }) => ({
-        id,
-        label: title,
-        detail: statusLabel(status),
-        group: "Tasks",
-        run: () => router.push(`/tasks/${id}`),
-      })),
+    ...tasks.map(({ id, title, name, repo, status }) => ({
+      id,
+      label: title,
+      detail: [statusLabel(status), repo && repositoryName(repo), name].filter(Boolean).join(" · "),
+      group: "Tasks",
+      run: () => router.push(`/tasks/${id}`),
+    })),
   ];
   return (
     <Picker
@@ -52,7 +60,7 @@ export function Palette({ onClose }: { onClose(): void }): ReactNode {
       query={query}
       onQuery={setQuery}
       items={items}
-      empty="No command or task matches."
+      empty={error?.message ?? (isAnswered ? "No command or task matches." : "Searching…")}
       onClose={onClose}
     />
   );

@@ -112,14 +112,14 @@ function Connection({ summary: { provider, source, url, keyEnding, model } }: { 
   );
 }
 
-export function Connections({ providers }: { providers: ProviderSummary[] }): ReactNode {
+export function Connections({ providers, title }: { providers: ProviderSummary[]; title?: string }): ReactNode {
   const [isAdding, setAdding] = useState(false);
   const hasNone = providers.length === 0;
   return (
-    <section aria-labelledby="models">
+    <section aria-labelledby="models-title">
       <div className="flex justify-between border-b pb-2">
-        <h2 id="models" className="font-medium">
-          {hasNone ? "Connect a model" : "Models"}
+        <h2 id="models-title" className="font-medium">
+          {title ?? (hasNone ? "Connect a model" : "Models")}
         </h2>
         {!hasNone && (
           <button

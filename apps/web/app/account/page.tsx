@@ -1,1 +1,1 @@
-export { AccountPage as default } from "../../account/account-page.tsx";
+export { SettingsPage as default } from "../../settings/settings-page.tsx";

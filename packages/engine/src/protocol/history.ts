@@ -63,6 +63,7 @@ export type PeriodQuery = z.infer<typeof PeriodQuery>;
 /** The tasks that were started in one stretch of time. */
 export interface Period {
   start: number;
+  end: number;
   tasks: number;
   /** Of the tasks whose model has a known price. */
   cost: number;

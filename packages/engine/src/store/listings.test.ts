@@ -104,8 +104,8 @@ async function expectWholeAndSearchable({ runs }) {
   expect(await runs.listings.repositories("owner")).toEqual(["/work/shop", "/work/lab"]);
   expect(await runs.listings.attention("owner")).toMatchObject({ waiting: 1, changedAt: 3 * DAY });
   expect(await runs.listings.periods("owner", {}, [0, DAY, 3 * DAY])).toEqual([
-    { start: 0, tasks: 0, cost: 0, unpriced: 0, verdicts: {} },
-    { start: DAY, tasks: 2, cost: 0.5, unpriced: 1, verdicts: { proven: 1 } },
+    { start: 0, end: DAY, tasks: 0, cost: 0, unpriced: 0, verdicts: {} },
+    { start: DAY, end: 3 * DAY, tasks: 2, cost: 0.5, unpriced: 1, verdicts: { proven: 1 } },
   ]);
 }
 

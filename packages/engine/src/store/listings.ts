@@ -46,11 +46,11 @@ interface Tally {
   unpriced: number;
 }
 
-function periodOf(start: number, tallies: Tally[]): Period {
+function periodOf([start = 0, end = 0]: number[], tallies: Tally[]): Period {
   const sum = (field: "tasks" | "cost" | "unpriced"): number =>
     tallies.reduce((total, tally) => total + tally[field], 0);
   const verdicts = Object.fromEntries(tallies.flatMap(({ verdict, tasks }) => (verdict ? [[verdict, tasks]] : [])));
-  return { start, tasks: sum("tasks"), cost: sum("cost"), unpriced: sum("unpriced"), verdicts };
+  return { start, end, tasks: sum("tasks"), cost: sum("cost"), unpriced: sum("unpriced"), verdicts };
 }
 
 export function prismaListings(prisma: PrismaClient): Listings {
@@ -72,9 +72,9 @@ export function prismaListings(prisma: PrismaClient): Listings {
           count(*)::int AS tasks, coalesce(sum(cost), 0) AS cost, (count(*) - count(cost))::int AS unpriced
         FROM "Listing" WHERE ${matching(owner, filter)} AND ${matching(owner, { since: edges[0], until: edges.at(-1) })}
         GROUP BY 1, 2`;
-      return edges.slice(0, -1).map((start, at) =>
+      return edges.slice(0, -1).map((_, at) =>
         periodOf(
-          start,
+          edges.slice(at, at + 2),
           tallies.filter(({ place }) => place === at),
         ),
       );
