@@ -224,7 +224,7 @@ test("a half-typed message is in every tab, a failed send keeps it, and a lost a
     };
   });
   await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
-  await page.waitForFunction("window.isResting");
+  await expect.poll(() => page.evaluate(() => window.isResting)).toBe(true);
   let posts = 0;
   await page.route("**/trpc/message*", async (route) => {
     posts++;

@@ -73,6 +73,7 @@ export function TaskForm({ defaultModel }: { defaultModel: string | null }): Rea
         <div className="flex flex-wrap items-center gap-x-1 gap-y-1.5 px-2 pt-1 pb-2">
           <AttachButton prompt={prompt} />
           <ModelPicker look="quiet" value={model} onChange={(name) => choose({ model: name })} />
+          <input type="hidden" name="model" value={model} />
           {repository.location.trim().startsWith("/") && (
             <label className="flex h-6 items-center gap-1.5 rounded-md px-1.5 text-xs text-muted hover:bg-hover hover:text-ink">
               <input
