@@ -120,7 +120,7 @@ export const EntryView = memo(function EntryView(props: EntryViewProps): ReactNo
   if (!props.entry.isUndone) return <Body {...props} />;
   // Grey and not see-through, so that it can still be read.
   return (
-    <fieldset aria-label="Undone" className="min-w-0 border-l border-dashed border-edge pl-3 **:text-faint!">
+    <fieldset aria-label="Undone" className="min-w-0 border-l-2 pl-3 **:text-faint!">
       <Body {...props} />
     </fieldset>
   );
