@@ -5,7 +5,7 @@ import { bash, calls, heardIn, submitWork } from "../support/agents.ts";
 import { useStage } from "../support/stage.ts";
 import { FIX_WITH_TEST } from "../support/sum.ts";
 import { addMember } from "../support/users.ts";
-import { WAIT_MS } from "./chromium.ts";
+import { NARROW, WIDE } from "./chromium.ts";
 import { audit, button, expectText, region } from "./page.ts";
 import { useBrowser } from "./visit.ts";
 
@@ -19,9 +19,13 @@ const screen = (page) => panel(page).locator("[role=tabpanel][data-state=active]
 const hasFocus = (locator) => locator.evaluate((element) => element.contains(document.activeElement));
 const keyboardOf = (page, number) => panel(page).getByRole("textbox", { name: `Shell ${number}` });
 
+async function enter(page, number) {
+  await tab(page, `Shell ${number}`).click();
+  await expect.poll(() => hasFocus(keyboardOf(page, number))).toBe(true);
+}
+
 async function run(page, line) {
-  await page.keyboard.insertText(line);
-  await page.keyboard.press("Enter");
+  await page.keyboard.type(`${line}\n`);
 }
 
 test("a person works in shells beside the agent, and finds them again after a reload and in a second tab", async () => {
@@ -48,6 +52,14 @@ test("a person works in shells beside the agent, and finds them again after a re
   await run(page, "echo code-$? wide-$(( $(stty size | cut -d' ' -f2) > 80 ))");
   await expectText(screen(page), "code-130 wide-1");
   await audit(page, "shell");
+  await page.setViewportSize(NARROW);
+  await page.getByRole("tab", { name: "Output" }).click();
+  await expectText(screen(page), "code-130 wide-1");
+  await audit(page, "shell-on-a-phone");
+  await page.setViewportSize(WIDE);
+  await page.getByRole("tab", { name: "Output" }).waitFor({ state: "detached" });
+  await expectText(screen(page), "code-130 wide-1");
+  await enter(page, 1);
 
   // A link, a write to the clipboard, an image and markup, all of which stay text or do nothing.
   await page.evaluate("navigator.clipboard.writeText('mine')");
@@ -67,7 +79,7 @@ test("a person works in shells beside the agent, and finds them again after a re
   await second.setViewportSize({ width: 1000, height: 900 });
   await second.goto(page.url());
   await expectText(screen(second), "full-screen");
-  await tab(second, "Shell 1").click();
+  await enter(second, 1);
   await second.keyboard.press("q");
   await expectText(screen(page), "<img src=x>-end");
   await run(second, "echo wide-$(( $(stty size | cut -d' ' -f2) > 80 ))");
@@ -85,16 +97,18 @@ test("a person works in shells beside the agent, and finds them again after a re
   await page.keyboard.press("Control+`");
   await expect.poll(() => hasFocus(tab(page, "Shell 2"))).toBe(true);
   await page.keyboard.press("`");
+  await expect.poll(() => hasFocus(keyboardOf(page, 2))).toBe(true);
   await run(page, "exit");
-  await expect.poll(() => hasFocus(keyboardOf(page, 1)), { timeout: WAIT_MS }).toBe(true);
-  expect(await tab(page, "Shell 2").count()).toBe(0);
+  await tab(page, "Shell 2").waitFor({ state: "detached" });
+  await expect.poll(() => hasFocus(keyboardOf(page, 1))).toBe(true);
 
   tolerate(/ERR_INTERNET_DISCONNECTED|WebSocket connection/);
   await page.context().setOffline(true);
   await expectText(panel(page).getByRole("status"), "Reconnecting");
   await audit(page, "shell-offline");
   await page.context().setOffline(false);
-  await panel(page).getByRole("status").waitFor({ state: "detached" });
+  await expect.poll(() => panel(page).getByRole("status").count()).toBe(0);
+  await enter(page, 1);
   await run(page, "echo back-$((1 + 1))");
   await expectText(screen(page), "back-2");
 

@@ -5,6 +5,8 @@ import { Tabs } from "radix-ui";
 import { memo, type ReactNode, useEffect, useRef, useState } from "react";
 import { useCommands } from "../../shell/commands.ts";
 import { IconButton } from "../../ui/button.tsx";
+import { Keys } from "../../ui/keys.tsx";
+import { reveal } from "../../ui/reveal.ts";
 import { Spinner } from "../../ui/state.tsx";
 import type { Output } from "../log/output.ts";
 import { useShellCommands } from "./shell-commands.ts";
@@ -58,7 +60,13 @@ export const OutputPanel = memo(function OutputPanel({
               </Tabs.Trigger>
             ))}
             {view.tabs.map((tab) => (
-              <Tabs.Trigger key={tab.id} value={tab.id} className={TAB} onClick={() => choose(tab.id, "focus")}>
+              <Tabs.Trigger
+                key={tab.id}
+                value={tab.id}
+                ref={tab === shell ? reveal : null}
+                className={TAB}
+                onClick={() => choose(tab.id, "focus")}
+              >
                 <SquareTerminal className="size-3!" />
                 {tab.state === "ended" ? "Ended" : `Shell ${tab.number}`}
               </Tabs.Trigger>
@@ -74,8 +82,11 @@ export const OutputPanel = memo(function OutputPanel({
             <Plus />
             {view.tabs.length === 0 && "Shell"}
           </button>
-          <span className="min-w-0 flex-1 truncate px-1.5 text-right text-xs text-faint max-sm:invisible">
-            {shell ? "Ctrl+` leaves the shell" : SOURCES.find((each) => each.source === shownSource)?.meaning}
+          <span className="flex min-w-0 flex-1 items-center justify-end gap-1.5 overflow-hidden px-1.5 text-xs text-faint *:max-sm:hidden">
+            {shell && <Keys keys="ctrl+`" />}
+            <span className="truncate">
+              {shell ? "leaves the shell" : SOURCES.find((each) => each.source === shownSource)?.meaning}
+            </span>
           </span>
           {shell && (
             <IconButton label="Close this shell" onClick={close}>

@@ -42,7 +42,7 @@ export class ShellLink {
   private timer: ReturnType<typeof setTimeout> | undefined;
   private failures = 0;
 
-  constructor(private readonly taskId: string) {}
+  constructor(readonly taskId: string) {}
 
   subscribe = (listener: () => void): (() => void) => {
     this.listeners.add(listener);

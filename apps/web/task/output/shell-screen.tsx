@@ -29,8 +29,10 @@ export function ShellScreen({ link, view, tab: { id, number, state }, focus }: S
   useEffect(() => {
     if (!opened || hasDrawn) return;
     const { buffer, onWriteParsed } = opened.terminal;
-    const listener = onWriteParsed(() => setHasDrawn(buffer.active.cursorX + buffer.active.cursorY > 0 || isFull()));
-    const isFull = (): boolean => buffer.active.type === "alternate";
+    const listener = onWriteParsed(() => {
+      const { cursorX, cursorY, length, type } = buffer.active;
+      if (cursorX + cursorY > 0 || length > opened.terminal.rows || type === "alternate") setHasDrawn(true);
+    });
     return () => listener.dispose();
   }, [opened, hasDrawn]);
   useEffect(() => {

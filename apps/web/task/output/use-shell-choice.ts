@@ -16,6 +16,9 @@ interface ShellChoice {
   close(): void;
 }
 
+/** A request to show a source is still there when the panel is mounted again, and must not hide a shell then. */
+const answered = new WeakSet<object>();
+
 /** Which shell shows, and where the keyboard goes as shells open and close. */
 export function useShellChoice(
   taskId: string,
@@ -44,7 +47,9 @@ export function useShellChoice(
 
   const onAsked = useEffectEvent(() => shellWishes.waiting || choose(null));
   useEffect(() => {
-    if (asked) onAsked();
+    if (!asked || answered.has(asked)) return;
+    answered.add(asked);
+    onAsked();
   }, [asked]);
 
   const grant = useEffectEvent(() => {
