@@ -35,7 +35,9 @@ test("a person works in shells beside the agent, and finds them again after a re
     { review: true, workflow: "quick", hunk_seconds: 0 },
   );
   await product.settled(play.id);
-  const page = await visit(product, `/tasks/${play.id}`, { permissions: ["clipboard-read", "clipboard-write"] });
+  const page = await visit(product, `/tasks/${play.id}?view=task`, {
+    permissions: ["clipboard-read", "clipboard-write"],
+  });
   await tab(page, "Agent").click();
   await screen(page).locator(".xterm-fg-5", { hasText: "purple" }).waitFor();
   await screen(page).locator(".xterm-fg-2", { hasText: "ok 1" }).waitFor();
@@ -45,9 +47,10 @@ test("a person works in shells beside the agent, and finds them again after a re
   await expect.poll(() => hasFocus(keyboardOf(page, 1))).toBe(true);
   await run(page, "git status --short; echo in-$PWD");
   await expectText(screen(page), /M sum\.js.*in-\/workspace/s);
-  await run(page, "echo by-hand > notes.txt; echo $((6 * 7)); sleep 500");
+  await run(page, "touch .sum.js.swp; echo by-hand > notes.txt; echo $((6 * 7)); sleep 500");
   await expectText(screen(page), "42");
   await page.getByText("notes.txt", { exact: true }).first().waitFor();
+  expect(await (await product.request(`/agent/task/${play.id}/patch`)).text()).not.toContain(".swp");
   await page.keyboard.press("Control+c");
   await run(page, "echo code-$? wide-$(( $(stty size | cut -d' ' -f2) > 80 ))");
   await expectText(screen(page), "code-130 wide-1");
