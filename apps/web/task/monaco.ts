@@ -44,6 +44,7 @@ function themeData(theme: Theme): MonacoModule.editor.IStandaloneThemeData {
       "diffEditor.removedTextBackground": `${bad}33`,
       "diffEditorGutter.insertedLineBackground": `${good}1a`,
       "diffEditorGutter.removedLineBackground": `${bad}1a`,
+      "diffEditor.unchangedCodeBackground": `${canvas}00`,
       "diffEditor.unchangedRegionBackground": panel,
       "diffEditor.unchangedRegionForeground": muted,
       "diffEditor.unchangedRegionShadow": `${canvas}00`,

@@ -1,6 +1,7 @@
 import type { Comparison } from "@proofloop/engine/api";
 import { type ReactNode, type Ref, useEffect, useEffectEvent, useImperativeHandle, useRef, useState } from "react";
-import { arrival, type Controls, type FileReview, type ShownChange } from "./file-review.ts";
+import { comments } from "./comments.ts";
+import { arrival, type Controls, type FileReview, mainBlob, type ShownChange } from "./file-review.ts";
 import { HunkBar } from "./hunk-bar.tsx";
 import { LineNotes, type OpenComment } from "./line-notes.tsx";
 import { hunkAt } from "./lines.ts";
@@ -60,7 +61,10 @@ export function Annotations({ review, surface, shown, line, ref }: AnnotationsPr
   const arrive = useEffectEvent((asked: number | null) => {
     const isByKey = arrival.path === review.entry.path;
     arrival.path = null;
-    const remembered = isByKey ? undefined : leftAt.get(shown.comparison);
+    const draft = [...comments.read(review.taskId).values()].find(
+      ({ path, isOpen, blob }) => isOpen && path === review.entry.path && blob === mainBlob(shown),
+    );
+    const remembered = isByKey ? undefined : (draft?.end ?? leftAt.get(shown.comparison));
     goTo(asked ?? remembered ?? hunks.at(isByKey && arrival.end === "last" ? -1 : 0)?.newStart ?? 1);
     if (isByKey) main.focus();
   });

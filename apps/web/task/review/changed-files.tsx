@@ -4,6 +4,7 @@ import { History } from "lucide-react";
 import { memo, type ReactNode, useMemo } from "react";
 import { useCommands } from "../../shell/commands.ts";
 import { LineCounts } from "../../ui/state.tsx";
+import { usePlace } from "../place.ts";
 import { useWorkbench } from "../workbench-context.ts";
 import { useWrittenComments } from "./comments.ts";
 import { DroppedList } from "./dropped-list.tsx";
@@ -106,24 +107,26 @@ const Listing = memo(function Listing({ taskId, files, openPath, review, trials,
           tallies={tallies}
         />
       )}
-      <DroppedList taskId={taskId} files={files} />
     </>
   );
 });
 
 export function ChangedFiles({ state, openPath }: { state: RunState; openPath: string | null }): ReactNode {
-  useMoments(state);
+  // At an earlier checkpoint `state` holds that one's files, of which the review, the trials and the undos know nothing.
+  const isPast = usePlace().at !== null;
+  useMoments(state, isPast);
   return (
     <section aria-label="Changed files" className="flex h-full min-h-0 flex-col bg-panel">
       <Listing
         taskId={state.id}
         files={state.files}
         openPath={openPath}
-        review={state.review}
-        trials={currentProof(state)?.hunks?.trials}
+        review={isPast ? null : state.review}
+        trials={isPast ? undefined : currentProof(state)?.hunks?.trials}
         hasEnded={state.ended !== null}
       />
-      <SendComments state={state} />
+      {!isPast && <DroppedList taskId={state.id} files={state.files} />}
+      {!isPast && <SendComments state={state} />}
     </section>
   );
 }

@@ -1,7 +1,7 @@
 import type { Checkpoint } from "@proofloop/engine/protocol";
 import { useMutation } from "@tanstack/react-query";
 import { Undo2 } from "lucide-react";
-import type { ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import { baseName } from "../../client/format.ts";
 import { useCommands } from "../../shell/commands.ts";
 import { ErrorNote, Spinner } from "../../ui/state.tsx";
@@ -9,7 +9,13 @@ import { useWorkbench } from "../workbench-context.ts";
 import { type Drop, drops, undoable, undoDrop } from "./drops.ts";
 import { useTable } from "./stored-table.ts";
 
-export function DroppedList({ taskId, files }: { taskId: string; files: Checkpoint }): ReactNode {
+export const DroppedList = memo(function DroppedList({
+  taskId,
+  files,
+}: {
+  taskId: string;
+  files: Checkpoint;
+}): ReactNode {
   const { open } = useWorkbench();
   const dropped = undoable(useTable(drops, taskId), files);
   const undo = useMutation({
@@ -49,4 +55,4 @@ export function DroppedList({ taskId, files }: { taskId: string; files: Checkpoi
       </div>
     </div>
   );
-}
+});

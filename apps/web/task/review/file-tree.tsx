@@ -99,7 +99,7 @@ export function FileTree({ taskId, entries, openPath, looks, tallies }: FileTree
               key={row.path}
               aria-posinset={index + 1}
               aria-setsize={rows.length}
-              className="absolute inset-x-0"
+              className="absolute inset-x-0 contain-strict"
               style={{ top: start, height: ROW_PX }}
             >
               <FileRow

@@ -58,19 +58,19 @@ export function markAllSeen(taskId: string, files: Checkpoint): void {
 }
 
 /** Notes the files at two moments that the task's state does not keep: a reviewer's verdict, and a request for changes. */
-export function useMoments({ id, files, review, wait, messages }: RunState): void {
+export function useMoments({ id, files, review, wait, messages }: RunState, isPast: boolean): void {
   useEffect(() => {
-    if (!review) return;
+    if (!review || isPast) return;
     const mark = fingerprint(JSON.stringify(review));
     for (const { path } of review.issues) {
       const blob = files.get(path)?.after?.blob;
       if (!blob || reviewedBlobs.read(id).get(path)?.review === mark) continue;
       reviewedBlobs.change(id, (rows) => rows.set(path, { review: mark, blob }));
     }
-  }, [id, review, files]);
+  }, [id, review, files, isPast]);
 
   const underReview = useRef<{ files: Checkpoint; messages: number } | null>(null);
-  const isUnderReview = wait?.kind === "review";
+  const isUnderReview = wait?.kind === "review" && !isPast;
   useEffect(() => {
     const last = underReview.current;
     if (last && messages.length > last.messages) markAllSeen(id, last.files);

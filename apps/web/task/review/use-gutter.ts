@@ -48,7 +48,9 @@ export function useCommentGutter(view: editor.ICodeEditor | null, onComment: (li
         if (!pressed) return;
         const [{ line, isNumber }, lines] = [pressed, selectedLines(view)];
         pressed = null;
-        comment(isNumber || (lines.start <= line && line <= lines.end) ? lines : { start: line, end: line });
+        const chosen = isNumber || (lines.start <= line && line <= lines.end) ? lines : { start: line, end: line };
+        view.setPosition({ lineNumber: chosen.end, column: 1 });
+        comment(chosen);
       }),
     ];
     return () => {
