@@ -5,7 +5,7 @@ import { call, calls, KEY, submitWork } from "../support/agents.ts";
 import { useStage } from "../support/stage.ts";
 import { CHECKS, FIX_WITH_TEST, SUM } from "../support/sum.ts";
 import { LAN_NAME, WAIT_MS } from "./chromium.ts";
-import { audit, button, expectText, field, region } from "./page.ts";
+import { alert, audit, button, expectText, field, region } from "./page.ts";
 import { useBrowser } from "./visit.ts";
 
 const stage = useStage(({ variables }) => ({ ...variables, PROOFLOOP_ALLOWED_HOSTS: LAN_NAME }));
@@ -101,12 +101,18 @@ test("the history is searched, filtered, charted and exported, and a task is run
   await page.keyboard.press("Enter");
   await page.waitForURL(`**/tasks/${ids[2]}*`);
 
-  // The server has a key of its own, which a task that came with one must never fall back on.
-  await page.context().close();
+  await link(page, "History").click();
+  await expectTitles(page, [FIX, WAITING, FORMULA, FIX]);
+  tolerate(/net::ERR_|status of 503/);
   await stage.product.kill("SIGTERM");
+  await expectText(alert(page), "This list may be out of date");
+  await audit(page, "history-offline");
   await stage.product.revive();
+
+  // The server has a key of its own, which a task that came with one must never fall back on.
   const keyless = await stage.product.call(`POST /agent/task/${ids[1]}/again`, {});
   expect(await stage.product.settled(keyless.id)).toMatchObject({ title: FORMULA, waiting: { kind: "key" } });
+  await expectTitles(page, [FORMULA, FIX, WAITING, FORMULA, FIX]);
 });
 
 test("settings keep a default model, a repository and a theme", async () => {

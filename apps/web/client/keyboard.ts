@@ -1,4 +1,4 @@
-import { type KeyboardEvent as ReactKeyboardEvent, useEffect, useEffectEvent } from "react";
+import type { KeyboardEvent as ReactKeyboardEvent } from "react";
 import { capitalize } from "./format.ts";
 
 /** Safari ends a composition before the Enter that confirms it, and marks that key with this code alone. */
@@ -70,19 +70,4 @@ export function keyCaps(keys: string): string[] {
   const { key, ctrl, meta, alt, shift } = parse(keys);
   const caps = [meta && "⌘", ctrl && "Ctrl", alt && (isApple() ? "⌥" : "Alt"), shift && "Shift"];
   return [...caps.filter((cap) => cap !== false), KEY_NAMES[key] ?? capitalize(key)];
-}
-
-/** Single keys, which act only while the person is not typing. */
-export function useShortcuts(actions: Record<string, () => void>): void {
-  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
-    const action = actions[event.key];
-    if (!action || event.ctrlKey || event.metaKey || event.altKey || commandReach(event.key, event) !== "acts") return;
-    event.preventDefault();
-    action();
-  });
-  useEffect(() => {
-    const listener = (event: KeyboardEvent): void => onKeyDown(event);
-    document.addEventListener("keydown", listener);
-    return () => document.removeEventListener("keydown", listener);
-  }, []);
 }

@@ -100,7 +100,7 @@ export function FilterBar({ filter, days }: { filter: TaskFilter; days: string }
       <Choice
         label="Date"
         value={dates}
-        options={[...Object.entries(RECENT_DAYS), ["range", "From, to"]]}
+        options={[...Object.entries(RECENT_DAYS), ["range", "Date range"]]}
         onChoose={chooseDates}
       />
       {dates === "range" && (

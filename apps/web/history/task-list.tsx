@@ -60,15 +60,17 @@ export function TaskList({ filter, cursor, showsCharts }: TaskListProps): ReactN
       },
     ),
   );
+  // The activity bar asks far more often, so it is the first to know that the server is gone.
+  const outage = useQuery(api.attention.queryOptions(undefined, { enabled: false })).error ?? error;
   if (!data) return error ? <LoadFailure what="the tasks" error={error} retry={refetch} /> : <Loading what="tasks" />;
   const { rows, nextCursor } = data;
   if (rows.length === 0)
     return isPlaceholderData ? <Loading what="tasks" /> : <Nothing filter={filter} cursor={cursor} />;
   return (
     <div aria-busy={isPlaceholderData}>
-      {error && (
+      {outage && (
         <p role="alert" className="sticky top-0 z-10 border-b bg-panel px-3 py-1.5 text-xs text-waiting">
-          This list may be out of date. {error.message}
+          This list may be out of date. {outage.message}
         </p>
       )}
       {showsCharts && <Charts filter={filter} />}

@@ -1,4 +1,4 @@
-import { History, Keyboard, Layers, Moon, Search, Settings, SquarePen, Sun } from "lucide-react";
+import { Command, History, Keyboard, Layers, Moon, Settings, SquarePen, Sun } from "lucide-react";
 import Link from "next/link";
 import { usePathname, useRouter, useSearchParams } from "next/navigation";
 import { type ComponentProps, type ReactNode, useState } from "react";
@@ -79,7 +79,7 @@ export function ActivityBar({ children }: { children: ReactNode }): ReactNode {
       {children}
       <span className="flex-1" />
       <ActivityButton label={PALETTE_TITLE} shortcut="mod+k" onClick={() => setDialog("palette")}>
-        <Search />
+        <Command />
       </ActivityButton>
       <ActivityButton
         label="Keyboard shortcuts"

@@ -52,7 +52,7 @@ export function InboxLink({ className, isCurrent }: { className: string; isCurre
     >
       <Inbox />
       {waiting > 0 && (
-        <span className="absolute -top-0.5 -right-0.5 min-w-3.5 rounded-full bg-waiting px-1 text-center text-[10px] leading-3.5 font-semibold text-canvas tabular-nums">
+        <span className="absolute -top-0.5 -right-0.5 min-w-3.5 rounded-full bg-attention px-1 text-center text-[10px] leading-3.5 font-semibold text-[#17181c] tabular-nums">
           {shown}
         </span>
       )}

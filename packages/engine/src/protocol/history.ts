@@ -76,6 +76,6 @@ export interface Attention {
   waiting: number;
   /** When any task's status last changed. */
   changedAt: number;
-  /** The latest waits and endings, newest first, without cancellations and the endings of a batch's tasks. */
+  /** The latest waits and endings of the last day, without cancellations and the endings of a batch's tasks. */
   news: HistoryRow[];
 }

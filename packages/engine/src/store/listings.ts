@@ -6,7 +6,7 @@ import { storable } from "./listing-writes.ts";
 import { pageOf } from "./pages.ts";
 
 const NEWS_ROWS = 20;
-/** News and recent repositories are looked for among this many tasks, however long the history is. */
+/** Recent repositories are looked for among this many tasks, however long the history is. */
 const RECENT_TASKS = 2000;
 const RECENT_REPOSITORIES = 50;
 
@@ -16,8 +16,7 @@ const ROW = Prisma.sql`"runId" AS id, position, name, title, status, repo, model
   "tokensUsed", cost, (extract(epoch FROM "createdAt") * 1000)::float8 AS "createdAt",
   (extract(epoch FROM "changedAt") * 1000)::float8 AS "changedAt"`;
 
-const timeOf = (milliseconds: number): Prisma.Sql =>
-  Prisma.sql`${new Date(milliseconds).toISOString()}::text::timestamptz`;
+const timeOf = (milliseconds: number): Prisma.Sql => Prisma.sql`to_timestamp(${milliseconds}::float8 / 1000)`;
 
 export function matching(owner: string, filter: TaskFilter & { cursor?: number }): Prisma.Sql {
   const { q = "", status, verdict, repo, since, until, cursor } = filter;
@@ -88,10 +87,10 @@ export function prismaListings(prisma: PrismaClient): Listings {
         select: { changedAt: true },
       });
       const news = await prisma.$queryRaw<unknown[]>`
-        SELECT ${ROW} FROM (
-          SELECT * FROM "Listing" WHERE owner = ${owner} ORDER BY "changedAt" DESC LIMIT ${RECENT_TASKS}::int
-        ) recent WHERE ${WAITS} OR (status IN ('complete', 'error') AND "batchId" IS NULL)
-        ORDER BY recent."changedAt" DESC LIMIT ${NEWS_ROWS}::int`;
+        SELECT ${ROW} FROM "Listing" listing
+        WHERE owner = ${owner} AND "changedAt" > now() - interval '1 day'
+          AND (${WAITS} OR (status IN ('complete', 'error') AND "batchId" IS NULL))
+        ORDER BY listing."changedAt" DESC LIMIT ${NEWS_ROWS}::int`;
       return { waiting, changedAt: latest?.changedAt.getTime() ?? 0, news: HistoryRow.array().parse(news) };
     },
 
