@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 import { call, calls, heardIn, submitWork, write } from "../support/agents.ts";
 import { gate, useStage } from "../support/stage.ts";
 import { CHECKS, FIX, FIX_WITH_TEST, SUM } from "../support/sum.ts";
+import { NARROW, WIDE } from "./chromium.ts";
 import {
   alert,
   audit,
@@ -60,6 +61,7 @@ test("a task starts with a saved repository, a mention, an image and a model, an
   await field(form, "Task").fill(`${play.task} as `);
   await page.keyboard.type("@");
   await option(page, "sum.js").waitFor();
+  await audit(page, "start-mentions");
   expect(await option(page, ".env").count()).toBe(0);
   await page.keyboard.type("dcs1");
   await option(page, "sum.js").waitFor({ state: "detached" });
@@ -78,7 +80,6 @@ test("a task starts with a saved repository, a mention, an image and a model, an
   await button(form, "Options").click();
   await expect.poll(() => field(form, "Checks, one to a line").inputValue()).toBe(CHECKS[0]);
   await field(form, "Budget in dollars").fill("5");
-  await audit(page, "start-filled");
   await button(form, "Start task").click();
 
   await button(page, "Edit the plan").click();
@@ -98,8 +99,11 @@ test("a task starts with a saved repository, a mention, an image and a model, an
   await expectText(alert(page), "Step 3 is empty");
   await field(page, "Step 3").fill("Mind the floats");
   await page.reload();
+  await page.setViewportSize(NARROW);
+  await button(page, "Edit the plan").click();
   await field(page, "Step 3").waitFor();
   await audit(page, "plan-editing");
+  await page.setViewportSize(WIDE);
   await field(page, "Step 3").press("ControlOrMeta+Enter");
   await expectText(transcript(page), "You edited and approved the plan");
   await region(page, "Proof").waitFor();

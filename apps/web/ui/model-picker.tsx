@@ -115,7 +115,7 @@ export function ModelPicker({ value, onChange, fallback, look = "field" }: Model
           // Or a dialog around the picker would keep the list from scrolling.
           onWheel={(event) => event.stopPropagation()}
           onTouchMove={(event) => event.stopPropagation()}
-          className="card z-50 flex max-h-(--radix-popover-content-available-height) w-92 max-w-[calc(100vw-1rem)] flex-col text-sm shadow-xl"
+          className="card z-50 flex max-h-(--radix-popover-content-available-height) w-92 max-w-[calc(100vw-1rem)] flex-col border-edge text-sm shadow-xl"
         >
           <ModelList current={current} onChoose={choose} />
         </Popover.Content>

@@ -105,7 +105,7 @@ export function Meter({ state }: { state: RunState }): ReactNode {
           align="end"
           sideOffset={6}
           collisionPadding={8}
-          className="card z-50 w-68 space-y-3 p-3 shadow-xl outline-none"
+          className="card z-50 w-68 space-y-3 border-edge p-3 shadow-xl outline-none"
         >
           <Breakdown state={state} />
         </Popover.Content>

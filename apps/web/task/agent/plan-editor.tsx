@@ -58,7 +58,7 @@ function StepEditor({ step, place, last, onChange, onMove, onRemove }: StepEdito
           aria-label={`Risk of ${name}`}
           value={step.risk}
           onChange={({ target }) => onChange({ risk: Risk.parse(target.value) })}
-          className="mr-1 h-6 rounded-md bg-raised text-xs text-muted hover:bg-hover"
+          className="field-sizing-content mr-1 h-6 rounded-md bg-raised text-xs text-muted hover:bg-hover"
         >
           {Risk.options.map((risk) => (
             <option key={risk} value={risk}>

@@ -40,12 +40,11 @@ export function PlanNeed({ state, waitingId }: { state: RunState; waitingId: str
           reject: "Reject",
           confirm: "Reject and cancel",
         }}
-      >
-        <Button aria-label="Edit the plan" onClick={edit}>
-          <Pencil />
-          Edit
-        </Button>
-      </Decision>
+      />
+      <Button look="quiet" aria-label="Edit the plan" className="absolute top-2 right-3 px-1.5!" onClick={edit}>
+        <Pencil />
+        Edit
+      </Button>
     </NeedCard>
   );
 }

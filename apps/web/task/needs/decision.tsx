@@ -12,11 +12,9 @@ interface DecisionProps {
   labels: { approve: string; revise?: string; reject: string; confirm: string };
   /** In place of the plain approval, for one that has more to send. */
   approval?: { mutate(): void; isPending: boolean; isSuccess: boolean; error: { message: string } | null };
-  /** Buttons that follow the approving one. */
-  children?: ReactNode;
 }
 
-export function Decision({ answer, labels, approval, children }: DecisionProps): ReactNode {
+export function Decision({ answer, labels, approval }: DecisionProps): ReactNode {
   const { focusComposer } = useWorkbench();
   const [isRejecting, setRejecting] = useState(false);
   const plain = useMutation({ mutationFn: () => client.approve.mutate(answer) });
@@ -48,7 +46,6 @@ export function Decision({ answer, labels, approval, children }: DecisionProps):
         <Button look="primary" busy={approve.isPending || approve.isSuccess} onClick={() => approve.mutate()}>
           {labels.approve}
         </Button>
-        {children}
         {labels.revise && <Button onClick={focusComposer}>{labels.revise}</Button>}
         <Button
           look={labels.revise ? "quiet" : "plain"}

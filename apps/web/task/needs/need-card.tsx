@@ -16,7 +16,7 @@ interface NeedCardProps {
 
 export function NeedCard({ tone = "waiting", icon, title, children }: NeedCardProps): ReactNode {
   return (
-    <section aria-label={title} className={`flex flex-col gap-2 rounded-lg border p-3 ${LOOKS[tone]}`}>
+    <section aria-label={title} className={`relative flex flex-col gap-2 rounded-lg border p-3 ${LOOKS[tone]}`}>
       <h2 className="flex items-center gap-2 font-semibold">
         {icon}
         {title}

@@ -15,7 +15,7 @@ interface MentionListProps {
 /** The focus stays in the text box, which has the keys. */
 export function MentionList({ id, paths, marked, note, className, onChoose }: MentionListProps): ReactNode {
   return (
-    <div className={`card absolute z-20 p-1 text-sm shadow-xl ${className}`}>
+    <div className={`card absolute z-20 border-edge p-1 text-sm shadow-xl ${className}`}>
       {paths.length > 0 ? (
         <div id={id} role="listbox" aria-label="Files">
           {paths.map((path, place) => (
