@@ -8,7 +8,7 @@ import { Sentence } from "../../ui/sentence.tsx";
 import { PlanNeed } from "../agent/plan-need.tsx";
 import { useWorkbench } from "../workbench-context.ts";
 import { Decision } from "./decision.tsx";
-import { Delivery, PatchLink } from "./delivery.tsx";
+import { Delivery, KeptWork } from "./delivery.tsx";
 import { NeedCard } from "./need-card.tsx";
 import { MissingKey, Recovery } from "./recovery.tsx";
 import { ReviewNeed } from "./review-need.tsx";
@@ -59,7 +59,7 @@ export function Need({ state }: { state: RunState }): ReactNode {
   return (
     <NeedCard tone="neutral" icon={<Ban />} title="Cancelled">
       <p className="text-muted">The work so far is kept. A message reopens the task.</p>
-      <PatchLink state={state} />
+      <KeptWork state={state} />
     </NeedCard>
   );
 }

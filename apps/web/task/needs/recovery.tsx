@@ -14,7 +14,7 @@ import { Form, TextField } from "../../ui/field.tsx";
 import { ModelPicker } from "../../ui/model-picker.tsx";
 import { Sentence } from "../../ui/sentence.tsx";
 import { ErrorNote } from "../../ui/state.tsx";
-import { PatchLink } from "./delivery.tsx";
+import { KeptWork, PatchLink } from "./delivery.tsx";
 import { NeedCard } from "./need-card.tsx";
 
 /** Twice a very small budget would not pay for one more call. */
@@ -51,7 +51,7 @@ function ResumeForm({ state, children }: { state: RunState; children: ReactNode 
         <Button type="submit" look="primary" busy={resume.isPending}>
           Resume
         </Button>
-        <PatchLink state={state} />
+        {state.ended ? <KeptWork state={state} /> : <PatchLink state={state} />}
       </div>
     </Form>
   );
@@ -162,7 +162,7 @@ export function Recovery({ state, error }: { state: RunState; error: TaskError }
           )}
         </ResumeForm>
       ) : (
-        <PatchLink state={state} />
+        <KeptWork state={state} />
       )}
     </NeedCard>
   );
