@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
 
-export interface Bar {
+interface Bar {
   label: string;
   /** The bar in words. */
   text: string;

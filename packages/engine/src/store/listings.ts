@@ -9,6 +9,7 @@ const NEWS_ROWS = 20;
 /** Recent repositories are looked for among this many tasks, however long the history is. */
 const RECENT_TASKS = 2000;
 const RECENT_REPOSITORIES = 50;
+const STATISTICS_MS = 3600_000;
 
 const IS_TOUR = Prisma.sql`model LIKE 'tour/%'`;
 const WAITS = Prisma.sql`status IN (${Prisma.join(statusesOf("waiting"))})`;
@@ -53,6 +54,14 @@ function periodOf([start = 0, end = 0]: number[], tallies: Tally[]): Period {
 }
 
 export function prismaListings(prisma: PrismaClient): Listings {
+  let analysedAt = 0;
+  /** PGlite never gathers statistics by itself, and without them each poll would read all of a user's rows. */
+  async function keepStatistics(): Promise<void> {
+    if (Date.now() - analysedAt < STATISTICS_MS) return;
+    analysedAt = Date.now();
+    await prisma.$executeRaw`ANALYZE (SKIP_LOCKED) "Listing" (owner, status, position, "createdAt", "changedAt")`;
+  }
+
   return {
     async page(owner, query) {
       // An export reads page after page, and PGlite by itself would never let anything else run.
@@ -80,6 +89,7 @@ export function prismaListings(prisma: PrismaClient): Listings {
     },
 
     async attention(owner) {
+      await keepStatistics();
       const waiting = await prisma.listing.count({ where: { owner, status: { in: statusesOf("waiting") } } });
       const latest = await prisma.listing.findFirst({
         where: { owner },

@@ -94,7 +94,7 @@ describe.each(Object.keys(MODES))("%s", (mode) => {
     const run = await newRun();
     const texts = Array.from({ length: 1200 }, (_, place) => `${place}`);
     await log.append(run, texts.flatMap(message), null);
-    expect((await log.load(run.id, run)).messages).toEqual(texts);
+    expect((await log.load(run.id, run)).messages.map(({ text }) => text)).toEqual(texts);
   });
 
   test("a lease keeps other workers out until it lapses, and then its holder can't write", async () => {
@@ -108,7 +108,7 @@ describe.each(Object.keys(MODES))("%s", (mode) => {
     expect(await log.append(run, message("late"), first)).toBe("lease_lost");
     expect(await store.leases.renew(first, MINUTE)).toBeNull();
     expect(await store.leases.release(first, null)).toBe(false);
-    expect(await log.append(run, message("in time"), second)).toMatchObject({ messages: ["in time"] });
+    expect(await log.append(run, message("in time"), second)).toMatchObject({ messages: [{ text: "in time" }] });
   });
 
   test("a worker can't let go of a run that has just had an answer", async () => {
