@@ -22,7 +22,7 @@ const Comment = z.object({
   isOpen: z.boolean(),
 });
 export type Comment = z.infer<typeof Comment>;
-export type CommentPlace = Omit<Comment, "id" | "text" | "isOpen">;
+type CommentPlace = Omit<Comment, "id" | "text" | "isOpen">;
 
 export const comments = table("comments", Comment, { expires: false });
 

@@ -16,7 +16,7 @@ export interface Pair {
   added: FileChange;
 }
 
-export interface Rename {
+interface Rename {
   from: string;
   to: string;
   additions: number;

@@ -5,7 +5,7 @@ import { IconButton } from "../../ui/button.tsx";
 import { Spinner } from "../../ui/state.tsx";
 import { TrialEvidence, TrialMark } from "./trial-mark.tsx";
 
-export const SMALL_BUTTON =
+const SMALL_BUTTON =
   "flex h-6 shrink-0 items-center gap-1 rounded-md px-1.5 text-xs font-medium text-muted enabled:hover:bg-hover enabled:hover:text-ink disabled:opacity-50 aria-pressed:text-ink";
 
 interface HunkBarProps {

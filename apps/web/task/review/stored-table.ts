@@ -6,7 +6,7 @@ import { remember } from "../../client/storage.ts";
 const REMEMBERED_TASKS = 50;
 
 /** Rows that belong to one task, kept in this browser and shared by its tabs. */
-export interface Table<Row> {
+interface Table<Row> {
   read(taskId: string): ReadonlyMap<string, Row>;
   change(taskId: string, edit: (rows: Map<string, Row>) => void): void;
 }

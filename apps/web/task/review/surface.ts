@@ -9,7 +9,7 @@ export interface Texts {
 }
 
 /** Text that is all new or all gone gets a plain editor. A diff would set it against a blank line that was never there. */
-export type SurfaceKind = "diff" | "insert" | "delete";
+type SurfaceKind = "diff" | "insert" | "delete";
 
 export function kindOf({ before, after }: Texts): SurfaceKind {
   return before === "" ? "insert" : after === "" ? "delete" : "diff";
