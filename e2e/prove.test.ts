@@ -49,8 +49,32 @@ test("proves a fix in the working tree, and leaves the checkout as it was", asyn
   const { code, stdout, stderr } = await prove(repo, "main");
   expect(code, stderr).toBe(0);
   expect(stdout).toMatch(/PROVEN.*Without the change to the code.*adds/s);
+  expect(stdout).toMatch(/1 of 1 hunk defended\n +defended +sums\.js:1 .*\n +adds\n/);
   expect(stderr).toContain("Check (detected): npm test");
   expect(state()).toEqual(before);
+});
+
+test("an unnoticed hunk is in the JSON and leaves the exit code alone, and a budget of 0 tries none", async () => {
+  const repo = temporaryRepository(BASE);
+  writeFiles(repo, sums("a + b", "a * 2"));
+  const args = ["main", "--json", "--check", "node test/double.js"];
+  const { code, stdout } = await prove(repo, ...args);
+  expect([code, Proof.parse(JSON.parse(stdout)).hunks]).toMatchObject([
+    0,
+    { done: true, trials: [{ path: "sums.js", hunk: { newStart: 1 }, outcome: "unnoticed" }] },
+  ]);
+  expect(JSON.parse((await prove(repo, ...args, "--hunk-seconds", "0")).stdout)).not.toHaveProperty("hunks");
+});
+
+test("Ctrl-C among the hunks keeps the verdict", async () => {
+  const repo = temporaryRepository(BASE);
+  writeFiles(repo, sums("a + b", "a * 2"));
+  const [seen, hanging] = ["seen", "hanging"].map((name) => join(temporaryFolder(), name));
+  const check = `if grep -q + sums.js; then touch ${seen}; elif [ -e ${seen} ]; then touch ${hanging}; sleep 100; fi`;
+  const { child, ended } = start(repo, "main", "--check", check);
+  await expect.poll(() => existsSync(hanging)).toBe(true);
+  child.kill("SIGINT");
+  expect(await ended).toMatchObject({ code: 130, stdout: expect.stringMatching(/not tried +sums\.js:1.*PASSING/s) });
 });
 
 test("the new test without the fix fails, as JSON and from another folder", async () => {
@@ -73,7 +97,7 @@ test("the new test without the fix fails, as JSON and from another folder", asyn
 test("a break behind a test script of exit 0 is disputed", async () => {
   const repo = temporaryRepository(BASE);
   commitFiles(repo, { ...sums("a + b", "a * 3"), ...manifest("exit 0") });
-  const { code, stdout } = await prove(repo, "HEAD~1", "HEAD");
+  const { code, stdout } = await prove(repo, "HEAD~1", "HEAD", "--hunk-seconds", "0");
   expect(code).toBe(3);
   expect(stdout).toMatch(/DISPUTED.*package\.json.*doubles/s);
 });
@@ -87,6 +111,7 @@ test.each([
   ["base", ["nowhere"], /nowhere/],
   ["head", ["main", "nowhere"], /nowhere/],
   ["folder", ["main", "--repo", "absent"], /absent/],
+  ["number of seconds", ["main", "--hunk-seconds", "1m"], /--hunk-seconds takes a whole number from 0 to 3600/],
 ])("a missing %s is named", async (_, args, message) => {
   const { code, stderr } = await prove(temporaryRepository(BASE), ...args);
   expect([code, stderr]).toEqual([2, expect.stringMatching(message)]);

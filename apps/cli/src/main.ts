@@ -38,6 +38,7 @@ program
     ...earlier,
     check,
   ])
+  .option("--hunk-seconds <seconds>", "the time for finding which hunks a test defends; 0 for none", "60")
   .option("--json", "print the proof as JSON")
   .addHelpText("after", "\nExit codes: 0 proven or passing, 1 failed, 2 wrong usage or input, 3 disputed or unchecked.")
   .action(async (base: string, head: string | undefined, options) => {

@@ -20,7 +20,7 @@ export type { Queue } from "./ports/queue.ts";
 export type { Sandboxes } from "./ports/sandbox.ts";
 export type { Store } from "./ports/store.ts";
 export type { Blobs, FileLimits, Repositories } from "./ports/workspace.ts";
-export { firstFailureIn, type ProofContext, prove, resolveSettings } from "./proof/index.ts";
+export { type ProofContext, prove, resolveSettings, tryEachHunk } from "./proof/index.ts";
 export { inProcessQueue } from "./queue/in-process.ts";
 export type { Parts } from "./runtime/parts.ts";
 export { createRunLog } from "./runtime/run-log.ts";

@@ -1,15 +1,17 @@
 import { styleText } from "node:util";
-import { firstFailureIn, type ProofContext } from "@proofloop/engine";
-import type {
-  CheckResult,
-  Finding,
-  ProjectSettings,
-  Proof,
-  ProofRun,
-  ProofRunName,
-  Verdict,
+import type { ProofContext } from "@proofloop/engine";
+import {
+  type CheckResult,
+  type Finding,
+  firstFailureIn,
+  type ProjectSettings,
+  type Proof,
+  type ProofRun,
+  type ProofRunName,
+  type Verdict,
 } from "@proofloop/engine/protocol";
 import { printable } from "../terminal.ts";
+import { describeHunks } from "./prove-hunks.ts";
 
 const SHOWN_TESTS = 10;
 const SHOWN_LINES = 40;
@@ -95,7 +97,8 @@ export function describeProof(proof: Proof): string {
   const [colour, meaning] = VERDICTS[proof.verdict];
   const word = proof.verdict.toUpperCase();
   const verdict = process.stdout.isTTY && process.stdout.hasColors() ? styleText([colour, "bold"], word) : word;
-  const details = [...describeFailures(proof), proof.runs.flatMap(describeRun).join("\n")].filter(Boolean);
+  const hunks = proof.hunks ? describeHunks(proof.hunks) : "";
+  const details = [...describeFailures(proof), proof.runs.flatMap(describeRun).join("\n"), hunks].filter(Boolean);
   const findings = proof.findings.flatMap(describeFinding).join("\n");
   return `\n${[...details.map(printable), `${verdict}  ${meaning}\n${printable(findings)}`].join("\n\n")}`;
 }

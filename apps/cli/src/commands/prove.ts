@@ -1,26 +1,38 @@
 import { constants } from "node:os";
 import { resolve } from "node:path";
 import { prove, resolveSettings } from "@proofloop/engine";
-import type { Proof, Verdict } from "@proofloop/engine/protocol";
+import { HunkSeconds, Problem, type Proof, type Verdict } from "@proofloop/engine/protocol";
 import { openRepositories, readConfig } from "@proofloop/worker";
 import { print, printableJson } from "../terminal.ts";
+import { reportOnHunks } from "./prove-hunks.ts";
 import { describeProof, describeSettings, watchOnStderr } from "./prove-report.ts";
 
 interface ProveOptions {
   repo?: string;
   setup?: string;
   check?: string[];
+  hunkSeconds: string;
   json?: boolean;
 }
 
 const EXIT_CODES: Record<Verdict, number> = { proven: 0, passing: 0, failed: 1, disputed: 3, unchecked: 3 };
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
+function secondsIn(text: string): number {
+  const seconds = HunkSeconds.safeParse(/^\d+$/.test(text) ? Number(text) : null);
+  if (seconds.success) return seconds.data;
+  throw new Problem(
+    "invalid_input",
+    `--hunk-seconds takes a whole number from 0 to ${HunkSeconds.maxValue}, not "${text}".`,
+  );
+}
+
 async function proveRevisions(
   { base, head }: { base: string; head: string | null },
   options: ProveOptions,
   signal: AbortSignal,
 ): Promise<Proof> {
+  const seconds = secondsIn(options.hunkSeconds);
   const { repositories, cache, close } = await openRepositories(readConfig(process.env));
   try {
     const request = { repo: resolve(options.repo ?? "."), branch: base };
@@ -34,7 +46,9 @@ async function proveRevisions(
       if (head !== null && changes.length === 0) notes.push(`${head} has the same files as ${base}.`);
       process.stderr.write(`${notes.join("\n")}\n`);
       const checkpoint = new Map(changes.map((change) => [change.path, change]));
-      return await prove({ project, cache, watch: watchOnStderr, signal }, checkpoint);
+      const proof = await prove({ project, cache, watch: watchOnStderr, signal }, checkpoint);
+      if (seconds === 0 || !proof.allPassed || checkpoint.size === 0) return proof;
+      return { ...proof, hunks: await reportOnHunks({ project: async () => project, seconds, signal }, checkpoint) };
     } finally {
       await project.close();
     }
@@ -55,7 +69,7 @@ export async function proveCommand(base: string, head: string | undefined, optio
   try {
     const proof = await proveRevisions({ base, head: head ?? null }, options, stopping.signal);
     await print(options.json ? printableJson(proof) : describeProof(proof));
-    return EXIT_CODES[proof.verdict];
+    return stoppedCode ?? EXIT_CODES[proof.verdict];
   } catch (error) {
     if (stoppedCode === null) throw error;
     process.stderr.write("Stopped before a verdict.\n");

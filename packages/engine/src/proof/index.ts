@@ -8,7 +8,7 @@ import { nameOf } from "./runners/report.ts";
 import { type ChangeParts, splitChange } from "./split.ts";
 import { type Evidence, judge, NO_CHECKS } from "./verdict.ts";
 
-export { firstFailureIn } from "./first-failure.ts";
+export { tryEachHunk } from "./hunks/index.ts";
 export type { ProofContext } from "./run.ts";
 export { resolveSettings } from "./settings.ts";
 

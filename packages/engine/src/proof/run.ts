@@ -2,9 +2,8 @@ import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
 import type { Cache } from "../ports/cache.ts";
 import type { CommandResult, Sandbox } from "../ports/sandbox.ts";
-import type { Overlay, Project, WatchCommand } from "../ports/workspace.ts";
-import { CheckResult, type ProofRun, ProofRunName } from "../protocol/index.ts";
-import { firstFailureIn } from "./first-failure.ts";
+import type { Overlay, Project, SetupOptions, WatchCommand, Workspace } from "../ports/workspace.ts";
+import { CheckResult, firstFailureIn, type ProofRun, ProofRunName } from "../protocol/index.ts";
 import { readTests } from "./runners/index.ts";
 import { isFailure, nameOf, TestReport } from "./runners/report.ts";
 import { installVerbosity, verbosely } from "./runners/verbose.ts";
@@ -77,19 +76,20 @@ function checkOf(result: CheckResult, report: TestReport | null, symptom: Sympto
   return { result: { ...result, tests: report?.totals ?? null, failing }, report, symptom };
 }
 
-interface Place {
-  name: ProofRunName;
+interface Place extends SetupOptions {
   sandbox: Sandbox;
+  timeoutMs: number;
 }
 
-async function attempt({ project, signal, watch }: ProofContext, place: Place, command: string): Promise<Check> {
-  const watcher = await watch(place.name)(command);
+/** Runs a check once. */
+export async function attempt({ sandbox, timeoutMs, signal, watch }: Place, command: string): Promise<Check> {
+  const watcher = await watch(command);
   const started = performance.now();
   let ended: CommandResult | undefined;
   try {
-    ended = await place.sandbox.run({
+    ended = await sandbox.run({
       line: verbosely(command),
-      timeoutMs: project.settings.timeoutSeconds * 1000,
+      timeoutMs,
       signal,
       onOutput: (piece) => watcher.output(piece),
     });
@@ -98,7 +98,7 @@ async function attempt({ project, signal, watch }: ProofContext, place: Place, c
   }
   const result = resultOf(command, ended, performance.now() - started);
   // The workspace's path differs from run to run, and some runners put it in names.
-  const output = plainOutput(ended).replaceAll(`${place.sandbox.root}/`, "");
+  const output = plainOutput(ended).replaceAll(`${sandbox.root}/`, "");
   const report = readTests(output);
   const whole = report && { ...report, named: report.named && ended.cutBytes === 0 };
   return checkOf(result, whole, result.passed ? null : symptomOf(output, report));
@@ -114,14 +114,28 @@ function agreed(first: Check, second: Check): Check {
   return tests.some(isFailure) ? checkOf(second.result, { ...second.report, tests }, second.symptom) : second;
 }
 
-async function runCheck(context: ProofContext, place: Place, command: string): Promise<Check> {
-  const first = await attempt(context, place, command);
+async function runCheck(name: ProofRunName, place: Place, command: string): Promise<Check> {
+  const first = await attempt(place, command);
   // Waiting out the limit again is worth it only where the verdict would rest on a slow moment.
-  const acceptTimeout = first.result.timedOut && (place.name === "A" || place.name === "B");
+  const acceptTimeout = first.result.timedOut && (name === "A" || name === "B");
   if (first.result.passed || acceptTimeout) return first;
-  const second = await attempt(context, place, command);
+  const second = await attempt(place, command);
   if (!second.result.passed) return agreed(first, second);
   return { ...second, result: { ...second.result, flaky: true, failing: first.result.failing } };
+}
+
+/** Makes a workspace ready for checks. Gives the setup's result if that failed. */
+export async function setUp(
+  project: Project,
+  workspace: Workspace,
+  options: SetupOptions,
+): Promise<CheckResult | null> {
+  const started = performance.now();
+  const ended = await workspace.setUp(options);
+  const setup = ended && resultOf(project.settings.setup ?? "", ended, performance.now() - started);
+  if (setup && !setup.passed) return setup;
+  await installVerbosity(workspace.sandbox, options.signal);
+  return null;
 }
 
 /** Sets up a fresh workspace and runs every check in it. */
@@ -129,15 +143,12 @@ export async function performRun(context: ProofContext, name: ProofRunName, over
   const { project, signal } = context;
   const workspace = await project.openWorkspace(overlay, signal);
   try {
-    const started = performance.now();
-    const ended = await workspace.setUp({ signal, watch: context.watch(name) });
-    const setup = ended && resultOf(project.settings.setup ?? "", ended, performance.now() - started);
-    if (setup && !setup.passed) return { name, failedSetup: setup, checks: [] };
-    await installVerbosity(workspace.sandbox, signal);
+    const options = { signal, watch: context.watch(name) };
+    const failedSetup = await setUp(project, workspace, options);
+    if (failedSetup) return { name, failedSetup, checks: [] };
+    const place = { ...options, sandbox: workspace.sandbox, timeoutMs: project.settings.timeoutSeconds * 1000 };
     const checks: Check[] = [];
-    for (const command of project.settings.checks) {
-      checks.push(await runCheck(context, { name, sandbox: workspace.sandbox }, command));
-    }
+    for (const command of project.settings.checks) checks.push(await runCheck(name, place, command));
     return { name, failedSetup: null, checks };
   } finally {
     await workspace.close();

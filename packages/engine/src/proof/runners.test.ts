@@ -2,10 +2,11 @@ import { spawnSync } from "node:child_process";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { firstFailureIn } from "../protocol/index.ts";
 import { assetPath } from "../support/assets.ts";
 import { temporaryFolder } from "../testing/folders.ts";
 import { needs } from "../testing/needs.ts";
-import { firstFailureIn, runBaseline } from "./index.ts";
+import { runBaseline } from "./index.ts";
 import { findingOf, openTrial, proofOf, type TrialOverrides } from "./testing.ts";
 
 const works = (line: string) => spawnSync("sh", ["-c", line]).status === 0;

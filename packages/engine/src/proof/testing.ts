@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { BaseTree } from "../ports/workspace.ts";
-import type { Finding, Proof } from "../protocol/index.ts";
+import type { Checkpoint, Finding, Proof } from "../protocol/index.ts";
 import { blobId } from "../support/blob-id.ts";
 import { memoryCache } from "../support/memory.ts";
 import { type Files, temporaryRepository, writeFiles } from "../testing/folders.ts";
@@ -35,18 +35,23 @@ export async function openTrial(
 }
 
 /** In `edits`, null deletes a file. */
-export async function proofOf(
+export async function openChange(
   base: Files,
   edits: Record<string, string | null>,
   overrides: TrialOverrides = {},
-): Promise<Proof> {
+): Promise<{ context: ProofContext; checkpoint: Checkpoint }> {
   const { repo, context } = await openTrial(base, overrides);
   for (const [path, content] of Object.entries(edits)) {
     if (content === null) rmSync(join(repo, path));
     else writeFiles(repo, { [path]: content });
   }
   const changes = await context.project.changesIn(null);
-  return prove(context, new Map(changes.map((change) => [change.path, change])));
+  return { context, checkpoint: new Map(changes.map((change) => [change.path, change])) };
+}
+
+export async function proofOf(...change: Parameters<typeof openChange>): Promise<Proof> {
+  const { context, checkpoint } = await openChange(...change);
+  return prove(context, checkpoint);
 }
 
 export function findingOf({ findings }: Proof, kind: Finding["kind"]): Finding | undefined {

@@ -14,8 +14,14 @@ export const HunkTrial = z.object({
   message: z.string(),
   /** The first tests that failed without it. */
   tests: z.array(z.string()),
-  /** The end of the failing check's output. */
+  /** The failing check's output from its first failure on, or else its end. */
   output: z.string(),
+  /** Set where the hunk is no run of lines: a file that was added or removed, a binary or a link, or a file's mode. */
+  whole: z.enum(["added", "removed", "binary", "mode"]).optional(),
+  /** Only comments or white space change. It stays `not_tried`, and is left out of every count. */
+  cosmetic: z.boolean().optional(),
+  /** On the last trial of a list that was cut: how many hunks are not in it. */
+  unlisted: z.number().optional(),
 });
 export type HunkTrial = z.infer<typeof HunkTrial>;
 
@@ -25,3 +31,26 @@ export const HunkReport = z.object({
   done: z.boolean(),
 });
 export type HunkReport = z.infer<typeof HunkReport>;
+
+export function awaitsTrial({ outcome, cosmetic }: HunkTrial): boolean {
+  return outcome === "not_tried" && !cosmetic;
+}
+
+/** As in `src/sum.js:3-5`, by the lines of the new file. */
+export function hunkPlace({
+  path,
+  hunk: { newStart, newLines },
+  whole,
+}: Pick<HunkTrial, "path" | "hunk" | "whole">): string {
+  if (whole) return `${path} (${whole})`;
+  if (newLines === 0) return `${path}:${newStart} (lines removed)`;
+  return `${path}:${newStart}${newLines > 1 ? `-${newStart + newLines - 1}` : ""}`;
+}
+
+/** As in "5 of 6 hunks defended". */
+export function hunkScore({ trials }: HunkReport): string {
+  const total = trials.reduce((sum, { cosmetic, unlisted = 0 }) => sum + (cosmetic ? 0 : 1) + unlisted, 0);
+  if (total === 0) return "No hunk of source code to try";
+  const defended = trials.filter(({ outcome }) => outcome === "defended").length;
+  return `${defended} of ${total} ${total === 1 ? "hunk" : "hunks"} defended`;
+}
