@@ -1,13 +1,15 @@
-import type { Finding, Proof, Verdict } from "@proofloop/engine/protocol";
+import { isProvingAgain, type RunState } from "@proofloop/engine/core";
+import type { Proof, Verdict } from "@proofloop/engine/protocol";
 import { type LucideIcon, Shield, ShieldAlert, ShieldCheck, ShieldQuestion, ShieldX } from "lucide-react";
 import type { ReactNode } from "react";
 import { capitalize, count } from "../../client/format.ts";
 import { Sentence } from "../../ui/sentence.tsx";
-import { Badge, TEXT_TONES, VERDICT_TONES, VerdictBadge } from "../../ui/state.tsx";
+import { Badge, Spinner, TEXT_TONES, VERDICT_TONES, VerdictBadge } from "../../ui/state.tsx";
+import { Findings } from "../evidence/findings.tsx";
+import { HunkSummary } from "../evidence/hunk-summary.tsx";
+import { TestsAndClaims } from "../evidence/tests-and-claims.tsx";
 import { Card } from "./card.tsx";
 import { ProofRuns, tally } from "./proof-runs.tsx";
-
-const TESTS_NAMED = 5;
 
 const VERDICTS: Record<Verdict, { icon: LucideIcon; meaning: string }> = {
   proven: { icon: ShieldCheck, meaning: "The checks fail without this change, and pass with it." },
@@ -17,31 +19,17 @@ const VERDICTS: Record<Verdict, { icon: LucideIcon; meaning: string }> = {
   unchecked: { icon: ShieldQuestion, meaning: "There are no checks, so nothing was proved." },
 };
 
-function FindingView({ finding: { message, tests } }: { finding: Finding }): ReactNode {
-  return (
-    <li className="text-muted">
-      <Sentence>{message}</Sentence>
-      <ul className="mt-1 border-l border-edge pl-2.5 text-xs wrap-anywhere empty:hidden">
-        {[...new Set(tests.slice(0, TESTS_NAMED))].map((test) => (
-          <li key={test} className="font-mono">
-            {test}
-          </li>
-        ))}
-        {tests.length > TESTS_NAMED && <li className="text-faint">and {tests.length - TESTS_NAMED} more</li>}
-      </ul>
-    </li>
-  );
-}
-
-function Evidence({ proof }: { proof: Proof }): ReactNode {
+function Evidence({ proof, children }: { proof: Proof; children?: ReactNode }): ReactNode {
+  const commands = proof.checks.map(({ command }) => `\`${command}\``);
+  const ran =
+    commands.length > 0 ? `Proofloop ran ${new Intl.ListFormat("en").format(commands)} on a fresh copy. ` : "";
   return (
     <>
-      <p>{VERDICTS[proof.verdict].meaning}</p>
-      <ul aria-label="Findings" className="space-y-2 empty:hidden">
-        {proof.findings.map((finding) => (
-          <FindingView key={finding.message} finding={finding} />
-        ))}
-      </ul>
+      <p>
+        <Sentence>{ran + VERDICTS[proof.verdict].meaning}</Sentence>
+      </p>
+      <Findings proof={proof} />
+      {children}
       <ProofRuns runs={proof.runs} />
     </>
   );
@@ -67,10 +55,12 @@ interface ProofCardProps {
   isStale: boolean;
   /** How many proofs before this one failed. */
   failedBefore: number;
+  /** With it, the card shows what is under way and can ask for more. */
+  state?: RunState;
 }
 
 /** The latest proof, beside the decision that rests on it. */
-export function ProofCard({ proof, isStale, failedBefore }: ProofCardProps): ReactNode {
+export function ProofCard({ proof, isStale, failedBefore, state }: ProofCardProps): ReactNode {
   const { icon: Icon } = VERDICTS[proof.verdict];
   return (
     <section aria-label="Proof" className="card mt-4 flex flex-col gap-2.5 border-edge p-3">
@@ -84,10 +74,20 @@ export function ProofCard({ proof, isStale, failedBefore }: ProofCardProps): Rea
         {isStale && <Badge tone="waiting">Out of date</Badge>}
         <span className="ml-auto text-xs text-faint">{proof.checks.length > 0 && tally(proof.checks)}</span>
       </div>
-      {isStale && (
-        <p className="text-waiting">This proof no longer covers the present change. It runs again before delivery.</p>
+      {state && isProvingAgain(state) ? (
+        <p role="status" className="flex items-center gap-2 text-running">
+          <Spinner />
+          Proving again after your edit
+        </p>
+      ) : (
+        isStale && (
+          <p className="text-waiting">This proof no longer covers the present change. It runs again before delivery.</p>
+        )
       )}
-      <Evidence proof={proof} />
+      <Evidence proof={proof}>
+        {!isStale && <HunkSummary proof={proof} state={state} />}
+        <TestsAndClaims proof={proof} />
+      </Evidence>
       {failedBefore > 0 && (
         <p className="flex items-center gap-1.5 text-xs text-muted">
           <ShieldX className="text-bad" />
