@@ -2,7 +2,7 @@ import { git, temporaryRepository } from "@proofloop/engine/testing/folders.ts";
 import { expect, test } from "vitest";
 import { bash, call, calls, edit, heardIn, submitWork, write } from "../support/agents.ts";
 import { gate, useStage } from "../support/stage.ts";
-import { FIX, SUM } from "../support/sum.ts";
+import { FIX, NEW_TEST, SUM } from "../support/sum.ts";
 import { NARROW, WAIT_MS } from "./chromium.ts";
 import { audit, button, diff, expectText, field, region } from "./page.ts";
 import { useBrowser } from "./visit.ts";
@@ -233,4 +233,22 @@ test("each kind of file is shown in its own way, among hundreds", async () => {
   await button(page, "Undo the drop of src/core/math/alike.js").click();
   await expectText(view, "alike.js → src/core/math/alike.js");
   await expectText(diff(page), "alike13 = 133;");
+});
+
+test("the gutter tells a hunk that a test defends from one that none notices", async () => {
+  const spare = numbered(6, "spare");
+  const { id } = await stage.play(
+    { executor: [calls(FIX, edit("sum.js", "= 6;", "= 60;"), NEW_TEST), submitWork()] },
+    { repo: temporaryRepository({ ...SUM, "sum.js": SUM["sum.js"] + spare }), review: true, hunk_seconds: 60 },
+  );
+  const page = await visit(stage.product, `/tasks/${id}?file=sum.js`);
+  await expectText(bar(page, "1 of 2"), /Defended by .*adds/);
+  await expectText(bar(page, "2 of 2"), "No test notices");
+  await files(page).getByRole("img", { name: "1 undefended hunk" }).waitFor();
+  const lineStyle = (outcome) =>
+    page.locator(`.review-trial-${outcome}`).evaluate((mark) => getComputedStyle(mark).borderLeftStyle);
+  expect([await lineStyle("defended"), await lineStyle("unnoticed")]).toEqual(["solid", "dashed"]);
+  await press(page, "w");
+  await expectText(page.getByRole("list", { name: "Tests that failed without it" }), "adds");
+  await audit(page, "review-trials");
 });

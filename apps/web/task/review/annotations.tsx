@@ -19,7 +19,7 @@ const ROOM_PX = 160;
 const leftAt = new WeakMap<Comparison, number>();
 
 function stripe({ trial }: ReviewedHunk, start: number, lines: number): LineMark[] {
-  if (!trial || trial === "waiting" || lines === 0) return [];
+  if (!trial || trial === "waiting" || trial.cosmetic || lines === 0) return [];
   return [{ start, end: start + lines - 1, look: { marginClassName: `review-trial review-trial-${trial.outcome}` } }];
 }
 

@@ -23,8 +23,8 @@ export function FileNotes({ review, showsText }: { review: FileReview; showsText
     ({ path, blob }) => path === entry.path && !(showsText && blob),
   );
   const found = findings.filter(({ line = 0 }) => !showsText || line < 1);
-  // The engine tries a rename as a file added and a file removed.
-  const tried = showsText && entry.from === undefined ? [] : trials;
+  // The engine tries a rename as a file added and a file removed, and a new mode apart from the lines.
+  const tried = showsText && entry.from === undefined ? trials.filter(({ whole }) => whole === "mode") : trials;
   if (mine.length + found.length + tried.length === 0) return null;
   return (
     <div className="max-h-2/5 shrink-0 space-y-1.5 overflow-y-auto border-b p-1.5">

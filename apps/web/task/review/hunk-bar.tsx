@@ -13,7 +13,7 @@ interface HunkBarProps {
   total: number;
   isCurrent: boolean;
   isKept: boolean;
-  /** "waiting" while trials go on and this hunk has had none. */
+  /** "waiting" while trials go on and this hunk's is still to come. */
   trial: HunkTrial | "waiting" | null;
   isExplained: boolean;
   canDrop: boolean;

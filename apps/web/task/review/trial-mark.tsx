@@ -1,5 +1,5 @@
 import type { HunkTrial } from "@proofloop/engine/protocol";
-import { ChevronRight, CircleDashed, Dices, Hammer, ShieldAlert, ShieldCheck } from "lucide-react";
+import { ChevronRight, CircleDashed, Dices, Hammer, Pilcrow, ShieldAlert, ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { Output } from "../../ui/disclosure.tsx";
 import { Sentence } from "../../ui/sentence.tsx";
@@ -11,6 +11,7 @@ const OUTCOMES = {
   flaky: { label: "Flaky", Icon: Dices, tone: "text-waiting" },
   not_tried: { label: "Not tried", Icon: CircleDashed, tone: "text-faint" },
 } satisfies Record<HunkTrial["outcome"], unknown>;
+const COSMETIC = { label: "Needs no test", Icon: Pilcrow, tone: "text-faint" };
 
 export function TrialMark({
   trial,
@@ -21,7 +22,7 @@ export function TrialMark({
   isOpen: boolean;
   onToggle(): void;
 }): ReactNode {
-  const { label, Icon, tone } = OUTCOMES[trial.outcome];
+  const { label, Icon, tone } = trial.cosmetic ? COSMETIC : OUTCOMES[trial.outcome];
   const [test, ...others] = trial.outcome === "defended" ? trial.tests : [];
   return (
     <button
@@ -33,8 +34,9 @@ export function TrialMark({
     >
       <Icon className={tone} />
       <span className="truncate text-faint">
+        {trial.whole === "mode" && "The new mode: "}
         <span className={`font-medium ${tone}`}>{label}</span>
-        {test !== undefined && ` by ${test}${others.length > 0 ? " and others" : ""}`}
+        {test !== undefined && ` by “${test}”${others.length > 0 ? " and others" : ""}`}
       </span>
       <ChevronRight className={`size-3! text-faint ${isOpen ? "rotate-90" : ""}`} />
     </button>

@@ -1,4 +1,4 @@
-import type { Hunk, HunkTrial } from "@proofloop/engine/protocol";
+import { awaitsTrial, type Hunk, type HunkTrial } from "@proofloop/engine/protocol";
 import { useMemo } from "react";
 import type { FileReview, ShownChange } from "./file-review.ts";
 import { alignHunks, hunkKeys, textWithoutHunk } from "./lines.ts";
@@ -27,7 +27,9 @@ export function useHunks(review: FileReview, surface: Surface, shown: ShownChang
   // The engine counts hunks against the base. Those of a rename, or since the last look, are others.
   const isEngines = isLatest && entry.from === undefined && before?.blob === entry.before?.blob;
   const canRewrite = isLatest && before?.readOnly === null && after?.readOnly === null;
-  const trialAt = new Map(trials.map((trial) => [trial.index, trial]));
+  const trialAt = new Map(
+    trials.map((trial) => [trial.index, isTrying && awaitsTrial(trial) ? "waiting" : trial] as const),
+  );
 
   return hunks.map((hunk, place) => {
     const key = keys[place] ?? "";
@@ -38,7 +40,7 @@ export function useHunks(review: FileReview, surface: Surface, shown: ShownChang
       ...(drawn[place] ?? hunk),
       key,
       isKept: (isViewed && isLatest) || kept.has(key),
-      trial: isEngines ? (trialAt.get(place) ?? (isTrying ? "waiting" : null)) : null,
+      trial: isEngines ? (trialAt.get(place) ?? null) : null,
       canDrop,
       setKept(isKept) {
         if (isLatest && (!isKept || isLastOpen())) setViewed(taskId, [entry], isKept);
