@@ -95,6 +95,7 @@ export function Transcript({ view }: { view: RunView }): ReactNode {
               proof={state.proof}
               isStale={isStale(state.proof, state)}
               failedBefore={failedBefore(transcript)}
+              state={state}
             />
           )}
         </div>
