@@ -1,8 +1,15 @@
 import { cpus } from "node:os";
 import { hasTeamParts, TEAM_PARTS } from "@proofloop/engine/testing/services.ts";
+import { chromiumPath } from "../browser/chromium.ts";
 
-const [only] = process.argv.slice(2);
+const PARTS: Record<string, () => unknown> = {
+  engine: () => import("./engine.ts"),
+  ide: () => (chromiumPath ? import("./ide.ts") : console.log("\nThe IDE's figures need Chromium.")),
+  team: () => (hasTeamParts ? import("./team.ts") : console.log(`\nThe team's figures need ${TEAM_PARTS}.`)),
+};
+
+const named = process.argv.slice(2);
+const stranger = named.find((name) => !Object.hasOwn(PARTS, name));
+if (stranger) throw new Error(`There is no benchmark "${stranger}". Name any of: ${Object.keys(PARTS).join(", ")}.`);
 console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}`);
-if (only !== "team") await import("./engine.ts");
-if (only !== "engine")
-  await (hasTeamParts ? import("./team.ts") : console.log(`\nThe team's figures need ${TEAM_PARTS}.`));
+for (const name of named.length > 0 ? named : Object.keys(PARTS)) await PARTS[name]?.();
