@@ -55,3 +55,18 @@ test("a long list is cut in its longest file, and says by how much", async () =>
   expect(candidates).toHaveLength(MAX_HUNKS);
   expect(candidates.at(-1)?.subject).toMatchObject({ path: "z.js", unlisted: 51 });
 });
+
+test("tests inside a file of code stay when its hunk goes, and hide no code below them", async () => {
+  const tests =
+    "#[cfg(test)]\nmod tests {\n    #[test]\n    fn two() {\n        assert_eq!(super::two(), 2);\n    }\n}\n";
+  const early = (value: number) => `#[cfg(test)]\nmod tests;\n\nfn a() -> u8 { ${value} }\n`;
+  const candidates = await candidatesOf(
+    { "src/a.rs": early(1), "src/b.rs": "fn one() {}\n", "src/c.rs": "fn two() {}\n" },
+    {
+      "src/a.rs": early(2),
+      "src/b.rs": `fn one() {}\nfn two() -> u8 { 2 }\n${tests}`,
+      "src/c.rs": `fn two() {}\n\n${tests}`,
+    },
+  );
+  expect(candidates.map(({ reverted }) => String(reverted()?.bytes))).toEqual([early(1), `fn one() {}\n${tests}`]);
+});

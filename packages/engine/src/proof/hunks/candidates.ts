@@ -1,9 +1,10 @@
 import type { Project } from "../../ports/workspace.ts";
 import type { Checkpoint, FileChange, FileMode, HunkTrial } from "../../protocol/index.ts";
-import { linesIn, splitHunks, withoutHunk } from "../../workspace/hunks.ts";
+import { linesIn, splitHunks } from "../../workspace/hunks.ts";
 import { splitChange } from "../split.ts";
 import { differCosmetically } from "./cosmetic.ts";
-import { firstInlineTestLine, isSourcePath, saysItIsGenerated } from "./source.ts";
+import { inlineTestLines } from "./inline-tests.ts";
+import { isSourcePath, saysItIsGenerated } from "./source.ts";
 
 /** Every trial goes into the task's summary. */
 export const MAX_HUNKS = 100;
@@ -20,6 +21,16 @@ export interface Candidate {
 
 export const NO_LINES = { oldStart: 1, oldLines: 0, newStart: 1, newLines: 0 };
 
+type Line = { text: string; isTest?: boolean };
+
+function sideOf(path: string, bytes: Buffer): Line[] {
+  const lines = linesIn(bytes);
+  const marks = inlineTestLines(path, lines);
+  return lines.map((text, place) => ({ text, isTest: marks[place] }));
+}
+
+const span = (lines: Line[], start: number, count: number): Line[] => lines.slice(start - 1, start - 1 + count);
+
 function candidatesIn({ path, binary }: FileChange, old: FileState, kept: FileState): Candidate[] {
   if (!old || !kept || binary || old.mode === "120000" || kept.mode === "120000") {
     const lines = (file: FileState): number => (file && !binary ? linesIn(file.bytes).length : 0);
@@ -28,19 +39,25 @@ function candidatesIn({ path, binary }: FileChange, old: FileState, kept: FileSt
     return [{ subject: { path, index: 0, hunk, whole }, kept, reverted: () => old }];
   }
   const hunks = splitHunks(old.bytes, kept.bytes);
-  const testsStart = firstInlineTestLine(path, kept.bytes.toString("latin1"));
-  const ofLines = hunks.map((hunk, index) => ({
-    subject: { path, index, hunk },
-    kept,
-    reverted: () => ({ ...kept, bytes: withoutHunk(old.bytes, kept.bytes, hunk) }),
-  }));
+  const [was, is] = [sideOf(path, old.bytes), sideOf(path, kept.bytes)];
+  const inCode = hunks.flatMap((hunk, index) => {
+    const [removed, added] = [span(was, hunk.oldStart, hunk.oldLines), span(is, hunk.newStart, hunk.newLines)];
+    const changed = [...removed, ...added];
+    if (changed.some(({ isTest }) => isTest) && changed.every(({ isTest, text }) => isTest || !text.trim())) return [];
+    // The tests stay, or a hunk that brings both code and its test would pass without either.
+    const [code, tests] = [removed.filter(({ isTest }) => !isTest), added.filter(({ isTest }) => isTest)];
+    const reverted = (): FileState => {
+      const instead = added[0]?.isTest ? [tests, code] : [code, tests];
+      const lines = [is.slice(0, hunk.newStart - 1), ...instead, is.slice(hunk.newStart - 1 + hunk.newLines)].flat();
+      return { ...kept, bytes: Buffer.from(lines.map(({ text }) => text).join(""), "latin1") };
+    };
+    return { subject: { path, index, hunk }, kept, reverted };
+  });
   const ofMode: Candidate = {
     subject: { path, index: hunks.length, hunk: NO_LINES, whole: "mode" },
     kept,
     reverted: () => ({ ...kept, mode: old.mode }),
   };
-  // Lines removed just above the tests start at the same line as they do.
-  const inCode = ofLines.filter(({ subject: { hunk } }) => hunk.newStart < testsStart + (hunk.newLines === 0 ? 1 : 0));
   return old.mode === kept.mode ? inCode : [...inCode, ofMode];
 }
 

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { isManifest } from "../manifests.ts";
-import { belongsToTests, inlineTests } from "../paths.ts";
+import { belongsToTests } from "../paths.ts";
 
 const DEPENDENCIES =
   /^(.+\.lockb?|.+-lock\.(json|yaml)|npm-shrinkwrap\.json|go\.(mod|sum)|requirements[\w.-]*\.txt|Pipfile|Gemfile)$/;
@@ -19,10 +19,4 @@ export function isSourcePath(path: string): boolean {
 
 export function saysItIsGenerated(bytes: Buffer): boolean {
   return GENERATED_MARK.test(bytes.toString("latin1", 0, 500));
-}
-
-/** The line from which a file of code holds only its own tests. Doctests lie in comments, and so are cosmetic. */
-export function firstInlineTestLine(path: string, text: string): number {
-  const tests = /\.(rs|[cm]?[jt]sx?)$/.test(path) ? inlineTests(path, text) : "";
-  return tests ? text.slice(0, -tests.length).trimEnd().split("\n").length + 1 : Number.POSITIVE_INFINITY;
 }
