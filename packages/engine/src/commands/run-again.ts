@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { required } from "../core/state.ts";
 import { type ModelWish, modelName, type Task, type User } from "../protocol/index.ts";
 import { TOUR_MODEL } from "../tour/scripted-model.ts";
 import { nextModel } from "./answer.ts";
@@ -18,8 +17,7 @@ export async function runAgain(
   requireTrust(user, "builder", "start work");
   if (state.fork?.isUnderWay) {
     // Its instruction speaks of the files that it began with.
-    const forked = (await store.runs.read(id, 0)).events.find(({ type }) => type === "run_forked");
-    return forkTask(installation, user, { id, fork: { ...wish, seq: required(forked, "fork").seq } });
+    return forkTask(installation, user, { id, fork: { ...wish, seq: state.fork.seq } });
   }
   // A task that came with its own key hands it on. If that is lost, the new one waits for it, and takes no other.
   const model = await nextModel(installation, state, wish);

@@ -1,14 +1,14 @@
 import { reviewEvents } from "../core/answers.ts";
 import { type RunState, required } from "../core/state.ts";
 import { statusOf } from "../core/task-view.ts";
-import type { Merge, Movement } from "../ports/workspace.ts";
+import type { BaseTree, Merge, Movement } from "../ports/workspace.ts";
 import { resolveSettings } from "../proof/index.ts";
 import {
   type BaseUpdate,
   type BaseUpdateRequest,
+  type Checkpoint,
   type EventBody,
   isProblem,
-  type MergeConflict,
   type Prepared,
   Problem,
   sameVersion,
@@ -25,6 +25,8 @@ const TOLD_DIFF_CHARACTERS = 8000;
 
 interface Move extends Merge {
   prepared: Prepared;
+  /** The task's side of the merge. */
+  carried: Checkpoint;
   /** What the base has changed, as far as agents may know of it. */
   paths: string[];
 }
@@ -44,6 +46,18 @@ export async function movementOf({ repositoriesOf, store }: Installation, state:
   });
 }
 
+/** Where the new base has taken in a delivery, only what came after counts as the task's, an undoing included. */
+function changeToCarry({ files, deliveredFiles }: RunState, base: BaseTree, { hasDelivery }: Movement): Checkpoint {
+  const carried = new Map(files);
+  for (const [path, delivered] of deliveredFiles) {
+    // A squashed merge leaves no trace in the history, but it does in the file.
+    if (!hasDelivery && !sameVersion(base.files.get(path), delivered.after)) continue;
+    const now = files.get(path) ?? { ...delivered, after: delivered.before };
+    carried.set(path, { ...now, before: delivered.after });
+  }
+  return carried;
+}
+
 async function planMove(installation: Installation, state: RunState): Promise<Move | null> {
   const movement = await movementOf(installation, state);
   if (!movement) return null;
@@ -52,9 +66,11 @@ async function planMove(installation: Installation, state: RunState): Promise<Mo
   const { open } = await installation.repositoriesOf(state.owner, installation.store.blobsOf(state.id));
   const project = await open({ ...old.base, commit: movement.commit }, (tree) => resolveSettings(tree, state.options));
   try {
+    const carried = changeToCarry(state, project, movement);
     const notices = [...old.notices.filter((notice) => !outdated.includes(notice)), ...(await project.missingParts())];
     return {
-      ...(await project.merge(state.files)),
+      ...(await project.merge(carried)),
+      carried,
       prepared: { ...old, base: project.base, settings: project.settings, notices },
       paths: movement.paths.filter((path) => !project.isDenied(path)),
     };
@@ -80,14 +96,14 @@ async function moveEvents({ store }: Installation, { id, files }: RunState, move
 /** Asks the agent to resolve the conflicts, and shows it what the task had where that could not be kept. */
 async function conflictMessage(
   { note, store }: Installation,
-  { id, files }: RunState,
-  conflicts: MergeConflict[],
+  { id }: RunState,
+  { conflicts, carried }: Move,
 ): Promise<EventBody> {
   const blobs = store.blobsOf(id);
   let lost = "";
   for (const { path, kind } of conflicts) {
     if (kind === "lines" || kind === "denied" || lost.length > TOLD_DIFF_CHARACTERS) continue;
-    const { before, after } = required(files.get(path), "change");
+    const { before, after } = required(carried.get(path), "change");
     lost += describeChange(path, await contentOf(before, blobs), await contentOf(after, blobs)).diff;
   }
   const text = note("resolve_conflicts", {
@@ -126,7 +142,7 @@ export async function updateBase(
     const conflicts = move?.conflicts ?? [];
     const withConflicts = onConflict === "stop" ? "stopped" : "resolving";
     result = { outcome: conflicts.length > 0 ? withConflicts : move ? "updated" : "up_to_date", conflicts };
-    if (result.outcome === "resolving") return [...events, await conflictMessage(installation, state, conflicts)];
+    if (move && result.outcome === "resolving") return [...events, await conflictMessage(installation, state, move)];
     if (result.outcome !== "updated") return [];
     // A complete task would otherwise stand with a proof that covers nothing.
     return state.ended === "complete" ? [...events, ...reviewEvents(state)] : events;

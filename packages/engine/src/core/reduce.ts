@@ -78,7 +78,13 @@ function complete(state: RunState): RunState {
 function recordDelivery(state: RunState, { branch, commit }: EventOf<"branch_delivered">): RunState {
   // A merged pull request takes no more commits.
   const isOutgrown = state.pullRequest?.merged && commit !== state.deliveredCommit;
-  return { ...state, branch, deliveredCommit: commit, pullRequest: isOutgrown ? null : state.pullRequest };
+  return {
+    ...state,
+    branch,
+    deliveredCommit: commit,
+    deliveredFiles: state.files,
+    pullRequest: isOutgrown ? null : state.pullRequest,
+  };
 }
 
 function recordMerge(state: RunState, { number }: EventOf<"pull_request_merged">): RunState {
@@ -99,7 +105,7 @@ function apply(state: RunState, event: RunEvent): RunState {
     case "project_prepared":
       return { ...state, prepared: event.prepared };
     case "run_forked":
-      return { ...state, fork: { from: event.from, isUnderWay: event.isUnderWay }, plan: event.plan };
+      return { ...state, fork: { from: event.from, isUnderWay: event.isUnderWay, seq: event.seq }, plan: event.plan };
     case "base_updated":
       return updateBase(state, event);
     case "sandbox_changed":

@@ -101,7 +101,7 @@ export interface RunState {
   belonging: Belonging;
   /** Those that came with the task's text. */
   images: Image[];
-  fork: Pick<EventOf<"run_forked">, "from" | "isUnderWay"> | null;
+  fork: Pick<EventOf<"run_forked">, "from" | "isUnderWay" | "seq"> | null;
 
   prepared: Prepared | null;
   baseline: ProofRun | null;
@@ -146,6 +146,8 @@ export interface RunState {
   completedCheckpoint: string | null;
   branch: string | null;
   deliveredCommit: string | null;
+  /** What that commit holds, for as long as the base is the same. */
+  deliveredFiles: Checkpoint;
   pullRequest: PullRequest | null;
   /** The latest result and error, which stay when the run goes on. */
   result: Result | null;
@@ -207,6 +209,7 @@ export function startState({
     completedCheckpoint: null,
     branch: null,
     deliveredCommit: null,
+    deliveredFiles: new Map(),
     pullRequest: null,
     result: null,
     error: null,

@@ -45,6 +45,7 @@ async function mergeContents(
 
 async function mergeFile({ path, before, after }: FileChange, base: Content | null, parts: Parts): Promise<Merged> {
   const { files, blobs } = parts;
+  if (sameVersion(before, after)) return { next: base };
   if (after ? files.refusal(path) : files.isDenied(path)) return { next: base, conflict: "denied" };
   if (sameVersion(base?.version, after)) return { next: base };
   const task = await contentOf(after, blobs);
