@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { uniqueSleep } from "@proofloop/engine/testing/sandboxes.ts";
 import { Redis } from "ioredis";
 import { expect, onTestFinished, test } from "vitest";
-import { bash, calls, heardIn, submitVerdict, submitWork } from "./support/agents.ts";
+import { bash, calls, heardIn, KEY, submitVerdict, submitWork } from "./support/agents.ts";
 import { bearer, connectShells } from "./support/shells.ts";
 import { gate, useStage } from "./support/stage.ts";
 import { FIX_WITH_TEST } from "./support/sum.ts";
@@ -58,6 +58,33 @@ test("a shell shares the agent's sandbox, and what the person changes there is t
   await client.hears({ type: "ended", shell: "a", reason: expect.stringContaining("The task ended") });
   await expect.poll(alive).toBe(0);
   await expect.poll(() => patchOf(play.id)).toContain("+last");
+});
+
+test("a save beside the agent's command is kept, a key is not, and a restless file lets the proof end", async () => {
+  const { product } = stage;
+  const thinking = gate();
+  const check = "touch ~/on; until [ -e ~/go ] || [ ! -e ~/wait ]; do sleep 0.05; done";
+  const { id, requests } = await stage.play(
+    { executor: [() => thinking.opened.then(() => calls(bash(check))), submitWork()] },
+    { ...QUICK, review: true },
+  );
+  await expect.poll(() => requests("executor").length).toBe(1);
+  const client = await connectShells(product.url, id);
+  await client.open("a");
+  client.type("a", `touch ~/wait; echo first > mine.txt; echo ${KEY} > key.txt\r`);
+  await client.hears({ type: "notice", message: expect.stringContaining("key.txt (holds a key)") });
+  thinking.open();
+  client.type("a", "until [ -e ~/on ]; do sleep 0.05; done; echo on-$((1 + 1))\r");
+  await client.shows("a", "on-2");
+  client.type("a", "echo second > mine.txt; touch ~/go\r");
+  await product.settled(id);
+  expect(await patchOf(id)).toContain("+second");
+  expect(await patchOf(id)).not.toContain(KEY);
+
+  client.type("a", "while sleep 0.5; do date +%N | tee -a dev.log; done\r");
+  await client.hears({ type: "notice", message: expect.stringContaining("dev.log keeps changing") });
+  await product.answer(id, "approve");
+  expect((await product.settled(id)).status).toBe("complete");
 });
 
 test("an ended task gets a shell after its setup, with no event, and a flood reaches no page that lags", async () => {

@@ -20,7 +20,7 @@ message: |-
   Where this differs from the task or the plan, it wins. Take it into account in what you hand in with {{ submit_tool }}, even if you have called that before.
 
 edits: |-
-  The person has changed these files themselves: {{ paths | join: ", " }}. The workspace holds their version.
+  The person has changed these files themselves: {{ paths | join: ", " }}. The workspace holds these edits, and whatever has been done since.
   {% for edit in edits %}
   <edit how="{% case edit.way -%}
   {%- when "review" %}dropped or restored while reviewing
@@ -82,6 +82,7 @@ left_out: |-
   - {{ file.path }}: {% case file.reason -%}
   {%- when "ignored" %}git ignores it. If the change needs it, use another path or edit .gitignore.
   {%- when "denied" %}it is on the deny list for secrets.
+  {%- when "holds_a_key" %}it holds one of the person's keys.
   {%- when "file_too_large" %}it is over the size limit for one file.
   {%- when "change_too_large" %}the change as a whole has reached its size limit.
   {%- else %}git can't store that name.

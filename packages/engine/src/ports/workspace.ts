@@ -34,7 +34,10 @@ export interface Snapshot {
   /** What differs from the checkpoint that was passed in. Both sides are in the blob store. */
   updates: FileUpdate[];
   /** Paths that the change can't hold. Each is reported once. */
-  leftOut: { path: string; reason: "denied" | "ignored" | "file_too_large" | "change_too_large" | "bad_name" }[];
+  leftOut: {
+    path: string;
+    reason: "denied" | "ignored" | "file_too_large" | "change_too_large" | "bad_name" | "holds_a_key";
+  }[];
 }
 
 /** Shows a command that the engine runs to the person. */
@@ -49,6 +52,15 @@ export interface SetupOptions {
   watch: WatchCommand;
 }
 
+export interface SnapshotOptions {
+  /** The one path that an agent wrote on purpose, which spares the full scan. */
+  written?: string;
+  /** Files that have appeared stay out of the change from now on. */
+  newFilesAreGenerated?: boolean;
+  /** A file that has gained one of these is left out. */
+  keys?: readonly string[];
+}
+
 /** A copy of the base commit with changes laid over it, in a sandbox of its own. */
 export interface Workspace {
   readonly sandbox: Sandbox;
@@ -57,11 +69,8 @@ export interface Workspace {
    * What it creates or rewrites is no part of the change.
    */
   setUp(options: SetupOptions): Promise<CommandResult | null>;
-  /**
-   * Finds what changed. `written` names the one path that an agent wrote on purpose, and spares the full scan.
-   * With `newFilesAreGenerated`, files that have appeared stay out of the change from now on.
-   */
-  snapshot(checkpoint: Checkpoint, hint?: { written?: string; newFilesAreGenerated?: boolean }): Promise<Snapshot>;
+  /** Finds what changed. */
+  snapshot(checkpoint: Checkpoint, options?: SnapshotOptions): Promise<Snapshot>;
   /** Undoes whatever differs from the checkpoint. Ignored and generated files stay. `paths` limits it to those. */
   restore(checkpoint: Checkpoint, paths?: string[]): Promise<void>;
   /** Ends the sandbox and removes the files. Safe to call twice. */

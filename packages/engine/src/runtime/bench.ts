@@ -1,6 +1,6 @@
 import type { RunState } from "../core/state.ts";
 import type { CommandResult } from "../ports/sandbox.ts";
-import type { SetupOptions, Snapshot, Workspace } from "../ports/workspace.ts";
+import type { SetupOptions, Snapshot, SnapshotOptions, Workspace } from "../ports/workspace.ts";
 import type { Checkpoint } from "../protocol/index.ts";
 import { advance, pathsBetween } from "./checkpoint-events.ts";
 
@@ -15,6 +15,8 @@ export class Bench {
   isSettingUp = false;
   /** Whether a call that was cut off may have changed files, which are then nobody's edit. */
   isSpoiled = false;
+  /** When a person last pressed a key in one of its shells. */
+  typedAt = 0;
   /** Whether a person's shell has been opened in it, after which not every change on disk is an agent's. */
   private hasGuest = false;
   /** What the disk is known to hold. */
@@ -26,7 +28,11 @@ export class Bench {
   private latestSetup: Promise<CommandResult | null> | null = null;
   private turns: Promise<unknown> = Promise.resolve();
 
-  constructor(workspace: Workspace, { files, visit }: RunState) {
+  constructor(
+    workspace: Workspace,
+    { files, visit }: RunState,
+    private readonly keys: () => Promise<string[]>,
+  ) {
     [this.onDisk, this.expected, this.visitId] = [files, files, visit?.id];
     this.workspace = {
       ...workspace,
@@ -59,9 +65,9 @@ export class Bench {
   }
 
   /** What has changed on disk, for the caller to record. Whatever it does not record, the next `follow` undoes. */
-  snapshot(hint?: Parameters<Workspace["snapshot"]>[1]): Promise<Snapshot> {
+  snapshot(hint?: SnapshotOptions): Promise<Snapshot> {
     return this.inTurn(async () => {
-      const snapshot = await this.workspace.snapshot(this.onDisk, hint);
+      const snapshot = await this.look(hint);
       this.onDisk = advance(this.onDisk, snapshot.updates);
       this.expected = advance(this.expected, snapshot.updates);
       return snapshot;
@@ -72,7 +78,7 @@ export class Bench {
   passOverScratch(): Promise<void> {
     return this.inTurn(async () => {
       this.hasUnseenScratch = !this.hasGuest;
-      if (this.hasGuest) this.onDisk = advance(this.onDisk, (await this.workspace.snapshot(this.onDisk)).updates);
+      if (this.hasGuest) this.onDisk = advance(this.onDisk, (await this.look()).updates);
     });
   }
 
@@ -84,6 +90,10 @@ export class Bench {
 
   spoil(): void {
     this.isSpoiled = true;
+  }
+
+  private async look(hint?: SnapshotOptions): Promise<Snapshot> {
+    return this.workspace.snapshot(this.onDisk, { ...hint, keys: await this.keys() });
   }
 
   private async put(files: Checkpoint, paths: string[]): Promise<void> {

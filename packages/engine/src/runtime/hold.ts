@@ -3,7 +3,7 @@ import { failure } from "../core/failure.ts";
 import type { RunState } from "../core/state.ts";
 import type { Lease } from "../ports/store.ts";
 import type { Blobs } from "../ports/workspace.ts";
-import { type EventBody, isOutage, isProblem, isTaskProblemCode, messageOf } from "../protocol/index.ts";
+import { type EventBody, isOutage, isProblem, isTaskProblemCode, messageOf, Problem } from "../protocol/index.ts";
 import { createBell } from "../support/bell.ts";
 import type { Parts } from "./parts.ts";
 import { perform } from "./perform.ts";
@@ -62,6 +62,7 @@ export class Hold {
     this.blobs = { put: (bytes) => this.vital(put(bytes)), get: (id) => this.vital(get(id)) };
     this.resources = createResources(() => parts.repositoriesOf(state.owner, this.blobs), {
       signal: this.over.signal,
+      keys: () => this.vital(parts.keychain.keysOf(this.state)),
       onSandbox: async (sandbox) => {
         if (sandbox !== this.state.prepared?.sandbox)
           await this.append(() => [{ type: "sandbox_changed", sandbox }], this.over.signal);
@@ -107,7 +108,7 @@ export class Hold {
       if (this.newestSeq > this.state.seq) await this.catchUp();
     });
     if (this.over.signal.aborted) return;
-    if (!this.isToolRunning()) await this.guest.keepFilesInStep({ isWorkDue: this.due().length > 0 });
+    if (!this.isToolRunning()) await this.attendToGuest();
     const due = this.due();
     if (due.length > 0 && !this.hasBegun) {
       this.hasBegun = true;
@@ -119,6 +120,12 @@ export class Hold {
     this.control.setResting(this.lease.runId, isResting);
     if (this.running.size > 0 || isResting || this.shouldLinger()) return this.bell.wait(TICK_MS);
     await this.letGo(isDraining);
+  }
+
+  private async attendToGuest(): Promise<void> {
+    if (!this.guest.isUnwatched) return this.guest.keepFilesInStep({ isWorkDue: this.due().length > 0 });
+    await this.guest.leave("unwatched", { mayRecord: true });
+    this.guest = this.expectGuest();
   }
 
   private async letGo(isDraining: boolean): Promise<void> {
@@ -147,7 +154,12 @@ export class Hold {
       places: this.control.places,
       isExpected: Boolean(this.lease.isVisit),
       state: () => this.state,
-      append: (eventsFor) => this.append(eventsFor, this.lost.signal),
+      // What was found on the old base would undo the new one's changes to the same files.
+      append: (eventsFor) =>
+        this.append((now) => {
+          if (this.farewell === "rebuilt") throw new Problem("conflict", "The task's base or settings have changed.");
+          return eventsFor(now);
+        }, this.lost.signal),
       isToolRunning: () => this.isToolRunning(),
       ring: () => this.bell.ring(),
     });

@@ -4,6 +4,8 @@ import type { CommandSource, EventBody } from "../protocol/index.ts";
 
 /** Streamed pieces wait this long for company, so that a chatty stream makes few events. */
 const COALESCE_MS = 80;
+/** A person is waiting for the first words of a reply. */
+const FIRST_WORDS_MS = 10;
 
 /** Events that depend on the run as it is when they land. It is asked again if the log has moved. */
 export type EventsFor = (state: RunState) => EventBody[];
@@ -32,6 +34,7 @@ function joined(last: EventBody | undefined, next: EventBody): EventBody | null 
 export function createRecorder(append: (eventsFor: EventsFor) => Promise<void>, currentSeq: () => number): Recorder {
   let waiting: EventBody[] = [];
   let timer: NodeJS.Timeout | undefined;
+  let hasSpoken = false;
 
   function takeWaiting(): EventBody[] {
     clearTimeout(timer);
@@ -46,12 +49,12 @@ export function createRecorder(append: (eventsFor: EventsFor) => Promise<void>, 
     if (all.length > 0) await append(() => all);
   }
 
-  function stream(body: EventBody): void {
+  function stream(body: EventBody, waitMs = COALESCE_MS): void {
     const merged = joined(waiting.at(-1), body);
     if (merged) waiting.pop();
     waiting.push(merged ?? body);
     // Whatever makes this append fail makes the effect's own next one fail too, and that one is awaited.
-    timer ??= setTimeout(() => commit().catch(() => {}), COALESCE_MS);
+    timer ??= setTimeout(() => commit().catch(() => {}), waitMs);
   }
 
   return {
@@ -60,7 +63,10 @@ export function createRecorder(append: (eventsFor: EventsFor) => Promise<void>, 
       const earlier = takeWaiting();
       return append((state) => [...earlier, ...eventsFor(state)]);
     },
-    streamText: (text) => stream({ type: "text_streamed", text }),
+    streamText(text) {
+      stream({ type: "text_streamed", text }, hasSpoken ? COALESCE_MS : FIRST_WORDS_MS);
+      hasSpoken = true;
+    },
     dropText() {
       waiting = waiting.filter(({ type }) => type !== "text_streamed");
     },

@@ -21,6 +21,8 @@ export interface Resources {
 
 interface Lifetime {
   signal: AbortSignal;
+  /** Those that no file may gain. */
+  keys(): Promise<string[]>;
   /** Hears what each workspace really runs in, before any command does. A restart or a failed pull can change that. */
   onSandbox(kind: SandboxKind): Promise<void>;
 }
@@ -52,7 +54,7 @@ export function createResources(repositories: () => Promise<Repositories>, lifet
   async function createBench(state: RunState): Promise<Bench> {
     const overlay = new Map([...state.files].map(([path, { after }]) => [path, after]));
     const workspace = await (await project(state)).openWorkspace(overlay, lifetime.signal);
-    return new Bench(workspace, state);
+    return new Bench(workspace, state, lifetime.keys);
   }
 
   function benchAsItIs(state: RunState): Promise<Bench> {

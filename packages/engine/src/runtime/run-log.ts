@@ -84,7 +84,9 @@ export function createRunLog({ runs, queue, keychain, meter }: LogParts): RunLog
     async create(starts, batch) {
       const made = [];
       for (const { event, inherited = [], ...placement } of starts) {
-        const settled = settle(null, [withoutKeys(event, await keychain.keysOf(event)), ...inherited], Date.now());
+        const keys = await keychain.keysOf(event);
+        const bodies = [event, ...inherited].map((body) => withoutKeys(body, keys));
+        const settled = settle(null, bodies, Date.now());
         const row = { ...placement, ...toAppend(null, settled), summary: taskOf(settled.state) };
         made.push({ ...settled, row: { ...row, afterId: event.belonging.afterId } });
       }

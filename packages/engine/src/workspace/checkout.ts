@@ -14,6 +14,8 @@ export const ALWAYS_PASSED_OVER = [
   ...["node_modules", ".pnpm-store", "**/.yarn/install-state.gz", ".eslintcache", ".nyc_output", ".DS_Store"],
   ...["__pycache__", "*.pyc", "*.egg-info", ".venv", ".tox", ".nox", ".coverage", ".hypothesis"],
   ...[".pytest_cache", ".mypy_cache", ".ruff_cache"],
+  // What vim, nano and Emacs keep beside an open file. Merely reading one must not change the task's files.
+  ...[".*.sw[m-px]", ".#*", "\\#*#"],
 ];
 
 /** Writes the given paths of the base, and a throwaway .git, into a folder that nothing else has touched yet. */

@@ -17,7 +17,7 @@ interface GitOptions {
 export interface Git {
   bytes(args: string[], options?: GitOptions): Promise<Buffer>;
   text(args: string[], options?: GitOptions): Promise<string>;
-  start(args: string[]): ChildProcessWithoutNullStreams;
+  start(args: string[], env?: GitOptions["env"]): ChildProcessWithoutNullStreams;
 }
 export type GitIn = (folder: string, env?: Record<string, string>) => Git;
 

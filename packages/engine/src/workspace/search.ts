@@ -29,13 +29,15 @@ async function grep(
   pathOf: (name: string) => string | null,
 ): Promise<TextMatches> {
   const flags = ["-I", "-n", "--column", isPattern ? "-P" : "-F", ...(matchesCase ? [] : ["-i"])];
-  const child = git.start(["grep", ...flags, "-e", pattern, where]);
+  // Only in such a locale does É match é.
+  const child = git.start(["grep", ...flags, "-e", pattern, where], { LC_ALL: "C.UTF-8" });
   const [errors, exit] = [text(child.stderr), once(child, "close")];
   const timer = setTimeout(() => child.kill(), SECONDS * 1000);
   const matches: Match[] = [];
   for await (const row of createInterface({ input: child.stdout })) {
-    const [, name = "", line, column, rest = ""] = /^(.+?):(\d+):(\d+):(.*)$/s.exec(row) ?? [];
-    const path = pathOf(name);
+    // What follows a lone CR in a line comes as a row of its own, with no name.
+    const [, name, line, column, rest = ""] = /^(.+?):(\d+):(\d+):(.*)$/s.exec(row) ?? [];
+    const path = name === undefined ? null : pathOf(name);
     if (path === null) continue;
     matches.push({ path, line: Number(line), text: around(rest, Number(column)) });
     if (matches.length > MOST_MATCHES) break;
@@ -45,6 +47,7 @@ async function grep(
   const [code] = await exit.finally(() => clearTimeout(timer));
   if (code === 128) {
     const cause = (await errors).trim().split(": ").at(-1);
+    if (!isPattern) throw new Problem("repository_error", `Git could not search (${cause}). Try again.`);
     throw new Problem(
       "invalid_input",
       `That is no regular expression (${cause}). Correct it, or search for plain text.`,

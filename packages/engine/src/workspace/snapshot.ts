@@ -1,3 +1,4 @@
+import { gainsKey } from "../keys/redaction.ts";
 import type { Sandbox, ScannedFile } from "../ports/sandbox.ts";
 import type { Blobs, FileLimits, Overlay, Snapshot } from "../ports/workspace.ts";
 import { type Checkpoint, type FileVersion, sameVersion } from "../protocol/index.ts";
@@ -8,6 +9,7 @@ import { type Content, describeChange } from "./patch.ts";
 import { nameOf } from "./paths.ts";
 
 type LeftOut = Snapshot["leftOut"][number];
+type Secrets = { keys: readonly string[] };
 
 export interface SnapshotParts {
   sandbox: Sandbox;
@@ -31,7 +33,7 @@ export function differences(checkpoint: Checkpoint, { disk, base }: SnapshotPart
 }
 
 /** Reads and stores what differs from the checkpoint. A path that is left out keeps the version that it has there. */
-export async function takeSnapshot(checkpoint: Checkpoint, parts: SnapshotParts): Promise<Snapshot> {
+export async function takeSnapshot(checkpoint: Checkpoint, parts: SnapshotParts & Secrets): Promise<Snapshot> {
   const { base, limits } = parts;
   const snapshot: Snapshot = { updates: [], leftOut: [] };
   const used = { files: checkpoint.size, bytes: 0 };
@@ -71,7 +73,7 @@ export async function takeSnapshot(checkpoint: Checkpoint, parts: SnapshotParts)
 async function capture(
   { path, version, size }: ScannedFile,
   room: { files: number; bytes: number },
-  { sandbox, base, overlay, blobs, limits }: SnapshotParts,
+  { sandbox, base, overlay, blobs, limits, keys }: SnapshotParts & Secrets,
 ): Promise<Content | null | LeftOut["reason"] | "unsettled"> {
   if (!version) return room.files > 0 ? null : "change_too_large";
   const refusal = base.refusal(path);
@@ -91,6 +93,8 @@ async function capture(
   const { bytes, mode } = read;
   // Git refuses to check out a link of this name.
   if (mode === "120000" && nameOf(path).toLowerCase() === ".gitmodules") return "bad_name";
+  const old = base.files.get(path);
+  if (await gainsKey(bytes, keys, async () => (old ? base.bytesOf(old) : null))) return "holds_a_key";
   return excess(bytes.length) ?? { bytes, version: { blob: await blobs.put(bytes), mode } };
 }
 

@@ -67,11 +67,11 @@ export async function startTracker(given: Omit<SnapshotParts, "disk">): Promise<
 
   return {
     scan,
-    async snapshot(checkpoint, { written, newFilesAreGenerated } = {}) {
+    async snapshot(checkpoint, { written, newFilesAreGenerated, keys = [] } = {}) {
       const isNarrow = written !== undefined && nameOf(written) !== ".gitignore";
       await scan(newFilesAreGenerated ? "check" : "agent", isNarrow ? [written].filter(isSafePath) : undefined);
       if (written !== undefined) disk.claim(written);
-      const { updates, leftOut } = await takeSnapshot(checkpoint, parts);
+      const { updates, leftOut } = await takeSnapshot(checkpoint, { ...parts, keys });
       for (const { path, after } of updates) if (after) told.delete(path);
       if (written !== undefined && !disk.at(written).version) {
         leftOut.unshift({ path: written, reason: base.refusal(written) ?? "ignored" });

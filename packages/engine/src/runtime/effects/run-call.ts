@@ -5,6 +5,7 @@ import type { ToolContext, ToolOutcome } from "../../ports/tools.ts";
 import type { Snapshot } from "../../ports/workspace.ts";
 import { Problem } from "../../protocol/index.ts";
 import { runTool } from "../../tools/index.ts";
+import { collidesWith } from "../../workspace/index.ts";
 import type { Bench } from "../bench.ts";
 import { checkpointEvents } from "../checkpoint-events.ts";
 import type { EffectContext } from "../effect-context.ts";
@@ -49,6 +50,7 @@ async function toolContext(call: Call, context: EffectContext, remarks: string[]
 async function snapshotAfter(
   { touched }: Extract<ToolOutcome, { result: unknown }>,
   { state, resources }: EffectContext,
+  isTypedBeside: boolean,
 ): Promise<Snapshot> {
   // What an agent without the editing tools does in a shell is scratch work, and is undone at the next visit.
   const mayChangeFiles = currentAgent(state).tools.some((tool) => tool === "edit" || tool === "write");
@@ -57,16 +59,20 @@ async function snapshotAfter(
   if (!mayChangeFiles) return bench.passOverScratch().then(() => NO_CHANGE);
   if ("path" in touched) return bench.snapshot({ written: touched.path });
   const { checks } = required(state.prepared, "project").settings;
-  return bench.snapshot({ newFilesAreGenerated: await runsOnly(touched.command, checks) });
+  return bench.snapshot({ newFilesAreGenerated: !isTypedBeside && (await runsOnly(touched.command, checks)) });
 }
 
 /**
  * The files that the person has edited without this call's knowing, where theirs is the version that stands. `edit`
  * and `write` look at a file before they change it, so only a shell command is blind to an edit from before it began.
+ * Where the person has typed in a shell meanwhile, a file that they had changed there may hold their next save.
  */
-function contestedPaths(call: Call, began: RunState, now: RunState): Set<string> {
+function contestedPaths(
+  call: Call,
+  { began, now, isTypedBeside }: { began: RunState; now: RunState; isTypedBeside: boolean },
+): string[] {
   const known = call.name === "bash" ? currentConversation(began).editsHeard : began.edits.length;
-  return new Set(now.edits.slice(known).flatMap(({ paths }) => paths));
+  return now.edits.slice(known).flatMap(({ way, paths }) => (isTypedBeside && way === "terminal" ? [] : paths));
 }
 
 /** Runs the next tool call. Its result and the checkpoint after it are recorded together. */
@@ -74,19 +80,22 @@ export async function runCall(context: EffectContext): Promise<void> {
   const { state, parts, record } = context;
   const call = required(state.visit?.calls[0], "open tool call");
   const remarks: string[] = [];
+  const startedAt = Date.now();
   const outcome = await runTool(call, await toolContext(call, context, remarks));
   if ("abort" in outcome) throw new Problem("hook_abort", outcome.abort);
   if ("wait" in outcome) return record.commit({ type: "wait_opened", wait: outcome.wait });
 
-  const { updates, leftOut } = await snapshotAfter(outcome, context);
+  const isCommand = outcome.touched && "command" in outcome.touched;
+  const isTypedBeside = Boolean(isCommand) && (await context.resources.benchAsItIs(state)).typedAt >= startedAt;
+  const { updates, leftOut } = await snapshotAfter(outcome, context, isTypedBeside);
   if (leftOut.length > 0) {
     const shown = leftOut.slice(0, LEFT_OUT_PATHS_SHOWN);
     remarks.push(parts.note("left_out", { files: shown, more: leftOut.length - shown.length }));
   }
   return record.commitFor((now) => {
-    const contested = contestedPaths(call, state, now);
-    const kept = updates.filter(({ path }) => !contested.has(path));
-    const paths = updates.map(({ path }) => path).filter((path) => contested.has(path));
+    const isContested = collidesWith(contestedPaths(call, { began: state, now, isTypedBeside }));
+    const kept = updates.filter(({ path }) => !isContested(path));
+    const paths = updates.map(({ path }) => path).filter(isContested);
     const overruled = paths.length > 0 ? [parts.note("overruled", { paths })] : [];
     const text = [outcome.result.text, ...remarks, ...overruled].join("\n\n");
     const result = { ...outcome.result, text, ...(paths.length > 0 && { isError: true, seen: undefined }) };

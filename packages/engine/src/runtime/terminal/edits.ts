@@ -1,5 +1,5 @@
 import type { RunState } from "../../core/state.ts";
-import type { Blobs } from "../../ports/workspace.ts";
+import type { Blobs, Snapshot } from "../../ports/workspace.ts";
 import { sameVersion } from "../../protocol/index.ts";
 import type { Bench } from "../bench.ts";
 import { checkpointEvents, describeEdit } from "../checkpoint-events.ts";
@@ -13,8 +13,11 @@ export interface EditLog {
   append(eventsFor: EventsFor): Promise<void>;
 }
 
-/** Records what has changed on disk as the person's edit. Gives a sentence on what can't be recorded, if anything. */
-export async function recordShellEdits(bench: Bench, { state, blobs, append }: EditLog): Promise<string | null> {
+/** Records what has changed on disk as the person's edit. `notice` says what can't be recorded. */
+export async function recordShellEdits(
+  bench: Bench,
+  { state, blobs, append }: EditLog,
+): Promise<{ paths: string[]; notice: string | null }> {
   const { updates: found, leftOut } = await bench.snapshot();
   const { files } = state();
   // Undoing an agent's scratch work changes the disk, but not the task's files.
@@ -26,6 +29,10 @@ export async function recordShellEdits(bench: Bench, { state, blobs, append }: E
     const edit = await describeEdit(files, updates, { way: "terminal", blobs });
     await append((now) => [...checkpointEvents(now.files, updates), edit]);
   }
+  return { paths: updates.map(({ path }) => path), notice: noticeOf(leftOut) };
+}
+
+function noticeOf(leftOut: Snapshot["leftOut"]): string | null {
   if (leftOut.length === 0) return null;
   const named = leftOut.slice(0, PATHS_NAMED).map(({ path, reason }) => `${path} (${reason.replaceAll("_", " ")})`);
   const more = leftOut.length > PATHS_NAMED ? ` and ${leftOut.length - PATHS_NAMED} more` : "";

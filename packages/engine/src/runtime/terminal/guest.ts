@@ -14,6 +14,7 @@ const EXPECTING_MS = 3000;
 /** A look at the files holds up the runner, and so the echo. It waits for a pause, though not for ever. */
 const PAUSE_MS = 300;
 const LOOK_MS = 5000;
+const FREE_EDITS = 4;
 
 const FAREWELLS = {
   unwatched: `No page was open on this shell for ${UNWATCHED_MINUTES} minutes, so it was closed.`,
@@ -42,6 +43,8 @@ export class Guest {
   private expectedUntil: number;
   private activeAt = 0;
   private lookedAt = 0;
+  /** The edits recorded since a key was last pressed. */
+  private unaskedEdits = 0;
   private pause: NodeJS.Timeout | undefined;
   private hasLeft = false;
 
@@ -54,15 +57,18 @@ export class Guest {
       run: host.state(),
       places: host.places,
       prepare: () => this.admitOnce(),
-      onInterrupt: () => this.stopSetup(),
+      onInput: (text) => this.noteInput(text),
       onActivity: () => this.noteActivity(),
     });
   }
 
   /** Whether the workspace should stay open though the run has nothing to do. */
   get isPresent(): boolean {
-    const { count, watchedAt } = this.shells;
-    return count > 0 ? Date.now() - watchedAt < UNWATCHED_MINUTES * 60_000 : Date.now() < this.expectedUntil;
+    return this.shells.count > 0 ? !this.isUnwatched : Date.now() < this.expectedUntil;
+  }
+
+  get isUnwatched(): boolean {
+    return this.shells.count > 0 && Date.now() - this.shells.watchedAt >= UNWATCHED_MINUTES * 60_000;
   }
 
   /** Brings the shells' changes into the log, and the log's onto the disk. Call it only while no tool runs. */
@@ -74,7 +80,8 @@ export class Guest {
     const isOverdue = this.shells.count > 0 && Date.now() - lookedAt > LOOK_MS;
     await this.tellingFaults(async () => {
       await bench.admitGuest({ isToolRunning: false });
-      if (isOverdue || (activeAt >= lookedAt && (isWorkDue || hasPaused))) await this.look(bench);
+      const isDue = isOverdue || (activeAt >= lookedAt && (isWorkDue || hasPaused));
+      if (isDue && Date.now() - lookedAt >= this.restMs) await this.look(bench);
       await bench.follow(this.host.state());
     });
   }
@@ -92,6 +99,17 @@ export class Guest {
     clearTimeout(this.pause);
     const { bench } = this;
     if (bench && mayRecord) await this.tellingFaults(() => this.look(bench));
+  }
+
+  /** Each edit is stored and starts the proof afresh, so a job that keeps writing is looked at ever more rarely. */
+  private get restMs(): number {
+    return this.unaskedEdits < FREE_EDITS ? 0 : LOOK_MS * 2 ** (this.unaskedEdits - FREE_EDITS + 1);
+  }
+
+  private noteInput(text: string): void {
+    if (text === "\x03") this.stopSetup();
+    this.unaskedEdits = 0;
+    if (this.bench) this.bench.typedAt = Date.now();
   }
 
   private noteActivity(): void {
@@ -127,8 +145,11 @@ export class Guest {
   private async look(bench: Bench): Promise<void> {
     this.lookedAt = Date.now();
     if (bench.isSpoiled) return;
-    const message = await recordShellEdits(bench, this.host);
-    if (message) this.shells.announce({ type: "notice", message });
+    const { paths, notice } = await recordShellEdits(bench, this.host);
+    if (notice) this.shells.announce({ type: "notice", message: notice });
+    if (paths.length === 0 || ++this.unaskedEdits !== FREE_EDITS) return;
+    const message = `${paths[0]} keeps changing, which restarts the proof, so it is recorded less and less often. If it is no part of your change, have git ignore it.`;
+    this.shells.announce({ type: "notice", message });
   }
 
   /** What a person does to their sandbox must not fail their task. */

@@ -12,8 +12,7 @@ export interface ShellsHost {
   places: ShellPlaces;
   /** Gives the sandbox once it is fit for a prompt. */
   prepare(): Promise<Sandbox>;
-  /** Hears of a Ctrl-C in any shell. */
-  onInterrupt(): void;
+  onInput(text: string): void;
   /** A shell has printed or ended, so files may have changed. */
   onActivity(): void;
 }
@@ -87,7 +86,7 @@ export class Shells {
       case "drawn":
         return void (seat.noteDrawn(shell, request.characters) && sendScreen());
       case "input":
-        if (request.text === "\x03") this.host.onInterrupt();
+        this.host.onInput(request.text);
         if (session.type(request.text)) return;
         return void seat.tell({ type: "notice", message: "The shell is not reading its input, so some was dropped." });
       case "watch":

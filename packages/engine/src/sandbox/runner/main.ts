@@ -7,7 +7,7 @@ import { listFolder, readFile, removeFile, writeFile } from "./files.ts";
 import { openListeners } from "./listeners.ts";
 import { createScanner } from "./scanner.ts";
 import { search } from "./search.ts";
-import { createShells, EDITORS_FILES, type Shells } from "./shells.ts";
+import { createShells, type Shells } from "./shells.ts";
 
 // The one program that lives in a sandbox. It serves the worker over its standard input and output.
 
@@ -59,7 +59,7 @@ async function perform(request: RequestMessage, bytes: Buffer): Promise<{ value:
     case "search":
       return { value: await search(paths, request.input) };
     case "watch":
-      scanner = createScanner(paths.work, { ...request.input, exclude: [...request.input.exclude, ...EDITORS_FILES] });
+      scanner = createScanner(paths.work, request.input);
       return { value: null };
     case "scan":
       scanner ??= createScanner(paths.work, { files: [], exclude: [], opaqueFolders: [] });

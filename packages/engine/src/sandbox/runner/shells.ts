@@ -8,9 +8,6 @@ import { endMarked, MARK_VARIABLE, MARKING_LINE, requestMark } from "./processes
 const RETRY_MS = 5;
 const GRACE_MS = 500;
 
-/** What vim, nano and Emacs keep beside an open file. Merely reading one must not change the task's files. */
-export const EDITORS_FILES = [".*.sw[m-px]", ".#*", "\\#*#"];
-
 /** In place of the home folder's own file, which an agent can write. */
 const START_UP = String.raw`PS1='\[\e[34m\]\W\[\e[0m\] \[\e[90m\]\$\[\e[0m\] '
 alias grep='grep --color=auto'
