@@ -1,8 +1,14 @@
 import { existsSync } from "node:fs";
-import { git, temporaryFolder, temporaryRepository, writeFiles } from "@proofloop/engine/testing/folders.ts";
+import {
+  commitFiles,
+  git,
+  temporaryFolder,
+  temporaryRepository,
+  writeFiles,
+} from "@proofloop/engine/testing/folders.ts";
 import { expect, test } from "vitest";
 import { blobId } from "../packages/engine/src/support/blob-id.ts";
-import { bash, call, calls, edit, heardIn, submitPlan, submitWork, write } from "./support/agents.ts";
+import { bash, call, calls, edit, heardIn, KEY, submitPlan, submitWork, write } from "./support/agents.ts";
 import { gate, useStage } from "./support/stage.ts";
 import { FIX, FIX_WITH_TEST, FIXED_SUM, NEW_TEST, SUM } from "./support/sum.ts";
 
@@ -100,6 +106,11 @@ test("an approval does not carry an edit that removes a test past the person", a
   await change(id, "test/zero.test.js", SUM["test/zero.test.js"], { removed: true });
   await stage.product.answer(id, "approve");
   expect(await stage.product.settled(id)).toMatchObject({ status: "awaiting_review", proof: { verdict: "disputed" } });
+
+  const { waiting } = await stage.product.task(id);
+  await change(id, "NOTES.md", null, { text: "Mine.\n" });
+  await expect.poll(async () => (await stage.product.task(id)).waiting.id).not.toBe(waiting.id);
+  expect(await post(id, "approve", { waitingId: waiting.id })).toMatchObject({ httpStatus: 409 });
   expect(git(repo, "branch", "--list", "proofloop/*")).toBe("");
 });
 
@@ -110,6 +121,7 @@ test("files are listed, read, searched and saved as they are, and secrets stay o
     "a b/résumé.txt": windows,
     ".env": "a - b\n",
     "old.txt": Buffer.of(0xe9),
+    "mac.txt": "Éclair\réclair\n",
   });
   const { id } = await stage.play({ executor: [calls(FIX), submitWork()] }, { ...QUICK, repo });
   await stage.product.settled(id);
@@ -122,6 +134,7 @@ test("files are listed, read, searched and saved as they are, and secrets stay o
   expect(await found("a - b")).toEqual([]);
   expect(await found("A + B")).toMatchObject([{ path: "sum.js", line: 1 }]);
   expect(await found("^thr\\w+", { isPattern: true })).toEqual([{ path: "a b/résumé.txt", line: 3, text: "three" }]);
+  expect(await found("éCLAIR")).toEqual([{ path: "mac.txt", line: 1, text: "Éclair" }]);
   expect(await found("THREE", { matchesCase: true })).toEqual([]);
   expect(await query("search", { id, text: "(", isPattern: true })).toContain("no regular expression");
 
@@ -174,3 +187,76 @@ test("an edited plan is the one that is carried out, and queued messages each ge
   expect(heard.map((text) => text.match(/Then th\w+/g)?.length ?? 0)).toEqual([0, 0, 1, 2]);
   expect(heard[2]).toContain('<file path="package.json">');
 });
+
+test("a task's own key reaches neither a saved file nor a fork's log, and fits no other provider", async () => {
+  const repo = temporaryRepository({ ...SUM, "sum.js": `// ${KEY}\n${SUM["sum.js"]}` });
+  const { id } = await stage.play({ executor: [calls(FIX), submitWork()] }, { workflow: "quick", repo, api_key: KEY });
+  await stage.product.settled(id);
+
+  expect(await change(id, "key.txt", null, { text: KEY })).toMatchObject({ httpStatus: 400 });
+  const other = await post(id, "model", { model: "openai/gpt-5" });
+  expect(JSON.stringify(other)).toContain("Give a key for openai");
+
+  const seq = Math.floor((await stage.product.events(id)).findLast(({ type }) => type === "file_diff").id / 10);
+  const fork = await post(id, "fork", { seq, task: stage.agents.cast({ executor: [submitWork()] }).task });
+  await stage.product.settled(fork.id);
+  const diffs = (await stage.product.events(fork.id)).filter(({ type }) => type === "file_diff");
+  expect(JSON.stringify(diffs)).toContain("[key removed]");
+});
+
+test("a queued message answers a question when it is sent, and holds up an approval until it is gone", async () => {
+  const working = gate();
+  const { id, requests } = await stage.play(
+    { executor: [calls(FIX, call("ask", { question: "Which?" })), { ...submitWork(), hold: working.opened }] },
+    { ...QUICK, checks: [] },
+  );
+  const mutate = (name, input) =>
+    stage.product.request(`/trpc/${name}`, { id, ...input }, { "content-type": "application/json" });
+  const { waiting } = await stage.product.settled(id);
+  for (const text of ["That one.", "And more."]) await post(id, "message", { text, later: true });
+  // A queued message's id is its seq, and with no checks nothing else is appended during the wait.
+  const [first, second] = [1, 2].map((after) => Number(waiting.id.replace("wait-", "")) + after);
+  await mutate("unqueue", { queuedId: first, send: true });
+  await expect.poll(() => requests("executor").map(heardIn)[1]).toContain("That one.");
+
+  await post(id, "cancel");
+  await post(id, "reopen");
+  expect(await post(id, "approve")).toMatchObject({ httpStatus: 409 });
+  await mutate("unqueue", { queuedId: second, send: false });
+  await post(id, "approve");
+  expect(await stage.product.settled(id)).toMatchObject({ status: "complete" });
+  working.open();
+});
+
+test("a task that was delivered as a patch stays one, and its fork keeps a corrected setup", async () => {
+  const { id, repo } = await stage.play({ executor: [FIX_WITH_TEST, submitWork()] }, { ...QUICK, setup: "false" });
+  expect(await stage.product.settled(id)).toMatchObject({ error: { code: "setup_failed" } });
+  const seq = Math.floor((await stage.product.events(id)).at(-1).id / 10);
+  await stage.product.answer(id, "resume", { setup: "" });
+  await stage.product.settled(id);
+  await stage.product.answer(id, "approve", { delivery: { as: "patch" } });
+  await stage.product.settled(id);
+  await post(id, "reopen");
+  await stage.product.answer(id, "approve");
+  expect(await stage.product.settled(id)).toMatchObject({ status: "complete", result: { branch: null } });
+  expect(git(repo, "branch", "--list", "proofloop/*")).toBe("");
+
+  const fork = await post(id, "fork", { seq, task: stage.agents.cast({ executor: [submitWork()] }).task });
+  expect((await stage.product.settled(fork.id)).error?.code).not.toBe("setup_failed");
+});
+
+test.for(["--ff-only", "--squash"])(
+  "an undoing survives an update onto a base that merged the delivery with %s",
+  async (how) => {
+    const { id, repo } = await stage.play(
+      { executor: [calls(FIX, write("extra.txt", "Extra.\n")), submitWork()] },
+      { workflow: "quick" },
+    );
+    git(repo, "merge", "--quiet", how, (await stage.product.settled(id)).result.branch);
+    commitFiles(repo, { "other.txt": "Theirs.\n" });
+    await change(id, "extra.txt", "Extra.\n", { removed: true });
+    await change(id, "sum.js", FIXED_SUM, { text: FIXED_SUM.replace("a + b", "b + a") });
+    expect(await post(id, "base")).toMatchObject({ outcome: "updated", conflicts: [] });
+    expect(await patchOf(id)).toMatch(/-Extra\.[\s\S]*-.*a \+ b;\n\+.*b \+ a/);
+  },
+);

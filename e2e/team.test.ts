@@ -135,8 +135,9 @@ test("a task's key lives while any process that holds it does, and a new one rep
   await product.answer(kept, "approve");
   expect(await product.settled(kept)).toMatchObject({ status: "complete" });
 
-  await worker.kill("SIGKILL");
-  await team.addWorker();
+  // The approval has brought the key back to the server.
+  await Promise.all([worker.kill("SIGKILL"), product.kill("SIGKILL")]);
+  await Promise.all([team.addWorker(), product.revive()]);
   await product.answer(lost, "approve");
   expect(await product.settled(lost)).toMatchObject({ waiting: { kind: "key" } });
 });

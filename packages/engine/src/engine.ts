@@ -19,6 +19,7 @@ import type {
   ModelWish,
   Moment,
   Overview,
+  PageQuery,
   ProviderForm,
   ProviderSummary,
   PublicEvent,
@@ -89,7 +90,7 @@ export interface Engine {
   /** Resumes the tasks that failed recoverably or wait for a key. */
   retryBatch(user: User, id: string, resumption: Resumption): Promise<Batch>;
   batch(user: User, id: string): Promise<Batch>;
-  batches(user: User, query: TaskQuery): Promise<BatchPage>;
+  batches(user: User, query: PageQuery): Promise<BatchPage>;
 
   task(user: User, id: string): Promise<Task>;
   tasks(user: User, query: TaskQuery): Promise<TaskPage>;

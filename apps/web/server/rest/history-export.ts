@@ -1,23 +1,15 @@
 import type { HistoryPage, HistoryRow, PageQuery } from "@proofloop/engine/protocol";
-import { stringify } from "csv-stringify/sync";
+import { toCsv } from "./csv.ts";
 
 const ROWS_AT_ONCE = 1000;
 const COLUMNS = ["id", "name", "title", "repo", "status", "verdict", "model", "tokensUsed", "cost", "createdAt"];
 
 const WRITERS = {
   jsonl: (rows: HistoryRow[]) => rows.map((row) => `${JSON.stringify(row, COLUMNS)}\n`).join(""),
-  // The BOM is what makes Excel read UTF-8, and a title must never run as a formula.
-  csv: (rows: HistoryRow[], isFirst: boolean) =>
-    stringify(
+  csv: (rows: HistoryRow[], isStart: boolean) =>
+    toCsv(
       rows.map((row) => ({ ...row, createdAt: new Date(row.createdAt).toISOString() })),
-      {
-        columns: COLUMNS,
-        header: isFirst,
-        bom: isFirst,
-        escape_formulas: true,
-        record_delimiter: "windows",
-        quoted_match: /[\r\n;]/,
-      },
+      { isStart, columns: COLUMNS },
     ),
 };
 

@@ -1,5 +1,5 @@
 import type { Task } from "@proofloop/engine/protocol";
-import { stringify } from "csv-stringify/sync";
+import { toCsv } from "./csv.ts";
 
 /** A task's latest result and error stay when it goes on, so each counts only under its own status. */
 function rowOf({ id, ref, name, title, status, repo, proof, result, error, waiting, tokensUsed, cost }: Task): object {
@@ -30,16 +30,8 @@ export const RESULT_FORMATS = {
     type: "application/jsonl",
     write: (tasks: Task[]) => tasks.map((task) => `${JSON.stringify(rowOf(task))}\n`).join(""),
   },
-  // The BOM is what makes Excel read UTF-8, and a model's text must never run as a formula.
   csv: {
     type: "text/csv; charset=utf-8",
-    write: (tasks: Task[]) =>
-      stringify(tasks.map(rowOf), {
-        header: true,
-        bom: true,
-        escape_formulas: true,
-        record_delimiter: "windows",
-        quoted_match: /[\r\n;]/,
-      }),
+    write: (tasks: Task[]) => toCsv(tasks.map(rowOf), { isStart: true }),
   },
 };

@@ -1,5 +1,6 @@
 import type { RunState } from "../core/state.ts";
-import { taskOf, titleOf } from "../core/task-view.ts";
+import { taskOf } from "../core/task-view.ts";
+import { oneLine } from "../core/title.ts";
 import { isEngineLine, type Proof } from "../protocol/index.ts";
 
 function tidy(text: string): string {
@@ -21,6 +22,6 @@ export function editedMessage({ delivery }: RunState): string | null {
 }
 
 export function proofLines({ verdict, checks }: Proof): string {
-  const evidence = checks.map(({ command, passed }) => `- ${titleOf(command)}: ${passed ? "passed" : "failed"}`);
+  const evidence = checks.map(({ command, passed }) => `- ${oneLine(command)}: ${passed ? "passed" : "failed"}`);
   return [`Proof: ${verdict}`, ...evidence].join("\n");
 }

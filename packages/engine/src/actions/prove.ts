@@ -8,7 +8,7 @@ import { standingProof } from "./standing-proof.ts";
 /** Edits come in bursts, and each one would abandon a proof that had only just opened its sandbox. */
 const QUIET_MS = 1000;
 
-export async function proofContext({ state, parts, resources, record, signal }: EffectContext): Promise<ProofContext> {
+async function proofContext({ state, parts, resources, record, signal }: EffectContext): Promise<ProofContext> {
   // A check's output is one user's, even where another has the same commit.
   const own = (key: string): string => JSON.stringify([state.owner, key]);
   const { get, set } = parts.store.cache;

@@ -8,6 +8,7 @@ import {
   type ModelChoice,
   type ModelWish,
   modelName,
+  Problem,
   type Resumption,
   type Task,
   type User,
@@ -57,6 +58,15 @@ export async function nextModel(
   return { ...model, ownKey: model.ownKey ?? state.model.ownKey };
 }
 
+/** A task that came with its own key never falls back on a saved one, which somebody else may pay for. */
+export function requireOwnKeyFits({ model: was }: RunState, { ref, ownKey }: ModelChoice): void {
+  if (!ownKey || ownKey !== was.ownKey || ref.provider === was.ref.provider) return;
+  throw new Problem(
+    "invalid_input",
+    `This task came with its own ${was.ref.provider} key. Give a key for ${ref.provider} as api_key, or choose one of ${was.ref.provider}'s models.`,
+  );
+}
+
 async function pricedModel(installation: Installation, state: RunState, wish: Resumption): Promise<ModelChoice> {
   const model = await nextModel(installation, state, wish);
   const isPriced = state.cost !== null || totalTokens(state.usage) === 0;
@@ -65,7 +75,9 @@ async function pricedModel(installation: Installation, state: RunState, wish: Re
 }
 
 export async function modelEvents(installation: Installation, state: RunState, wish: ModelWish): Promise<EventBody[]> {
-  return [{ type: "model_changed", model: await pricedModel(installation, state, wish) }];
+  const model = await pricedModel(installation, state, wish);
+  requireOwnKeyFits(state, model);
+  return [{ type: "model_changed", model }];
 }
 
 export async function resumptionEvents(

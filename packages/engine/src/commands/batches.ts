@@ -9,10 +9,10 @@ import {
   type EventBody,
   hasEnded,
   isProblem,
+  type PageQuery,
   Problem,
   type Resumption,
   type Status,
-  type TaskQuery,
   type User,
 } from "../protocol/index.ts";
 import { answer, resumptionEvents } from "./answer.ts";
@@ -42,7 +42,7 @@ export async function readBatch(installation: Installation, user: User, id: stri
   };
 }
 
-export async function listBatches({ store }: Installation, user: User, query: TaskQuery): Promise<BatchPage> {
+export async function listBatches({ store }: Installation, user: User, query: PageQuery): Promise<BatchPage> {
   const { batches, nextCursor } = await store.batches.list(user.id, query);
   return { batches: batches.map(summaryOf), nextCursor };
 }

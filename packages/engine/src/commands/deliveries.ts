@@ -15,12 +15,13 @@ async function offerFor({ github, store }: Installation, state: RunState): Promi
     { as: "branch", obstacle: state.prepared?.base.origin ? null : NO_REPOSITORY },
     { as: "patch", obstacle: null },
   ];
+  const open = ways.filter(({ obstacle }) => obstacle === null).map(({ as }) => as);
   const proof = currentProof(state);
   // Reading every file at each look is too dear for tasks that were never updated. The delivery itself always does.
   const wasUpdated = state.edits.some(({ way }) => way === "base_update");
   return {
     ways,
-    as: ways.find(({ obstacle }) => obstacle === null)?.as ?? "patch",
+    as: open.find((as) => as === state.delivery.as) ?? open[0] ?? "patch",
     branch: branchOf(state),
     message: defaultMessage(state),
     footer: proof && `${proofLines(proof)}\n\n${trailerOf(state.id)}`,

@@ -1,4 +1,5 @@
 import type { RunState } from "../core/state.ts";
+import { gainsKey } from "../keys/redaction.ts";
 import type { Blobs, FileLimits, FileUpdate, Project } from "../ports/workspace.ts";
 import {
   type FileEdit,
@@ -67,6 +68,14 @@ function requireFreePath(path: string, { files }: RunState, project: Project): v
     throw new Problem("conflict", `${path} is a folder, or lies below a file. Use another name.`);
 }
 
+async function requireNoNewKey(text: string, keys: string[], { base }: Sides): Promise<void> {
+  if (!(await gainsKey(Buffer.from(text), keys, async () => base?.bytes ?? null))) return;
+  throw new Problem(
+    "invalid_input",
+    "The text holds one of your keys, which would be stored with it. Take the key out.",
+  );
+}
+
 function requireRoom({ files }: RunState, update: FileUpdate, limits: FileLimits): void {
   const others = [...files.values()].filter(({ path }) => path !== update.path);
   const bytes = others.reduce((sum, { size }) => sum + size, update.size);
@@ -90,8 +99,12 @@ export async function editFile(
     return withProject(installation, state, async (project) => {
       const sides = await sidesOf(path, state, project);
       if ((sides.now?.version.blob ?? null) !== edit.expected) {
-        throw new Problem("conflict", `${path} has changed since you opened it. Compare the two, then save again.`);
+        throw new Problem(
+          "conflict",
+          `${path} has changed since you opened it. Look at it as it is now, then try again.`,
+        );
       }
+      if ("text" in edit.to) await requireNoNewKey(edit.to.text, await installation.keychain.keysOf(state), sides);
       const next = await edited(edit, sides, project.blobs);
       version = next?.version ?? null;
       if (sameVersion(version, sides.now?.version)) return [];

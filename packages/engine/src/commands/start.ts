@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { loadWorkflow } from "../context/workflow-files.ts";
-import { type Task, TaskOptions, type TaskRequest, type User } from "../protocol/index.ts";
+import { REVIEW_HUNK_SECONDS, type Task, TaskOptions, type TaskRequest, type User } from "../protocol/index.ts";
 import { tourRepository } from "../tour/repository.ts";
 import { readTourScript } from "../tour/script.ts";
 import { TOUR_MODEL } from "../tour/scripted-model.ts";
@@ -31,6 +31,7 @@ export async function startTour(installation: Installation, user: User): Promise
     task: readTourScript().task,
     repo: await tourRepository(home, user.id),
     review: true,
+    hunk_seconds: REVIEW_HUNK_SECONDS,
   });
   const model = { ref: TOUR_MODEL, rates: models.rates(TOUR_MODEL), ownKey: null };
   const workflow = await loadWorkflow(home, options.workflow);

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { reduce } from "../core/reduce.ts";
+import { corrected } from "../core/reduce-person.ts";
 import { reviewStep } from "../core/routing.ts";
 import type { RunState } from "../core/state.ts";
 import {
@@ -12,7 +13,7 @@ import {
   type User,
 } from "../protocol/index.ts";
 import { checkpointEvents, updatesBetween } from "../runtime/checkpoint-events.ts";
-import { answer, nextModel } from "./answer.ts";
+import { answer, nextModel, requireOwnKeyFits } from "./answer.ts";
 import { type Installation, ownRun, requireTrust } from "./installation.ts";
 import { requirePrice } from "./model-choice.ts";
 import { BY_ITSELF, createRunOnce, IN_FRONT } from "./new-runs.ts";
@@ -37,6 +38,7 @@ export function rewindTask(
   { id, seq }: { id: string; seq: number },
 ): Promise<Task> {
   return answer(installation, { user, id, startsWork: true }, async (state) => {
+    await installation.keychain.recall(state);
     const then = await runAt(installation, state, seq);
     if (then.prepared.base.commit !== state.prepared?.base.commit) {
       throw new Problem("conflict", "The task has moved to a newer base since then. Fork from that moment instead.");
@@ -75,8 +77,12 @@ export async function forkTask(
   const now = await ownRun(installation, user, id);
   requireTrust(user, "builder", "start work");
   const then = await runAt(installation, now, fork.seq);
-  const { workflow, images, prepared, files } = then;
+  const { workflow, images, files } = then;
+  // Setup and checks that the person has corrected since then stay corrected.
+  const prepared = corrected(then.prepared, now.options);
+  await installation.keychain.recall(now);
   const model = await nextModel(installation, now, fork);
+  requireOwnKeyFits(now, model);
   requirePrice(model, now.options.max_cost);
 
   // The new run starts its conversations afresh, so what the person had said by then goes into its task.

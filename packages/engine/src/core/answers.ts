@@ -39,6 +39,9 @@ export function approval(state: RunState, { plan, delivery }: Approval = {}): Ev
       `The task waits at a ${kind}, whose approval takes no ${field}. Leave that field out.`,
     );
   }
+  // They were written before a stop or a rewind, and would set an agent to work on what has just been approved.
+  if (kind === "review" && state.queued.length > 0)
+    throw new Problem("conflict", "Messages are still queued for the agent. Send or withdraw them, then approve.");
   return [{ type: "wait_answered", approved: true, text: "", plan, delivery }];
 }
 
@@ -71,7 +74,7 @@ export function queueEvents(state: RunState, message: PersonMessage): EventBody[
 export function unqueueEvents(state: RunState, { queuedId, send }: { queuedId: number; send: boolean }): EventBody[] {
   const message = state.queued.find((queued) => queued.queuedId === queuedId);
   if (!message) throw new Problem("conflict", "That message is no longer queued. It may have been sent meanwhile.");
-  return [send ? { type: "message_sent", ...message } : { type: "message_withdrawn", queuedId }];
+  return [{ type: "message_withdrawn", queuedId }, ...(send ? messageEvents(state, message) : [])];
 }
 
 /** Takes the change as it stands to the person's review, from wherever the run is. */

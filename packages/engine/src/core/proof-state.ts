@@ -23,8 +23,11 @@ export function hunkSeconds(state: RunState): number {
   return state.wait?.kind === "review" && !proof.hunks?.done ? (state.options.hunk_seconds ?? 0) : 0;
 }
 
-export function recordProof(state: RunState, { proof }: EventOf<"proof_recorded">): RunState {
-  return { ...state, proof, hunksRequest: null, isEditedSinceProof: state.isEditedSinceProof && isStale(proof, state) };
+export function recordProof(state: RunState, { proof, seq }: EventOf<"proof_recorded">): RunState {
+  // Approving a dispute overrules it, so an approval that was given before this one came must not count.
+  const wait = state.wait && proof.verdict === "disputed" ? { ...state.wait, id: `wait-${seq}` } : state.wait;
+  const isEditedSinceProof = state.isEditedSinceProof && isStale(proof, state);
+  return { ...state, proof, wait, hunksRequest: null, isEditedSinceProof };
 }
 
 export function recordTrials(state: RunState, { checkpoint, trials, done }: EventOf<"hunks_tried">): RunState {

@@ -1,4 +1,4 @@
-import type { EventOf, ModelChoice } from "../protocol/index.ts";
+import type { Corrections, EventOf, ModelChoice, Prepared } from "../protocol/index.ts";
 import { totalTokens } from "./budget.ts";
 import { NO_STRIKES, reopen } from "./interruption.ts";
 import { withoutProof } from "./proof-state.ts";
@@ -19,16 +19,20 @@ export function changeModel(state: RunState, model: ModelChoice): RunState {
   return withConversations({ ...state, model, cost }, () => ({ cachedAt: null }));
 }
 
+export function corrected(prepared: Prepared, { setup, checks }: Corrections): Prepared {
+  const settings = {
+    ...prepared.settings,
+    ...(setup === undefined ? {} : { setup: setup.trim() || null }),
+    ...(checks === undefined ? {} : { checks, source: "task" as const }),
+  };
+  return { ...prepared, settings };
+}
+
 export function resume(state: RunState, { corrections, model }: EventOf<"run_resumed">): RunState {
   const { setup, checks } = corrections;
   const next = changeModel({ ...reopen(state), options: { ...state.options, ...corrections } }, model);
   if (!state.prepared || (setup === undefined && checks === undefined)) return next;
-  const settings = {
-    ...state.prepared.settings,
-    ...(setup === undefined ? {} : { setup: setup.trim() || null }),
-    ...(checks === undefined ? {} : { checks, source: "task" as const }),
-  };
-  return withoutProof({ ...next, prepared: { ...state.prepared, settings } });
+  return withoutProof({ ...next, prepared: corrected(state.prepared, corrections) });
 }
 
 /** Whoever stopped a task and now writes to it must be heard before it does what it was about to. */
@@ -58,7 +62,10 @@ export function receiveMessage(state: RunState, { text, files, images, queuedId 
 export function answerWait(state: RunState, { approved, text, plan, delivery }: EventOf<"wait_answered">): RunState {
   const wait = required(state.wait, "open wait");
   const next = { ...state, wait: null };
-  if (wait.kind === "review") return withVisit({ ...next, delivery: delivery ?? {} }, { outcome: "approved" });
+  if (wait.kind === "review") {
+    const chosen = { ...delivery, as: delivery?.as ?? state.delivery.as };
+    return withVisit({ ...next, delivery: chosen }, { outcome: "approved" });
+  }
   if (wait.kind === "plan") {
     const estimatedCost = state.plan?.estimatedCost ?? null;
     const edited = plan && { ...plan, filesAffected: filesAffectedBy(plan), estimatedCost };
@@ -76,7 +83,7 @@ export function recordEdit(state: RunState, { edit }: EventOf<"files_edited">): 
 }
 
 export function updateBase(state: RunState, { prepared }: EventOf<"base_updated">): RunState {
-  return withoutProof({ ...state, prepared, isEditedSinceProof: true });
+  return withoutProof({ ...state, prepared, deliveredFiles: new Map(), isEditedSinceProof: true });
 }
 
 export function rewind(state: RunState, { messages }: EventOf<"run_rewound">): RunState {

@@ -71,6 +71,11 @@ function shorten(line: string): string {
   return `${kept.join("").replace(/[ ,;:]+$/, "")}…`;
 }
 
+/** For a command, whose marks are not Markdown's. */
+export function oneLine(text: string): string {
+  return shorten(tidy(text));
+}
+
 /** For a text with no prose: its first line of code, else whatever can be seen of it, else its characters' numbers. */
 function lastResort(text: string): string {
   const lines = text.split(/[\r\n]+/).map(tidy);

@@ -2,6 +2,7 @@ import type {
   Attention,
   BatchSummary,
   HistoryPage,
+  PageQuery,
   Period,
   RunEvent,
   Status,
@@ -89,7 +90,7 @@ export interface StoredBatch extends Omit<BatchSummary, "done" | "counts"> {
 
 export interface Batches {
   find(owner: string, by: Finder): Promise<StoredBatch | null>;
-  list(owner: string, query: TaskQuery): Promise<{ batches: StoredBatch[]; nextCursor: string | null }>;
+  list(owner: string, query: PageQuery): Promise<{ batches: StoredBatch[]; nextCursor: string | null }>;
   tasks(batchId: string): Promise<Task[]>;
 }
 

@@ -1,6 +1,9 @@
 import { z } from "zod";
 import { Hunk } from "./files.ts";
 
+/** What the pages allow a review for finding which hunks a test defends. */
+export const REVIEW_HUNK_SECONDS = 120;
+
 export const HunkSeconds = z.number().int().min(0).max(3600);
 
 /** What the checks did with one hunk of the change taken out. */

@@ -4,10 +4,10 @@ import {
   BatchSummary,
   BriefBatch,
   BuildRequest,
+  PageQuery,
   Problem,
   parseInput,
   Resumption,
-  TaskQuery,
 } from "@proofloop/engine/protocol";
 import { z } from "zod";
 import { getHost } from "../../host.ts";
@@ -53,7 +53,7 @@ export const batchRoutes: Route[] = [
     {
       is: "GET /batches",
       summary: "List your batches, newest first",
-      query: TaskQuery,
+      query: PageQuery,
       gives: { 200: z.object({ batches: z.array(BatchSummary), nextCursor: z.string().nullable() }) },
     },
     ({ engine, user, query }) => engine.batches(user, query),

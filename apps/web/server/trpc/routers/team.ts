@@ -1,9 +1,9 @@
-import { InvitationForm, Removal, Resumption, TaskQuery, TokenForm, TrustLevel } from "@proofloop/engine/protocol";
+import { InvitationForm, PageQuery, Removal, Resumption, TokenForm, TrustLevel } from "@proofloop/engine/protocol";
 import { withRows } from "../batch-rows.ts";
 import { ById, procedure, router } from "../procedure.ts";
 
 export const teamRouter = router({
-  batches: procedure.input(TaskQuery).query(({ ctx, input }) => ctx.engine.batches(ctx.user, input)),
+  batches: procedure.input(PageQuery).query(({ ctx, input }) => ctx.engine.batches(ctx.user, input)),
   batch: procedure.input(ById).query(({ ctx, input }) => ctx.engine.batch(ctx.user, input.id).then(withRows)),
   cancelBatch: procedure
     .input(ById)
