@@ -43,6 +43,11 @@ export default function config(phase) {
     experimental: { preloadEntriesOnStart: false },
     headers: async () => [
       { source: "/:path*", headers: Object.entries(headers).map(([key, value]) => ({ key, value })) },
+      // These names hold a hash. Monaco restarts its worker from the cache, so a diff opens while the server is away.
+      {
+        source: "/vs/:file(.*-[\\w-]{8}\\.js)",
+        headers: [{ key: "Cache-Control", value: "public, max-age=31536000, immutable" }],
+      },
     ],
   };
 }

@@ -6,18 +6,13 @@ import type { Page } from "playwright-core";
 import { WebSocketServer } from "ws";
 import { launchChromium, signIn, WIDE } from "../browser/chromium.ts";
 import type { Product } from "../support/product.ts";
+import { percentile } from "./stopwatch.ts";
 
 const KEYS = 100;
 const WARM_UP_KEYS = 10;
 /** A quick typist's pace, and no multiple of a frame, so that keys fall on every part of one. */
 const PAUSE_MS = 57;
 const SCREEN = "[role=tabpanel][data-state=active] .xterm-rows";
-
-/** In milliseconds. */
-interface Spread {
-  p50: number;
-  p95: number;
-}
 
 /**
  * Times each `z` from its keydown to the end of the frame that first shows it. A change seen inside a frame's callbacks
@@ -46,19 +41,18 @@ const BARE_PAGE = `<div role="tabpanel" data-state="active"><pre class="xterm-ro
   addEventListener("keydown", ({ key }) => socket.send(key));
 </script>`;
 
-async function timeKeys(page: Page): Promise<Spread> {
+async function timeKeys(page: Page): Promise<number> {
   await page.evaluate(STOPWATCH);
   for (let typed = 1; typed <= WARM_UP_KEYS + KEYS; typed++) {
     await page.keyboard.press("z");
     do await sleep(PAUSE_MS);
     while ((await page.evaluate<number>("laps.length")) < typed);
   }
-  const laps = (await page.evaluate<number[]>("laps")).slice(WARM_UP_KEYS).toSorted((a, b) => a - b);
-  const at = (share: number): number => laps[Math.ceil(laps.length * share) - 1] ?? Number.NaN;
-  return { p50: at(0.5), p95: at(0.95) };
+  const laps = (await page.evaluate<number[]>("laps")).slice(WARM_UP_KEYS);
+  return percentile(laps, 0.95);
 }
 
-async function timeBareSocket(page: Page): Promise<Spread> {
+async function timeBareSocket(page: Page): Promise<number> {
   const server = createServer((_request, response) => response.setHeader("content-type", "text/html").end(BARE_PAGE));
   new WebSocketServer({ server }).on("connection", (socket) => socket.on("message", (key) => socket.send(String(key))));
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -71,11 +65,11 @@ async function timeBareSocket(page: Page): Promise<Spread> {
   }
 }
 
-/** A key's echo in a shell of the owner's task `id`, beside that of a bare page with a loopback WebSocket. */
+/** The p95 of a key's echo in a shell of the owner's task `id`, beside that of a bare page with a loopback WebSocket. */
 export async function measureEcho(
   product: Pick<Product, "loginUrl">,
   id: string,
-): Promise<{ shell: Spread; bareSocket: Spread }> {
+): Promise<{ shell: number; bareSocket: number }> {
   const browser = await launchChromium();
   try {
     const page = await browser.newPage({ viewport: WIDE });

@@ -157,8 +157,8 @@ try {
   const { shell, bareSocket } = await measureEcho(product, small);
   report({
     name: "a key's echo in the terminal, p95 (ms)",
-    figure: shell.p95,
-    baseline: ["bare socket", bareSocket.p95],
+    figure: shell,
+    baseline: ["bare socket", bareSocket],
     goal: 50,
   });
 } finally {

@@ -5,6 +5,7 @@ import { chromiumPath } from "../browser/chromium.ts";
 const PARTS: Record<string, () => unknown> = {
   engine: () => import("./engine.ts"),
   ide: () => (chromiumPath ? import("./ide.ts") : console.log("\nThe IDE's figures need Chromium.")),
+  history: () => import("./history.ts"),
   team: () => (hasTeamParts ? import("./team.ts") : console.log(`\nThe team's figures need ${TEAM_PARTS}.`)),
 };
 

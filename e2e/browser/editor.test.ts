@@ -50,8 +50,14 @@ test("a person finds, edits and saves files while the agent edits the same one, 
   await button(region(page, "Files"), "notes.md").click();
   await expectText(code(page), "Second line.");
   await typeAtLine(page, "notes:1", "My ");
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await typeAtLine(page, "notes:2", "The ");
+  await expectText(code(other), "The Second line.");
+  await typeAtLine(other, "sum.js:1", "// Another tab's.");
+  await other.close();
   await page.reload();
-  await expectText(code(page), "My First line.");
+  await expectText(code(page), /My First line.\s*The Second line/);
 
   first.open();
   await expectText(region(page, "Editor").getByRole("alert").first(), "on other lines than yours");

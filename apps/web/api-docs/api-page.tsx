@@ -60,7 +60,7 @@ export function ApiPage(): ReactNode {
           <nav aria-label="Groups" className="flex gap-2.5 overflow-x-auto text-muted max-sm:text-xs sm:gap-4">
             {data &&
               [...data.groups, { name: "Errors" }].map(({ name }) => (
-                <a key={name} href={`#${name.toLowerCase()}`} className="py-1 hover:text-ink">
+                <a key={name} href={`#${name.toLowerCase()}`} className="py-1 whitespace-nowrap hover:text-ink">
                   {name}
                 </a>
               ))}

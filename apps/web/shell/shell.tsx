@@ -1,7 +1,7 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { Cpu, ShieldOff } from "lucide-react";
+import { Cpu, ServerOff, ShieldOff } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { api } from "../client/api.ts";
@@ -47,7 +47,13 @@ export function Shell({ title, tools, status, children }: ShellProps): ReactNode
         {status ??
           (overview && (
             <>
-              <SandboxItem kind={overview.sandbox.kind} />
+              {overview.sandbox.noWorker ? (
+                <StatusItem icon={<ServerOff />} title="Where commands run" className="text-bad">
+                  No worker
+                </StatusItem>
+              ) : (
+                <SandboxItem kind={overview.sandbox.kind} />
+              )}
               <StatusItem icon={<Cpu />} title="Default model">
                 {overview.defaultModel ?? "No model connected"}
               </StatusItem>

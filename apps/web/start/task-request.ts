@@ -1,8 +1,5 @@
-import { OnGuard, type TaskRequest } from "@proofloop/engine/protocol";
+import { OnGuard, REVIEW_HUNK_SECONDS, type TaskRequest } from "@proofloop/engine/protocol";
 import { limitsOf, linesOf, textOf } from "../client/form-values.ts";
-
-/** How long a review may spend on finding which hunks a test defends. */
-const HUNK_SECONDS = 120;
 
 export const APPROACHES = {
   plan: { label: "Plan first", hint: "You approve the plan before any file changes.", options: { mode: "plan" } },
@@ -29,7 +26,7 @@ export function taskRequestOf(form: FormData, approach: Approach): Partial<TaskR
     uncommitted: form.has("uncommitted"),
     on_guard: OnGuard.parse(form.get("on_guard")),
     review: true,
-    hunk_seconds: HUNK_SECONDS,
+    hunk_seconds: REVIEW_HUNK_SECONDS,
     ...limitsOf(form),
     ...APPROACHES[approach].options,
   };

@@ -105,7 +105,7 @@ export function NarrowLayout({ panes, pane, onPane, side, changed, needsPerson }
           <div className="min-h-0 flex-1">{panes[side]}</div>
         ) : (
           <>
-            {changed > 0 && side && <div className="flex max-h-36 shrink-0 flex-col border-b">{panes.changes}</div>}
+            {side && <div className="flex max-h-36 shrink-0 flex-col border-b">{panes.changes}</div>}
             <div className="min-h-0 flex-1">{panes.editor}</div>
           </>
         )}

@@ -4,6 +4,7 @@ import { flushSync } from "react-dom";
 import { useIsWide } from "../client/browser.ts";
 import { useCommands } from "../shell/commands.ts";
 import type { NarrowPane } from "./layouts.tsx";
+import { useShellCommands } from "./output/shell-commands.ts";
 import { goTo } from "./place.ts";
 import { SIDES, type Side } from "./sides.tsx";
 import type { WorkbenchActions } from "./workbench-context.ts";
@@ -69,6 +70,10 @@ export function usePanes(startsOnFile: boolean): PaneState {
     if (name === "search") search.current?.select();
   }
   const toggleOutput = (): void => setShowsOutput(!showsOutput);
+  useShellCommands(() => {
+    setShowsOutput(true);
+    setPane("output");
+  });
   function focusNeed(): void {
     flushSync(() => setPane("agent"));
     need.current?.querySelector<HTMLElement>("input, button, a")?.focus();

@@ -1,33 +1,27 @@
-import { useMemo } from "react";
 import { z } from "zod";
-import { useStoredText } from "../../client/storage.ts";
+import { useDraft } from "../../client/drafts.ts";
 
 /** Unsaved text, with the version that it began from. `blob` is null for a file that was not there. */
 const Draft = z.object({ path: z.string(), blob: z.string().nullable(), from: z.string(), text: z.string() });
 export type Draft = z.infer<typeof Draft>;
+const DraftList = z.array(Draft);
 
 export interface Drafts {
   all: Draft[];
-  /** Null forgets the path's draft. */
-  set(path: string, draft: Omit<Draft, "path"> | null): void;
+  /** `next` is given the path's draft as it is stored now, which another tab may have written. Null forgets it. */
+  change(path: string, next: (now: Draft | undefined) => Omit<Draft, "path"> | null): void;
 }
 
 /** Kept in the browser, so that a reload loses nothing that was typed. */
 export function useDrafts(taskId: string): Drafts {
-  const [stored, store] = useStoredText(`unsaved:${taskId}`);
-  const all = useMemo(
-    () =>
-      z
-        .array(Draft)
-        .catch([])
-        .parse(JSON.parse(stored || "[]")),
-    [stored],
-  );
+  const [all, changeAll] = useDraft(`unsaved:${taskId}`, DraftList);
   return {
-    all,
-    set(path, draft) {
-      const next = [...all.filter((other) => other.path !== path), ...(draft ? [{ ...draft, path }] : [])];
-      store(next.length > 0 ? JSON.stringify(next) : "");
-    },
+    all: all ?? [],
+    change: (path, next) =>
+      changeAll((stored) => {
+        const draft = next(stored?.find((other) => other.path === path));
+        const list = [...(stored ?? []).filter((other) => other.path !== path), ...(draft ? [{ ...draft, path }] : [])];
+        return list.length > 0 ? list : null;
+      }),
   };
 }

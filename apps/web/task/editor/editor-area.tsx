@@ -27,7 +27,7 @@ export function EditorArea({ state, shown, line, pastBanner }: EditorAreaProps):
   useEffect(() => () => void setTimeout(freeModels, 0, []), []);
 
   const onClose = (tab: Tab): void => {
-    if (tab.edit) drafts.set(tab.path, null);
+    if (tab.edit) drafts.change(tab.path, () => null);
     const next = close(tab);
     if (sameTab(tab, shown)) open(next?.path ?? null, { edit: next?.edit });
   };

@@ -5,6 +5,7 @@ import { CaseSensitive, Regex } from "lucide-react";
 import { memo, type ReactNode, type Ref, useEffect, useState } from "react";
 import { client } from "../../client/api.ts";
 import { baseName, count } from "../../client/format.ts";
+import { useStoredText } from "../../client/storage.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { VERBATIM } from "../../ui/field.tsx";
 import { ErrorNote, Spinner } from "../../ui/state.tsx";
@@ -60,7 +61,7 @@ const Matches = memo(function Matches({
 });
 
 export function SearchPane({ state, input }: { state: RunState; input: Ref<HTMLInputElement> }): ReactNode {
-  const [typed, setTyped] = useState("");
+  const [typed, setTyped] = useStoredText(`search:${state.id}`);
   const [query, setQuery] = useState({ text: "", isPattern: false, matchesCase: false });
   useEffect(() => {
     const timer = setTimeout(() => setQuery((last) => ({ ...last, text: typed })), PAUSE_MS);
@@ -111,7 +112,9 @@ export function SearchPane({ state, input }: { state: RunState; input: Ref<HTMLI
         <p role="status" className="flex items-center gap-1.5 px-1 text-xs text-faint">
           {found &&
             (files === 0
-              ? "Nothing matches."
+              ? found.more
+                ? "The search ran out of time before it found anything."
+                : "Nothing matches."
               : `${found.more ? "The first " : ""}${count(found.matches.length, "line")} in ${count(files, "file")}`)}
           {isFetching && <Spinner className="size-3!" />}
         </p>

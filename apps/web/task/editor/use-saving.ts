@@ -20,6 +20,10 @@ export interface Saving {
   save(): void;
 }
 
+function draftOn({ blob, text: from }: Version, text: string): Omit<Draft, "path"> | null {
+  return text === from && blob !== null ? null : { blob, from, text };
+}
+
 /** One file's draft on its way to the server. A save names the version that it replaces, so it can't undo another's. */
 export function useSaving({ id, path }: { id: string; path: string }, file: ShownFile | null, drafts: Drafts): Saving {
   const loaded: Version = { blob: file?.blob ?? null, text: file?.text ?? "" };
@@ -29,14 +33,12 @@ export function useSaving({ id, path }: { id: string; path: string }, file: Show
   if (saved && saved.replaced !== loaded.blob) setSaved(null);
   const stored = saved?.replaced === loaded.blob ? saved.by : loaded;
 
-  const settleOn = ({ blob, text: from }: Version, text: string): void =>
-    drafts.set(path, text === from && blob !== null ? null : { blob, from, text });
   const saving = useMutation({
     mutationFn: ({ blob, text }: Version) => client.editFile.mutate({ id, path, expected: blob, to: { text } }),
     onSuccess({ version }, sent) {
       const by = { blob: version?.blob ?? null, text: sent.text };
       setSaved({ replaced: loaded.blob, by });
-      settleOn(by, draft?.text ?? sent.text);
+      drafts.change(path, (now) => draftOn(by, now?.text ?? sent.text));
     },
   });
   const isOvertaken =
@@ -48,12 +50,11 @@ export function useSaving({ id, path }: { id: string; path: string }, file: Show
     isPending: saving.isPending,
     error: isOvertaken ? null : saving.error,
     type(text) {
-      if (draft && draft.blob !== stored.blob) drafts.set(path, { ...draft, text });
-      else settleOn(stored, text);
+      drafts.change(path, (now) => (now && now.blob !== stored.blob ? { ...now, text } : draftOn(stored, text)));
     },
     settle(text) {
       saving.reset();
-      settleOn(stored, text);
+      drafts.change(path, () => draftOn(stored, text));
     },
     save() {
       if (draft && !isOvertaken && !saving.isPending) saving.mutate({ blob: stored.blob, text: draft.text });

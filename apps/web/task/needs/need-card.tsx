@@ -11,15 +11,17 @@ interface NeedCardProps {
   tone?: keyof typeof LOOKS;
   icon: ReactNode;
   title: string;
+  badge?: ReactNode;
   children: ReactNode;
 }
 
-export function NeedCard({ tone = "waiting", icon, title, children }: NeedCardProps): ReactNode {
+export function NeedCard({ tone = "waiting", icon, title, badge, children }: NeedCardProps): ReactNode {
   return (
     <section aria-label={title} className={`relative flex flex-col gap-2 rounded-lg border p-3 ${LOOKS[tone]}`}>
       <h2 className="flex items-center gap-2 font-semibold">
         {icon}
-        {title}
+        <span className="flex-1">{title}</span>
+        {badge}
       </h2>
       {children}
     </section>

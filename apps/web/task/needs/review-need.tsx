@@ -3,11 +3,14 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useRef, useState } from "react";
 import { api } from "../../client/api.ts";
 import { textOf } from "../../client/form-values.ts";
+import { count } from "../../client/format.ts";
 import { useCommands } from "../../shell/commands.ts";
 import { Button } from "../../ui/button.tsx";
 import { Form, TextField } from "../../ui/field.tsx";
-import { ErrorNote } from "../../ui/state.tsx";
+import { ErrorNote, VerdictBadge } from "../../ui/state.tsx";
+import { useWrittenComments } from "../review/comments.ts";
 import { RequestChanges } from "../review/request-changes.tsx";
+import { useEntries } from "../review/use-entries.ts";
 import { DeliveryOptions } from "./delivery-options.tsx";
 import { MovedBase } from "./moved-base.tsx";
 import { NeedCard } from "./need-card.tsx";
@@ -43,11 +46,14 @@ export function ReviewNeed({ state, waitingId }: { state: RunState; waitingId: s
   const { id } = state;
   const choosing = useDeliveryChoice(state);
   const { choice } = choosing;
+  const changed = useEntries(id, state.files).all.length;
+  const unsent = useWrittenComments(id).length;
   const [isRejecting, setRejecting] = useState(false);
   const approveButton = useRef<HTMLButtonElement>(null);
   const approval = useMutation(api.approve.mutationOptions());
   const isBusy = approval.isPending || approval.isSuccess;
-  const fails = currentProof(state)?.verdict === "failed";
+  const verdict = currentProof(state)?.verdict;
+  const fails = verdict === "failed";
   // The fixed change comes back for review, so there is nothing to choose yet, unless the choice is in the way.
   const showsOptions = !fails || !state.options.review || !choice;
   const label = fails ? "Approve for fixing" : approvalLabel(choosing);
@@ -62,9 +68,9 @@ export function ReviewNeed({ state, waitingId }: { state: RunState; waitingId: s
     { title: "Reject the change…", group: "Task", run: () => setRejecting(true) },
   ]);
 
-  const { text, ...look } = standingOf(state, choosing);
+  const { text, ...look } = standingOf(state, choosing, changed);
   return (
-    <NeedCard {...look}>
+    <NeedCard {...look} badge={verdict && !fails && <VerdictBadge verdict={verdict} />}>
       {text}
       {isRejecting ? (
         <Rejection id={id} waitingId={waitingId} onBack={() => setRejecting(false)} />
@@ -72,6 +78,11 @@ export function ReviewNeed({ state, waitingId }: { state: RunState; waitingId: s
         <>
           <MovedBase state={state} />
           {showsOptions && <DeliveryOptions state={state} choosing={choosing} onApprove={approve} />}
+          {unsent > 0 && (
+            <p className="text-xs text-waiting">
+              You have {count(unsent, "unsent comment")}. Only a request for changes reaches the agent.
+            </p>
+          )}
           <ErrorNote error={approval.error} />
           <div className="mt-0.5 flex flex-wrap gap-1.5">
             <Button

@@ -28,13 +28,13 @@ function doubtsOf(state: RunState): string[] {
   return doubts;
 }
 
-function effectOf({ files, branch, prepared, pullRequest }: RunState, { way }: Choosing): string {
-  if (files.size === 0) {
+function effectOf({ branch, prepared, pullRequest }: RunState, { way }: Choosing, files: number): string {
+  if (files === 0) {
     return branch
       ? "No change is left. Approving brings the branch in line with the base."
       : "No file has changed, so there will be no branch.";
   }
-  const changed = `${count(files.size, "file")} changed.`;
+  const changed = `${count(files, "file")} changed.`;
   if (way === "patch" || !prepared?.base.origin) return `${changed} You get a patch, and nothing else is written.`;
   if (way === "branch") return `${changed} Approving ${branch ? "adds a commit to its branch" : "makes a new branch"}.`;
   if (!way) return changed;
@@ -65,7 +65,8 @@ function Failure({ state }: { state: RunState }): ReactNode {
   );
 }
 
-export function standingOf(state: RunState, choosing: Choosing): Standing {
+/** `files` counts as the tree does, with a rename as one. */
+export function standingOf(state: RunState, choosing: Choosing, files: number): Standing {
   const way = state.edits.at(-1)?.way;
   const isNewBase = way === "base_update";
   const unresolved = choosing.offer?.unresolved ?? [];
@@ -102,7 +103,7 @@ export function standingOf(state: RunState, choosing: Choosing): Standing {
           <Sentence>{doubt}</Sentence>
         </p>
       ))}
-      <p className="text-muted">{effectOf(state, choosing)}</p>
+      <p className="text-muted">{effectOf(state, choosing, files)}</p>
     </>
   );
   const title = doubts.length > 0 ? "This change needs your judgement" : "Ready for your review";

@@ -9,7 +9,6 @@ import { Keys } from "../../ui/keys.tsx";
 import { reveal } from "../../ui/reveal.ts";
 import { Spinner } from "../../ui/state.tsx";
 import type { Output } from "../log/output.ts";
-import { useShellCommands } from "./shell-commands.ts";
 import { ShellScreen } from "./shell-screen.tsx";
 import { ShellStatus } from "./shell-status.tsx";
 import { followedSource, SOURCES } from "./sources.ts";
@@ -35,7 +34,6 @@ export const OutputPanel = memo(function OutputPanel({
   useEffect(() => {
     if (asked) setSource(asked.source);
   }, [asked]);
-  useShellCommands(() => {});
   useCommands(shell ? [{ title: "Close this shell", group: "View", run: close }] : []);
 
   const running = new Set(Object.values(output.running).map((command) => command.source));

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { inTreeOrder, treeRows } from "../tree/rows.ts";
 import { exactRenames, measureRename, possibleRenames, withRenames } from "./entries.ts";
 import { whyCollapsed } from "./generated.ts";
-import { inTreeOrder, treeRows } from "./tree.ts";
 
 const file = { before: null, after: null, size: 0, binary: false, additions: 0, deletions: 0 };
 const added = (path, blob = path, lines = 10) => ({
@@ -38,7 +38,8 @@ test("a change of thousands of files asks for few comparisons", () => {
 test("the tree puts folders first, joins lone folders, and tells a folder from a file of its name", () => {
   const paths = ["Z.md", "a.md", "src", "src/deep/er/b.js", "src/deep/er/A.js", "src/z.js", "src-x/only/c.js"];
   const entries = inTreeOrder(paths.map((path) => added(path)));
-  const drawn = (closed) => treeRows(entries, new Set(closed)).map(({ depth, name }) => " ".repeat(depth) + name);
+  const drawn = (closed) =>
+    treeRows(entries, (folder) => !closed.includes(folder)).map(({ depth, name }) => " ".repeat(depth) + name);
   expect(drawn([])).toEqual([
     "src",
     " deep/er",
@@ -52,7 +53,7 @@ test("the tree puts folders first, joins lone folders, and tells a folder from a
     "Z.md",
   ]);
   expect(drawn(["src/"])).toEqual(["src", "src-x/only", " c.js", "a.md", "src", "Z.md"]);
-  expect(treeRows(entries, new Set()).flatMap(({ file }) => file ?? [])).toEqual(entries);
+  expect(treeRows(entries, () => true).flatMap(({ file }) => file ?? [])).toEqual(entries);
 });
 
 test.each([

@@ -1,6 +1,6 @@
 import type { FileChange, Hunk } from "@proofloop/engine/protocol";
 import { baseName } from "../../client/format.ts";
-import { groupBy } from "./group-by.ts";
+import { groupBy } from "../../client/group-by.ts";
 
 /** One thing to review. A rename has the old path in `from`, and that path's version in `before`. */
 export type Entry = FileChange & { from?: string };

@@ -2,11 +2,9 @@ import { Bot, Check, ChevronRight, MessageSquare, ShieldAlert } from "lucide-rea
 import type { ReactNode } from "react";
 import { count } from "../../client/format.ts";
 import { LineCounts } from "../../ui/state.tsx";
+import type { TreeRow } from "../tree/rows.ts";
+import type { RowState } from "../tree/tree-list.tsx";
 import type { Entry } from "./entries.ts";
-import type { TreeRow } from "./tree.ts";
-
-const INDENT_PX = 10;
-const MAX_INDENTS = 6;
 
 /** How many of each there are, by path. */
 export type Tallies = Record<"comments" | "findings" | "unnoticed", ReadonlyMap<string, unknown[]>>;
@@ -66,30 +64,24 @@ export function ViewedBox({ isViewed }: { isViewed: boolean }): ReactNode {
 }
 
 interface FileRowProps {
-  row: TreeRow;
+  row: TreeRow<Entry>;
+  state: RowState;
   tallies: Tallies;
-  /** For a file, that it is the one shown. For a folder, that its rows are. */
-  isOpen: boolean;
   isViewed: boolean;
-  isTabStop: boolean;
-  onPress(): void;
   onViewed(): void;
 }
 
-export function FileRow({ row, tallies, isOpen, isViewed, isTabStop, onPress, onViewed }: FileRowProps): ReactNode {
-  const { file, files, name, path, depth } = row;
+export function FileRow({ row, state, tallies, isViewed, onViewed }: FileRowProps): ReactNode {
+  const { file, files, name, path } = row;
+  const { isOpen, button, visit } = state;
   const hints = file || !isOpen ? hintsFor(files, tallies) : [];
   const tone = !file || isViewed ? "text-faint" : file.after ? "text-ink" : "text-muted";
   return (
     <div className={`group flex h-full items-center rounded-md hover:bg-hover ${file && isOpen ? "bg-hover" : ""}`}>
       <button
         type="button"
+        {...button}
         title={file?.from === undefined ? path : `${file.from} → ${path}`}
-        tabIndex={isTabStop ? 0 : -1}
-        aria-current={file ? isOpen : undefined}
-        aria-expanded={file ? undefined : isOpen}
-        onClick={onPress}
-        style={{ paddingLeft: 4 + INDENT_PX * Math.min(depth, MAX_INDENTS) }}
         className="flex h-full min-w-0 flex-1 items-center gap-1.25 rounded-md text-left"
       >
         {file ? <ChangeLetter entry={file} /> : <ChevronRight className={`text-faint ${isOpen ? "rotate-90" : ""}`} />}
@@ -110,7 +102,10 @@ export function FileRow({ row, tallies, isOpen, isViewed, isTabStop, onPress, on
           aria-label={`Viewed ${path}`}
           tabIndex={-1}
           checked={isViewed}
-          onChange={onViewed}
+          onChange={() => {
+            visit();
+            onViewed();
+          }}
           className="absolute inset-0 cursor-pointer opacity-0"
         />
         <ViewedBox isViewed={isViewed} />

@@ -1,5 +1,5 @@
 import type { Hunk } from "@proofloop/engine/protocol";
-import { groupBy } from "./group-by.ts";
+import { groupBy } from "../../client/group-by.ts";
 
 /** Counted from 1, and both ends belong to it. */
 export interface LineRange {

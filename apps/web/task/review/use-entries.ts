@@ -1,11 +1,11 @@
 import { type Checkpoint, sameVersion } from "@proofloop/engine/protocol";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
+import { inTreeOrder } from "../tree/rows.ts";
 import { hunksBetween } from "./comparison.ts";
 import { type Entry, exactRenames, measureRename, type Pair, possibleRenames, withRenames } from "./entries.ts";
 import { baseline } from "./marks.ts";
 import { useTable } from "./stored-table.ts";
-import { inTreeOrder } from "./tree.ts";
 
 interface Sorted {
   entries: Entry[];

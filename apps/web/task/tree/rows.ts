@@ -1,4 +1,5 @@
 import { baseName } from "../../client/format.ts";
+import { groupBy } from "../../client/group-by.ts";
 
 export interface Pathed {
   path: string;
@@ -46,7 +47,7 @@ export function treeRows<File extends Pathed>(
   parent = "",
   depth = 0,
 ): TreeRow<File>[] {
-  return [...Map.groupBy(all, ({ path }) => childOf(parent, path))].flatMap(([child, files]): TreeRow<File>[] => {
+  return [...groupBy(all, ({ path }) => childOf(parent, path))].flatMap(([child, files]): TreeRow<File>[] => {
     if (!child.endsWith("/")) return [{ path: child, name: baseName(child), depth, file: files[0] ?? null, files }];
     const path = compacted(child, files);
     const row = { path, name: path.slice(parent.length, -1), depth, file: null, files };

@@ -151,7 +151,7 @@ export function TreeList<File extends Pathed>({
               key={row.path}
               aria-posinset={index + 1}
               aria-setsize={rows.length}
-              className="absolute inset-x-0"
+              className="absolute inset-x-0 contain-strict"
               style={{ top: start, height: ROW_PX }}
             >
               {children(row, stateOf(row, index))}
