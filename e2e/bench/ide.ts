@@ -21,6 +21,12 @@ const EVENTS_PER_REPLY = 2 + 4 * COMMANDS_PER_REPLY;
 const LOADS = 5;
 const SCROLLS = 60;
 
+/** The time from the start of the navigation to the first frame with the review's button. */
+const WHEN_USABLE = `new Promise(function look(resolve) {
+  const isUsable = [...document.querySelectorAll("button")].some(({ textContent }) => textContent.startsWith("Approve"));
+  requestAnimationFrame(() => (isUsable ? resolve(performance.now()) : look(resolve)));
+})`;
+
 const agents = await startAgents();
 const product = await startProduct({ ...agents.variables, PROOFLOOP_SANDBOX: "auto" });
 const browser = await launchChromium();
@@ -63,9 +69,7 @@ async function untilUsable(page: Page, id: string): Promise<number> {
   for (let load = 0; load < LOADS; load++) {
     await page.goto("about:blank");
     await page.goto(`${product.url}/tasks/${id}`, { waitUntil: "commit" });
-    const isUsable = `[...document.querySelectorAll("button")].some((b) => b.textContent.startsWith("Approve"))`;
-    const painted = await page.waitForFunction(`${isUsable} && performance.now()`);
-    laps.push(Number(await painted.jsonValue()));
+    laps.push(await page.evaluate<number>(WHEN_USABLE));
     await page.waitForTimeout(1000);
   }
   return median(laps);
