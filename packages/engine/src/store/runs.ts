@@ -11,11 +11,11 @@ const EVENTS_PER_READ = 500;
 /** A batch of the largest size writes tens of megabytes. */
 const CREATE_TIMES = { maxWait: 30_000, timeout: 120_000 };
 
-interface EventRow {
+interface EventRow<Time> {
   seq: number;
   type: string;
   version: number;
-  at: Date;
+  at: Time;
   data: string;
 }
 
@@ -23,13 +23,13 @@ export function parseSummary({ summary }: { summary: string }): Task {
   return Task.parse(JSON.parse(summary));
 }
 
-function toRow({ seq, at, type, ...fields }: RunEvent): EventRow {
+function toRow({ seq, at, type, ...fields }: RunEvent): EventRow<Date> {
   return { seq, type, version: EVENT_VERSION, at: new Date(at), data: JSON.stringify(fields) };
 }
 
-function fromRow({ seq, type, version, at, data }: EventRow): RunEvent {
+function fromRow({ seq, type, version, at, data }: EventRow<number>): RunEvent {
   if (version > EVENT_VERSION) throw new Error(`Event ${seq} was written by a newer Proofloop. Update this copy.`);
-  return { ...EventBody.parse({ ...JSON.parse(data), type }), seq, at: at.getTime() };
+  return { ...EventBody.parse({ ...JSON.parse(data), type }), seq, at };
 }
 
 function runRow(
@@ -113,11 +113,13 @@ export function prismaRuns(prisma: PrismaClient, write: Write): Runs {
     async read(runId, after) {
       // PGlite answers without ever leaving the microtask queue, so a long replay would starve timers and sockets.
       await setImmediate();
-      const rows = await prisma.event.findMany({
-        where: { runId, seq: { gt: after } },
-        orderBy: { seq: "asc" },
-        take: EVENTS_PER_READ,
-      });
+      // As one value, since the drivers take longer over a row than it takes to parse its event.
+      const [page] = await prisma.$queryRaw<{ rows: string | null }[]>`
+        SELECT json_agg(event ORDER BY seq)::text AS rows FROM (
+          SELECT seq, type, version, (extract(epoch FROM at) * 1000)::bigint AS at, data FROM "Event"
+          WHERE "runId" = ${runId} AND seq > ${after}::int ORDER BY seq LIMIT ${EVENTS_PER_READ}::int
+        ) event`;
+      const rows: EventRow<number>[] = JSON.parse(page?.rows ?? "[]");
       return { events: rows.map(fromRow), more: rows.length === EVENTS_PER_READ };
     },
 

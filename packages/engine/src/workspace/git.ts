@@ -1,9 +1,8 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { Readable } from "node:stream";
-import { buffer, text } from "node:stream/consumers";
-import { pipeline } from "node:stream/promises";
 import { redactText } from "../keys/redaction.ts";
 import { isProblem, messageOf, Problem, type ProblemCode } from "../protocol/index.ts";
+import { launch } from "../support/launcher/index.ts";
+import type { Launch } from "../support/launcher/messages.ts";
 
 interface GitOptions {
   input?: string | Buffer | AsyncIterable<string | Buffer>;
@@ -59,46 +58,36 @@ export function createGit(outer: NodeJS.ProcessEnv, { isOwner }: { isOwner: bool
   const machine = Object.fromEntries(Object.entries(outer).filter(([name]) => INHERITED.test(name)));
   const inherited = isOwner ? machine : { ...machine, ...NO_USER_SETTINGS, SSH_AUTH_SOCK: undefined };
   return (folder, folderEnv) => {
-    // In a session of its own, ssh has no terminal to ask on, and git's helpers can be ended with it.
-    const start = (args: string[], env?: GitOptions["env"]): ChildProcessWithoutNullStreams =>
-      spawn("git", ["-C", folder, ...SETTINGS, ...args], {
-        env: { ...inherited, ...FIXED, ...folderEnv, ...env } as NodeJS.ProcessEnv,
-        detached: true,
-      });
-    const bytes: Git["bytes"] = async (args, options = {}) => {
-      options.signal?.throwIfAborted();
-      return outputOf(start(args, options.env), options);
+    const commandOf = (args: string[], env?: GitOptions["env"]): Launch => ({
+      program: "git",
+      args: ["-C", folder, ...SETTINGS, ...args],
+      env: { ...inherited, ...FIXED, ...folderEnv, ...env },
+    });
+    const bytes: Git["bytes"] = (args, options = {}) => outputOf(commandOf(args, options.env), options);
+    return {
+      bytes,
+      text: async (args, options) => (await bytes(args, options)).toString().trimEnd(),
+      start(words, ownEnv) {
+        const { program, args, env } = commandOf(words, ownEnv);
+        return spawn(program, args, { env: env as NodeJS.ProcessEnv, detached: true });
+      },
     };
-    return { start, bytes, text: async (args, options) => (await bytes(args, options)).toString().trimEnd() };
   };
 }
 
-async function outputOf(
-  child: ChildProcessWithoutNullStreams,
-  { input, signal, secrets = [] }: GitOptions,
-): Promise<Buffer> {
-  let stoppedBy: unknown;
-  const stop = (reason: unknown): void => {
-    stoppedBy ??= reason;
-    try {
-      if (child.pid) process.kill(-child.pid, "SIGTERM");
-    } catch {
-      // It has just ended by itself.
-    }
-  };
-  const abort = (): void => stop(signal?.reason);
-  const timer = setTimeout(stop, TIMEOUT_MINUTES * 60_000, new Error(`Git took over ${TIMEOUT_MINUTES} minutes.`));
+async function outputOf(command: Launch, { input, signal, secrets = [] }: GitOptions): Promise<Buffer> {
+  signal?.throwIfAborted();
+  const stopper = new AbortController();
+  const abort = (): void => stopper.abort(signal?.reason);
+  const timer = setTimeout(
+    () => stopper.abort(new Error(`Git took over ${TIMEOUT_MINUTES} minutes.`)),
+    TIMEOUT_MINUTES * 60_000,
+  );
   signal?.addEventListener("abort", abort);
   try {
-    const exit = new Promise<number | null>((resolve, reject) => {
-      child.on("close", resolve).on("error", (error) => reject(cannotStart(error)));
-    });
-    const fed = pipeline(Readable.from(input ?? []), child.stdin).catch((error: NodeJS.ErrnoException) => {
-      // When git stops reading, its own message says why.
-      if (error.code !== "EPIPE" && error.code !== "ERR_STREAM_PREMATURE_CLOSE") stop(error);
-    });
-    const [code, output, errors] = await Promise.all([exit, buffer(child.stdout), text(child.stderr), fed]);
-    if (stoppedBy) throw stoppedBy;
+    const outcome = await launch({ ...command, input, signal: stopper.signal });
+    if ("failure" in outcome) throw cannotStart(outcome.failure);
+    const { code, output, errors } = outcome;
     if (code === 0) return output;
     throw new Error(
       redactText(errors, secrets).trim().slice(-MAX_MESSAGE_CHARACTERS) || `Git ended with code ${code}.`,
@@ -109,8 +98,8 @@ async function outputOf(
   }
 }
 
-function cannotStart(error: Error): Problem {
-  return new Problem("repository_error", `Git could not be started (${error.message}). Install it and put it on PATH.`);
+function cannotStart(cause: string): Problem {
+  return new Problem("repository_error", `Git could not be started (${cause}). Install it and put it on PATH.`);
 }
 
 /** For `catch`: words a failure of git for a person, and lets a cancellation or an earlier Problem through. */

@@ -1,9 +1,8 @@
-import { execFile } from "node:child_process";
 import { createHash, randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, rename, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { promisify } from "node:util";
+import { runUtility } from "../support/launcher/index.ts";
 
 /** Folders that are built once, never changed, and dropped when they have been unused for longest. */
 interface Shelf {
@@ -23,8 +22,6 @@ export interface Storage {
   reap(): Promise<void>;
 }
 
-const run = promisify(execFile);
-
 export function keyOf(...parts: unknown[]): string {
   return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 32);
 }
@@ -40,16 +37,12 @@ export async function writeTree(folder: string, files: Record<string, string | B
 
 /** Unlike `fs.rm`, `rm` can't be led out by a link swapped in meanwhile, and keeps a big tree off Node's threads. */
 export async function removeFolder(folder: string): Promise<void> {
-  const remove = (): Promise<unknown> => run("rm", ["-rf", folder], { env: toolEnv() });
+  const remove = (): Promise<unknown> => runUtility("rm", ["-rf", folder]);
   await remove().catch(async () => {
     // Go makes the folders of its module cache read-only.
-    await run("chmod", ["-R", "u+rwX", folder], { env: toolEnv() }).catch(() => {});
+    await runUtility("chmod", ["-R", "u+rwX", folder]).catch(() => {});
     await remove();
   });
-}
-
-function toolEnv(): NodeJS.ProcessEnv {
-  return { PATH: process.env.PATH } as Partial<NodeJS.ProcessEnv> as NodeJS.ProcessEnv;
 }
 
 export function createStorage(home: string, user: string): Storage {

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { endMarked } from "../runner/processes.ts";
 import { bubblewrapLine, type Layout, USER_ID } from "./bubblewrap-line.ts";
-import { createGroups, joinGroups, removeGroups } from "./cgroups.ts";
+import { createGroups, joinGroups, removeGroups, removeIfEmpty } from "./cgroups.ts";
 import { spawnRunner } from "./child.ts";
 import { accountFiles, handOver, INSIDE, sandboxMounts, writeEtcFiles } from "./folder.ts";
 import type { Kind, KindOptions, Obstacle, RunnerProcess } from "./kind.ts";
@@ -50,6 +50,8 @@ export function bubblewrapKind({ instance, limits, env }: KindOptions): Kind {
     const memory = groups.some(({ controller }) => controller === "memory") ? [] : [`--data=${limits.memoryBytes}`];
     const runner = ["prlimit", "--core=0", `--nproc=${limits.processes}`, ...memory, process.execPath, INSIDE.runner];
     return spawnRunner([...joinGroups(groups), ...bubblewrapLine(layout), ...runner], launchEnv, async () => {
+      // That spares a search through every process of the machine.
+      if (await removeIfEmpty(groups)) return;
       await endMarked((found) => found.startsWith(mark));
       await removeGroups((found) => found === mark);
     });

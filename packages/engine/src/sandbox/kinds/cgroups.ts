@@ -49,6 +49,12 @@ export function joinGroups(groups: Group[]): [string, ...string[]] {
   return ["/bin/sh", "-c", script, "sh", ...groups.map(({ folder }) => folder), "--"];
 }
 
+/** True when there were groups and all are gone, which the kernel allows only once their last process is. */
+export async function removeIfEmpty(groups: Group[]): Promise<boolean> {
+  const removals = await Promise.allSettled(groups.map(({ folder }) => rmdir(folder)));
+  return groups.length > 0 && removals.every(({ status }) => status === "fulfilled");
+}
+
 async function removeGroup(folder: string): Promise<void> {
   // A group stays busy for a moment after its last process was killed.
   for (let attempt = 0; attempt < 200; attempt++) {

@@ -1,12 +1,9 @@
-import { execFile } from "node:child_process";
 import { chmod, mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { rgPath } from "@vscode/ripgrep";
 import { assetPath } from "../../support/assets.ts";
+import { runUtility } from "../../support/launcher/index.ts";
 import type { RunnerPaths } from "../wire/messages.ts";
-
-const run = promisify(execFile);
 
 export const CERTIFICATES_FILE = "certificates.pem";
 
@@ -75,5 +72,14 @@ export async function furnish(folder: string, certificates: string): Promise<voi
 export async function handOver(folder: string): Promise<void> {
   if (!workerIsRoot) return;
   const ours = ["!", "-uid", `${NOBODY}`, "(", "-type", "d", "-o", "-links", "1", ")"];
-  await run("find", [...writableFolders(folder), ...ours, "-exec", "chown", "-h", `${NOBODY}:${NOBODY}`, "{}", "+"]);
+  await runUtility("find", [
+    ...writableFolders(folder),
+    ...ours,
+    "-exec",
+    "chown",
+    "-h",
+    `${NOBODY}:${NOBODY}`,
+    "{}",
+    "+",
+  ]);
 }
