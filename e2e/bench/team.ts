@@ -1,5 +1,5 @@
 import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { commitFiles, git } from "@proofloop/engine/testing/folders.ts";
@@ -13,6 +13,7 @@ import { report } from "./report.ts";
 import { median } from "./stopwatch.ts";
 
 const AT_ONCE = 50;
+const WORKERS = Math.min(availableParallelism(), 4);
 const TURNS = 30;
 const TURN_MS = 1000;
 const WAITING = 1000;
@@ -29,6 +30,9 @@ const team = await startTeam(({ variables }) => ({
 const { agents, product, postgres } = team;
 const repo = mkdtempSync(join(tmpdir(), "proofloop-bench-"));
 const sql = (statement: string): string => String(postgresTool("psql", postgres.url, "-Atc", statement)).trim();
+
+const storedBytes = (): number =>
+  Number(sql(`SELECT pg_total_relation_size('"Event"') + pg_total_relation_size('"Blob"')`));
 
 /** Gives the seconds until all have completed. The check is `true`, so the goal allows no time for it. */
 async function runAtOnce(count: number, turns = TURNS): Promise<number> {
@@ -53,33 +57,35 @@ async function runAtOnce(count: number, turns = TURNS): Promise<number> {
   return (performance.now() - start) / 1000;
 }
 
-async function measureLiveTasks(pid: number): Promise<void> {
+async function measureLiveTasks(pids: number[]): Promise<void> {
   // A first task also loads code and fetches the repository, which would make the goal easier.
-  await runAtOnce(1, 2);
+  await runAtOnce(WORKERS, 2);
   const one = await runAtOnce(1);
-  const idle = residentMegabytes(pid);
+  const resident = (): number => pids.reduce((sum, pid) => sum + residentMegabytes(pid), 0);
+  const idle = resident();
   let peak = idle;
+  const bytesBefore = storedBytes();
   const sampler = setInterval(() => {
-    peak = Math.max(peak, residentMegabytes(pid));
+    peak = Math.max(peak, resident());
   }, 1000);
   const all = await runAtOnce(AT_ONCE).finally(() => clearInterval(sampler));
   report({ name: `${AT_ONCE} tasks at once (s)`, figure: all, baseline: ["one task", one], goal: 1.5 * one });
   report({
     name: "worker memory per live task (MB)",
     figure: (peak - idle) / AT_ONCE,
-    baseline: ["idle worker", idle],
+    baseline: ["an idle worker", idle / WORKERS],
     goal: 15,
   });
-  const bytes = Number(sql(`SELECT pg_total_relation_size('"Event"') + pg_total_relation_size('"Blob"')`));
-  console.log(`Each of these tasks takes ${Math.round(bytes / 1024 / (AT_ONCE + 1))} KB in Postgres.`);
+  const bytes = storedBytes() - bytesBefore;
+  console.log(`Each of these tasks takes ${Math.round(bytes / 1024 / AT_ONCE)} KB in Postgres.`);
 }
 
-async function measureWaitingTasks(pid: number): Promise<void> {
+async function measureWaitingTasks(pids: number[]): Promise<void> {
   const redis = new Redis(team.redis.url);
   async function held(): Promise<number[]> {
     const jobs = (await redis.keys("*:wake:*")).filter((key) => /:wake:(\d+|de:.*)$/.test(key));
     const leases = Number(sql('SELECT count(*) FROM "Run" WHERE "leaseUntil" IS NOT NULL'));
-    return [descendantsOf(pid).length, jobs.length, leases];
+    return [pids.flatMap(descendantsOf).length, jobs.length, leases];
   }
   const before = await held();
   const tasks = Array(WAITING).fill({ task: agents.cast({}).task, repo, mode: "plan", checks: [] });
@@ -116,11 +122,13 @@ async function historyPageMs(tasks: number): Promise<number> {
 }
 
 try {
-  console.log("\nA team: one web server, one worker, Postgres and Redis");
+  console.log(`\nA team: one web server, ${WORKERS} workers, Postgres and Redis`);
   git(repo, "init", "--quiet");
   commitFiles(repo, SUM);
-  const { pid } = await team.addWorker({ PROOFLOOP_CONCURRENCY: `${AT_ONCE}` });
-  await measureLiveTasks(pid);
+  const pids: number[] = [];
+  const PROOFLOOP_CONCURRENCY = `${Math.ceil(AT_ONCE / WORKERS)}`;
+  while (pids.length < WORKERS) pids.push((await team.addWorker({ PROOFLOOP_CONCURRENCY })).pid);
+  await measureLiveTasks(pids);
   const [few, many] = [await historyPageMs(1000), await historyPageMs(100_000)];
   report({
     name: "history's first page with 100,000 tasks (ms)",
@@ -128,7 +136,7 @@ try {
     baseline: ["with 1,000", few],
     goal: 2 * few,
   });
-  await measureWaitingTasks(pid);
+  await measureWaitingTasks(pids);
 } finally {
   await team.stop();
   rmSync(repo, { recursive: true });

@@ -12,16 +12,19 @@ try {
   await page.getByRole("button", { name: "Take the tour" }).click();
   await page.getByRole("button", { name: "Approve plan" }).click();
   await page.getByRole("button", { name: "Approve and deliver" }).waitFor();
-  await page.getByRole("button", { name: "Modified split.test.js" }).click();
-  await page.getByRole("button", { name: "Modified split.js" }).click();
-  await page.locator(".line-insert").first().waitFor();
+  await page
+    .getByRole("button", { name: /split\.test\.js/ })
+    .first()
+    .click();
+  await page.getByRole("button", { name: /^Modified split\.js/ }).click();
+  await page.getByRole("button", { name: /^Defended/ }).waitFor();
 
   // The tour's file is short, so the output gets the rest of the room.
   await page.getByRole("separator", { name: "Resize the output" }).hover({ force: true });
   await page.mouse.down();
   await page.mouse.move(WIDE.width / 2, 380, { steps: 5 });
   await page.mouse.up();
-  await page.getByRole("heading", { name: "Changes" }).click();
+  await page.getByRole("contentinfo").click();
   await page.waitForTimeout(1000);
   await page.screenshot({ path: assetPath("docs", "screenshot.png") });
 } finally {

@@ -6,6 +6,7 @@ import { explain, type Git, type GitIn } from "./git.ts";
 import type { Mirror, View } from "./mirror.ts";
 import { collidesWith, quotePath } from "./paths.ts";
 import { PROOFLOOP_IDENTITY } from "./pin.ts";
+import { writeTree } from "./storage.ts";
 
 interface Parts {
   base: Base;
@@ -34,7 +35,7 @@ export async function deliver(delivery: Delivery, parts: Parts): Promise<{ commi
     if (tip && parents.length === 0) return { commit: tip };
     const input = commitText(delivery, { tree, parents, author: base.author });
     const commit = await view.git.text(["hash-object", "-t", "commit", "-w", "--stdin"], { input });
-    await view.git.bytes(["update-ref", "refs/heads/delivery", commit]);
+    await writeTree(view.folder, { "refs/heads/delivery": `${commit}\n` });
     await publish(view, delivery, parts, commit);
     return { commit };
   });
