@@ -52,6 +52,11 @@ bash:
     timeout: Seconds until it is killed. Default 120, at most 3600.
     background: For servers and watchers. Returns after a moment, with the path of a log, and leaves it running.
 
+skill:
+  description: Use one of the skills that your first message lists. It gives instructions, or does the work itself.
+  fields:
+    input: Only where the skill's description asks for it.
+
 ask:
   description: >-
     Ask the person who gave the task, and wait for the answer, which may take hours. Use it only when the
@@ -83,6 +88,7 @@ submit_work:
       Each is one checkable statement about the result, which an independent verifier will test without seeing
       your conversation. Name the input or command and its outcome, as in "parse('') returns {} and no longer
       throws". Claim only what you saw to be true.
+    learned: Up to 3 lasting facts about this repository that would have saved you time. Later tasks are shown them.
 
 submit_review:
   description: >-

@@ -66,6 +66,7 @@ async function assemble(
   await discardUnusedCopies(folder).catch((error: unknown) => logger.fault(error, "Cleaning up"));
   const meter = createMetrics(store, logger);
   return {
+    home: config.home,
     store,
     queue,
     keychain,
@@ -89,7 +90,7 @@ export async function startService(config: Config): Promise<Service> {
     const secrets = await readSecrets(config);
     const parts = await assemble(config, backing, { logger, secrets });
     keychain = parts.keychain;
-    const { home, defaultModel } = config;
+    const { defaultModel } = config;
     const scraped =
       config.metricsPort === null ? null : await serveMetrics(parts.meter, config.host, config.metricsPort);
     const works = config.concurrency > 0;
@@ -109,7 +110,7 @@ export async function startService(config: Config): Promise<Service> {
     );
     return {
       ...secrets,
-      engine: createEngine({ ...parts, home, defaultModel, sandboxes, choosesSandbox }),
+      engine: createEngine({ ...parts, defaultModel, sandboxes, choosesSandbox }),
       store: backing.store,
       logger,
       metrics: parts.meter,

@@ -5,7 +5,6 @@ import type { Parts } from "../runtime/parts.ts";
 
 /** The parts, and the settings that only commands need. */
 export interface Installation extends Parts {
-  home: string;
   /** The operator's model for tasks that name none. */
   defaultModel: string | null;
   /** False when the operator has named one kind of sandbox. */

@@ -1,5 +1,13 @@
 import type { PlanSubmission, Rates, Usage } from "../protocol/index.ts";
-import { type Conversation, currentAgent, currentConversation, type RunState, type Visit } from "./state.ts";
+import {
+  type Conversation,
+  currentAgent,
+  currentConversation,
+  currentModel,
+  type RunState,
+  type Visit,
+} from "./state.ts";
+import { inputTokens, outputRoom } from "./window.ts";
 
 /** A reply with less room than this could not finish a tool call, so it is not worth asking for. */
 const LEAST_USEFUL_REPLY = 200;
@@ -45,14 +53,13 @@ interface Limit {
   message: string;
 }
 
-function limitsOn(state: RunState, visit: Visit): Limit[] {
-  const conversation = currentConversation(state);
+function taskLimits(state: RunState, conversation: Conversation): Limit[] {
   const { budget_limit, max_cost } = state.options;
-  const { rates } = state.model;
+  const { rates } = currentModel(state);
   const limits: Limit[] = [];
   if (budget_limit !== undefined) {
     const used = totalTokens(state.usage);
-    const input = conversation.countedTokens + conversation.addedTokens;
+    const input = inputTokens(conversation);
     limits.push({
       room: budget_limit - used - input,
       message: `The task has used ${used} of its ${budget_limit} tokens, and the next model call needs about ${input + LEAST_USEFUL_REPLY}. Resume it with a higher budget_limit.`,
@@ -65,20 +72,29 @@ function limitsOn(state: RunState, visit: Visit): Limit[] {
       message: `The task has spent $${spent.toFixed(4)} of its $${max_cost}, and the next model call would pass that. Resume it with a higher max_cost.`,
     });
   }
+  return limits;
+}
+
+function agentLimit(state: RunState, visit: Visit): Limit {
   const limit = visitLimit(state);
-  limits.push({
+  return {
     room: limit * (visit.toldToWrapUp ? 1 : UNWARNED_SHARE) - visit.writtenTokens,
     message: `The ${currentAgent(state).name} wrote ${visit.writtenTokens} of the ${limit} tokens that it may write in one visit, and has not finished. Resume the task to give it as many again.`,
-  });
-  return limits;
+  };
+}
+
+/** How long an answer the task's limits leave room for, to a request that is no part of the conversation. */
+export function roomBeside(state: RunState, addedTokens: number): number {
+  const limits = taskLimits(state, { ...currentConversation(state), countedTokens: 0, addedTokens });
+  return Math.floor(Math.min(...limits.map(({ room }) => room)));
 }
 
 /** How long the next reply may be, or why there can't be one. */
 export function allowance(state: RunState, visit: Visit): { maxOutputTokens: number } | { exceeded: string } {
-  const limits = limitsOn(state, visit);
+  const limits = [...taskLimits(state, currentConversation(state)), agentLimit(state, visit)];
   const exceeded = limits.find(({ room }) => room < LEAST_USEFUL_REPLY);
   if (exceeded) return { exceeded: exceeded.message };
-  return { maxOutputTokens: Math.floor(Math.min(...limits.map(({ room }) => room))) };
+  return { maxOutputTokens: Math.floor(Math.min(outputRoom(state), ...limits.map(({ room }) => room))) };
 }
 
 /** A rough guess at the rest of the task, from the plan's length and what the planner had to read. */

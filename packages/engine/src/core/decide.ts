@@ -1,4 +1,4 @@
-import type { ActionName, CheckResult, EventBody, InputReason } from "../protocol/index.ts";
+import { type ActionName, type CheckResult, type EventBody, type InputReason, modelName } from "../protocol/index.ts";
 import { allowance, shouldWrapUp } from "./budget.ts";
 import { failure } from "./failure.ts";
 import { hunkSeconds, isProvingAgain } from "./proof-state.ts";
@@ -7,16 +7,18 @@ import { enter, leave, messageStep } from "./routing.ts";
 import {
   currentAgent,
   currentConversation,
+  currentModel,
   hasUnheardMessages,
   type RunState,
   stepNamed,
   type Visit,
   wasStopped,
 } from "./state.ts";
+import { crowding, currentWindow } from "./window.ts";
 
 /** Work that needs the world. It keeps its id for as long as it is wanted, and is stopped once it is not. */
 export type Effect = { id: string } & (
-  | { kind: "prepare" | "baseline" | "brief" | "call_model" | "run_tool" | "report_stopped" }
+  | { kind: "prepare" | "baseline" | "brief" | "call_model" | "run_tool" | "report_stopped" | "summarise" }
   | { kind: "prove_again" | "try_hunks" }
   | { kind: "tell"; reason: Exclude<InputReason, "brief"> }
   | { kind: "act"; action: ActionName }
@@ -55,6 +57,13 @@ function deadEnd(state: RunState, visit: Visit): EventBody | null {
   return null;
 }
 
+function tooLarge(state: RunState): EventBody {
+  return failure(
+    "provider_error",
+    `The task, its plan and your messages are too long by themselves for ${modelName(currentModel(state).ref)}, which takes about ${currentWindow(state)} tokens. Resume the task with a model that has a larger window, or start a shorter one.`,
+  );
+}
+
 function inputOwed(state: RunState, visit: Visit): Exclude<InputReason, "brief"> | null {
   if (visit.fault !== null && visit.fault !== "refused") return visit.fault;
   const { heard, editsHeard } = currentConversation(state);
@@ -68,7 +77,7 @@ function agentMove(state: RunState, visit: Visit): Move {
   const takesMessages = messageStep(state, stepNamed(state, visit.step)) === visit.step;
   if (hasUnheardMessages(state) && !takesMessages)
     return { event: leave(state, { step: visit.step, outcome: "message" }) };
-  if (!visit.briefed) return { effect: { kind: "brief", id: `brief:${visit.id}` } };
+  if (!visit.briefed) return { effect: { kind: "brief", id: `brief:${visit.id}:${state.consents.size}` } };
   const stop = deadEnd(state, visit);
   if (stop) return { event: stop };
   const reason = inputOwed(state, visit);
@@ -76,6 +85,9 @@ function agentMove(state: RunState, visit: Visit): Move {
     const id = `tell:${visit.id}:${currentConversation(state).entries.length}:${reason}`;
     return { effect: { kind: "tell", id, reason } };
   }
+  const crowded = crowding(state);
+  if (crowded === "hopeless") return { event: tooLarge(state) };
+  if (crowded === "outgrown") return { effect: { kind: "summarise", id: `summary:${currentConversation(state).id}` } };
   const allowed = allowance(state, visit);
   if ("exceeded" in allowed) return { event: failure("budget_exceeded", allowed.exceeded) };
   return { event: { type: "reply_requested", maxOutputTokens: allowed.maxOutputTokens } };

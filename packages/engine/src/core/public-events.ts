@@ -1,4 +1,12 @@
-import type { PublicEvent, PublicEventBody, RunEvent, Status, Wait } from "../protocol/index.ts";
+import {
+  faultSentence,
+  modelName,
+  type PublicEvent,
+  type PublicEventBody,
+  type RunEvent,
+  type Status,
+  type Wait,
+} from "../protocol/index.ts";
 import { consequence } from "./decide.ts";
 import { reduce } from "./reduce.ts";
 import { currentStep, type RunState, required } from "./state.ts";
@@ -40,6 +48,12 @@ function contentOf(event: RunEvent, before: RunState, after: RunState): PublicEv
       const message = event.prepared.notices.join("\n");
       return message ? [{ type: "notice", data: { message } }] : [];
     }
+    case "context_loaded": {
+      const message = event.faults.map(faultSentence).join("\n");
+      return message ? [{ type: "notice", data: { message } }] : [];
+    }
+    case "model_fell_back":
+      return [{ type: "notice", data: { message: `Going on with ${modelName(event.model.ref)}. ${event.reason}` } }];
     case "model_retrying":
       return [{ type: "retry", data: { message: event.message, attempt: event.attempt, delayMs: event.delayMs } }];
     case "file_changed": {

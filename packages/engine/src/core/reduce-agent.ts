@@ -1,4 +1,4 @@
-import type { Entry, EventOf, PlanSubmission, Submission, Usage } from "../protocol/index.ts";
+import type { Entry, EventOf, PlanSubmission, Reply, Submission, Usage } from "../protocol/index.ts";
 import { estimatePlanCost, estimateTokens, IMAGE_TOKENS, totalTokens } from "./budget.ts";
 import { REPEATS_BEFORE_NUDGE, trackRepeats } from "./repetition.ts";
 import {
@@ -6,12 +6,14 @@ import {
   type Conversation,
   currentAgent,
   currentConversation,
+  currentModel,
   type RunState,
   required,
   wasStopped,
   withEntry,
   withVisit,
 } from "./state.ts";
+import { windowOf } from "./window.ts";
 
 function withConversation(state: RunState, conversation: Conversation): RunState {
   return { ...state, conversations: withEntry(state.conversations, currentAgent(state).name, conversation) };
@@ -26,19 +28,26 @@ function withInput(conversation: Conversation, entry: Exclude<Entry, { role: "as
   };
 }
 
-export function startConversation(state: RunState, { seq, system, tools }: EventOf<"conversation_started">): RunState {
+export function startConversation(
+  state: RunState,
+  { seq, system, tools, model }: EventOf<"conversation_started">,
+): RunState {
+  const outgrown = state.visit?.summary === null ? null : currentConversation(state);
   return withConversation(state, {
     id: seq,
     system,
     tools,
     entries: [],
+    model: model ?? null,
+    fittedTo: windowOf(state, model ?? state.model),
+    rules: new Set(),
     heard: state.heard,
-    editsHeard: 0,
+    editsHeard: outgrown?.editsHeard ?? 0,
     countedTokens: 0,
     addedTokens: estimateTokens(system + JSON.stringify(tools)),
     cachedAt: null,
-    seen: new Map(),
-    ranCommands: false,
+    seen: outgrown?.seen ?? new Map(),
+    ranCommands: outgrown?.ranCommands ?? false,
   });
 }
 
@@ -54,7 +63,7 @@ export function addInput(state: RunState, { reason, text, heard, images }: Event
     case "edits":
       return next;
     case "brief":
-      return withVisit(next, { briefed: true });
+      return withVisit(next, { briefed: true, summary: null });
     case "message": {
       const news = state.messages.slice(state.heard, heard).map(() => currentAgent(state).name);
       return { ...next, heard: state.heard + news.length, hearers: [...state.hearers, ...news] };
@@ -68,6 +77,17 @@ export function addInput(state: RunState, { reason, text, heard, images }: Event
       // One reply can hold many repeats, and those came before the nudge could be heeded.
       return withVisit(next, { fault: null, repeats: REPEATS_BEFORE_NUDGE });
   }
+}
+
+export function recordContext(state: RunState, { items, faults }: EventOf<"context_loaded">): RunState {
+  const conversation = currentConversation(state);
+  const rules = new Set([...conversation.rules, ...items.flatMap(({ kind, name }) => (kind === "rule" ? name : []))]);
+  return withConversation({ ...state, faults: [...state.faults, ...faults] }, { ...conversation, rules });
+}
+
+export function fallBack(state: RunState, { model }: EventOf<"model_fell_back">): RunState {
+  // The reasoning is signed for the model that wrote it. The call is judged anew, at the new prices and window.
+  return dropReasoning(withConversation(state, { ...currentConversation(state), model, cachedAt: null }));
 }
 
 export function dropReasoning(state: RunState): RunState {
@@ -85,6 +105,19 @@ function addUsage(a: Usage, b: Usage): Usage {
     cacheWrite: a.cacheWrite + b.cacheWrite,
     output: a.output + b.output,
   };
+}
+
+function charged(state: RunState, { usage, cost }: Pick<Reply, "usage" | "cost">): RunState {
+  return {
+    ...state,
+    usage: addUsage(state.usage, usage),
+    cost: state.cost === null || cost === null ? null : state.cost + cost,
+  };
+}
+
+export function recordSummary(state: RunState, event: EventOf<"conversation_summarised">): RunState {
+  // An agent that has lost its conversation rightly reads again what it had read before.
+  return withVisit(charged(state, event), { briefed: false, summary: event.summary, recentCalls: [] });
 }
 
 export function recordReply(state: RunState, { seq, at, reply }: EventOf<"model_replied">): RunState {
@@ -114,17 +147,13 @@ export function recordReply(state: RunState, { seq, at, reply }: EventOf<"model_
     cachedAt: usage.cacheRead > 0 ? at : null,
   });
   const faultWithoutCall = stop === "complete" ? "no_tool_call" : stop;
-  return {
-    ...withVisit(counted, {
-      request: null,
-      calls,
-      fault: calls.length > 0 ? null : faultWithoutCall,
-      repliesWithoutCall: calls.length > 0 ? 0 : visit.repliesWithoutCall + 1,
-      writtenTokens: visit.writtenTokens + usage.output,
-    }),
-    usage: addUsage(state.usage, usage),
-    cost: state.cost === null || reply.cost === null ? null : state.cost + reply.cost,
-  };
+  return withVisit(charged(counted, reply), {
+    request: null,
+    calls,
+    fault: calls.length > 0 ? null : faultWithoutCall,
+    repliesWithoutCall: calls.length > 0 ? 0 : visit.repliesWithoutCall + 1,
+    writtenTokens: visit.writtenTokens + usage.output,
+  });
 }
 
 /** Changes the call that is next in line, if there is one. */
@@ -141,7 +170,11 @@ function recordSubmission(state: RunState, { tool, input }: Submission): RunStat
   switch (tool) {
     case "submit_plan": {
       const filesAffected = filesAffectedBy(input);
-      const estimatedCost = estimatePlanCost(input, currentConversation(state).countedTokens, state.model.rates);
+      const estimatedCost = estimatePlanCost(
+        input,
+        currentConversation(state).countedTokens,
+        currentModel(state).rates,
+      );
       return withVisit({ ...state, plan: { ...input, filesAffected, estimatedCost } }, { outcome: "planned" });
     }
     case "submit_work":

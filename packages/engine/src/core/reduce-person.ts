@@ -3,7 +3,7 @@ import { totalTokens } from "./budget.ts";
 import { NO_STRIKES, reopen } from "./interruption.ts";
 import { withoutProof } from "./proof-state.ts";
 import { filesAffectedBy, withCall } from "./reduce-agent.ts";
-import { type Call, type Conversation, currentStep, type RunState, required, withVisit } from "./state.ts";
+import { type Call, type Conversation, currentStep, type RunState, required, withEntry, withVisit } from "./state.ts";
 
 /** Matches no blob, so that an agent must read the file again before it may write over it. */
 const UNSEEN = "";
@@ -16,7 +16,7 @@ function withConversations(state: RunState, change: (talk: Conversation) => Part
 export function changeModel(state: RunState, model: ModelChoice): RunState {
   const cost = totalTokens(state.usage) === 0 && model.rates ? 0 : state.cost;
   // Another model or key has none of the conversations in its cache.
-  return withConversations({ ...state, model, cost }, () => ({ cachedAt: null }));
+  return withConversations({ ...state, model, cost }, () => ({ model: null, cachedAt: null }));
 }
 
 export function corrected(prepared: Prepared, { setup, checks }: Corrections): Prepared {
@@ -71,6 +71,8 @@ export function answerWait(state: RunState, { approved, text, plan, delivery }: 
     const edited = plan && { ...plan, filesAffected: filesAffectedBy(plan), estimatedCost };
     return withVisit({ ...next, plan: edited ?? state.plan }, { outcome: "approved" });
   }
+  if (wait.kind === "command" && wait.server)
+    return { ...next, consents: withEntry(state.consents, wait.server, approved) };
   const answers =
     wait.kind === "question" ? [...state.answers, { question: wait.question, answer: text }] : state.answers;
   return withCall({ ...next, answers }, { answer: { approved, text } });
@@ -88,7 +90,7 @@ export function updateBase(state: RunState, { prepared }: EventOf<"base_updated"
 
 export function rewind(state: RunState, { messages }: EventOf<"run_rewound">): RunState {
   return {
-    ...withVisit(state, { calls: [], briefed: false, fault: null }),
+    ...withVisit(state, { calls: [], briefed: false, summary: null, fault: null }),
     conversations: new Map(),
     messages: state.messages.slice(0, messages),
     heard: Math.min(state.heard, messages),

@@ -2,7 +2,17 @@ import { type EventOf, type Result, type RunEvent, sameVersion } from "../protoc
 import { totalTokens } from "./budget.ts";
 import { FULL_ALLOWANCE, interrupt, NO_STRIKES, reopen } from "./interruption.ts";
 import { recordProof, recordTrials } from "./proof-state.ts";
-import { addInput, dropReasoning, endCall, recordReply, startConversation, withCall } from "./reduce-agent.ts";
+import {
+  addInput,
+  dropReasoning,
+  endCall,
+  fallBack,
+  recordContext,
+  recordReply,
+  recordSummary,
+  startConversation,
+  withCall,
+} from "./reduce-agent.ts";
 import {
   answerWait,
   changeModel,
@@ -14,6 +24,7 @@ import {
   updateBase,
 } from "./reduce-person.ts";
 import { currentAgent, type RunState, required, startState, withEntry, withVisit } from "./state.ts";
+import { recordRefusal } from "./window.ts";
 
 function enterStep(state: RunState, { seq, at, step, counter }: Omit<EventOf<"step_entered">, "type">): RunState {
   const { visit, attempts } = state;
@@ -31,6 +42,7 @@ function enterStep(state: RunState, { seq, at, step, counter }: Omit<EventOf<"st
       outcome: null,
       isWrittenOff: false,
       briefed: false,
+      summary: null,
       request: null,
       calls: [],
       fault: null,
@@ -118,6 +130,14 @@ function apply(state: RunState, event: RunEvent): RunState {
       return withVisit(state, { outcome: event.outcome });
     case "conversation_started":
       return startConversation(state, event);
+    case "context_loaded":
+      return recordContext(state, event);
+    case "prompt_refused":
+      return recordRefusal(state, event);
+    case "conversation_summarised":
+      return recordSummary(state, event);
+    case "model_fell_back":
+      return fallBack(state, event);
     case "input_added":
       return addInput(state, event);
     case "reply_requested":
@@ -168,7 +188,7 @@ function apply(state: RunState, event: RunEvent): RunState {
     case "message_withdrawn":
       return unqueue(state, event.queuedId);
     case "model_changed":
-      return changeModel(state, event.model);
+      return changeModel({ ...state, isModelChanged: true }, event.model);
     case "run_rewound":
       return enterReview(rewind(state, event), event);
     case "review_requested":

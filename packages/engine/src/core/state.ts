@@ -5,6 +5,7 @@ import type {
   DeliveryChoice,
   Entry,
   EventOf,
+  FileFault,
   Image,
   ModelChoice,
   OpenWait,
@@ -33,6 +34,12 @@ export interface Conversation {
   system: string;
   tools: ToolOffer[];
   entries: Entry[];
+  /** Null while it has the task's. */
+  model: ModelChoice | null;
+  /** The window that its first prompt was made to fit. */
+  fittedTo: number;
+  /** The paths of the rules that it has been shown. */
+  rules: ReadonlySet<string>;
   /** How many of the person's messages it holds, as history in its first brief or as they came. */
   heard: number;
   /** How many of the person's edits it has been told of. */
@@ -74,6 +81,8 @@ export interface Visit {
   isWrittenOff: boolean;
 
   briefed: boolean;
+  /** What the agent had done when its conversation grew too long, until a new one has begun with that. */
+  summary: string | null;
   /** The model call that is due or in flight. */
   request: { id: number; maxOutputTokens: number } | null;
   /** The last reply's tool calls that have not ended, in order. */
@@ -98,6 +107,10 @@ export interface RunState {
   options: TaskOptions;
   workflow: Workflow;
   model: ModelChoice;
+  /** Whether the person has changed it since the task began. */
+  isModelChanged: boolean;
+  /** By model, the windows that providers' refusals have shown. */
+  windows: ReadonlyMap<string, number>;
   belonging: Belonging;
   /** Those that came with the task's text. */
   images: Image[];
@@ -118,6 +131,10 @@ export interface RunState {
   /** The agent that each message reached first. */
   hearers: string[];
   answers: { question: string; answer: string }[];
+  /** What the person has said to each MCP server of the repository's. */
+  consents: ReadonlyMap<string, boolean>;
+  /** The broken files that the person has been told of. */
+  faults: FileFault[];
   wait: OpenWait | null;
   ended: "complete" | "error" | "cancelled" | null;
   /** How often the run has ended. No process or workspace may last from one count to the next. */
@@ -176,6 +193,8 @@ export function startState({
     options,
     workflow,
     model,
+    isModelChanged: false,
+    windows: new Map(),
     belonging,
     images,
     fork: null,
@@ -189,6 +208,8 @@ export function startState({
     queued: [],
     hearers: [],
     answers: [],
+    consents: new Map(),
+    faults: [],
     wait: null,
     ended: null,
     endings: 0,
@@ -238,6 +259,10 @@ export function currentAgent(state: RunState): Agent & { name: string } {
 
 export function currentConversation(state: RunState): Conversation {
   return required(state.conversations.get(currentAgent(state).name), "conversation");
+}
+
+export function currentModel(state: RunState): ModelChoice {
+  return currentConversation(state).model ?? state.model;
 }
 
 export function wasStopped({ phase }: Call): boolean {

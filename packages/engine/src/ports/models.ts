@@ -34,7 +34,7 @@ export type ModelFailure =
   | { kind: "transient"; message: string; retryAfterMs: number | null }
   /** The provider no longer accepts the conversation's reasoning blocks. */
   | { kind: "stale_reasoning"; message: string }
-  | { kind: "too_long"; message: string }
+  | { kind: "too_long"; message: string; window?: number }
   /** A wrong key, an unknown model, a spent quota. */
   | { kind: "fatal"; message: string };
 

@@ -1,4 +1,13 @@
-import type { OnGuard, Submission, ToolAnswer, ToolName, ToolResult, ToolWait } from "../protocol/index.ts";
+import type {
+  ContextItem,
+  OnGuard,
+  Submission,
+  ToolAnswer,
+  ToolInput,
+  ToolName,
+  ToolResult,
+  ToolWait,
+} from "../protocol/index.ts";
 import type { Note } from "./notes.ts";
 import type { Sandbox } from "./sandbox.ts";
 import type { FileLimits, WatchCommand } from "./workspace.ts";
@@ -22,6 +31,9 @@ export interface ToolContext {
   onGuard: OnGuard;
   /** Set when this same call asked to wait before, and the person has answered. */
   answer: ToolAnswer | null;
+  useSkill(input: ToolInput<"skill">, context: ToolContext): Promise<ToolOutcome>;
+  /** The most that a result should hold, so that it fits the model's window. */
+  resultCharacters: number;
   note: Note;
   signal: AbortSignal;
 }
@@ -32,6 +44,8 @@ export type ToolOutcome =
       /** What may have changed in the workspace. */
       touched?: { path: string } | { command: string };
       submission?: Submission;
+      /** For the context view. */
+      loaded?: ContextItem[];
     }
   | { wait: ToolWait }
   /** Ends the task with `hook_abort`. The text is for a person. */

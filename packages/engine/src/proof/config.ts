@@ -1,7 +1,9 @@
 import type { SchemaOptions } from "yaml";
 import { z } from "zod";
+import { HookSettings } from "../hooks/settings.ts";
 import type { BaseTree } from "../ports/workspace.ts";
 import { Problem } from "../protocol/index.ts";
+import { ModelSettings } from "../routing/settings.ts";
 import { parseYaml } from "../support/yaml-file.ts";
 import { textReader } from "./text.ts";
 
@@ -66,6 +68,8 @@ const fields = {
   hosts: listOf(Host),
   env: Variables.nullish(),
   deny: listOf(z.string()),
+  hooks: HookSettings.nullish(),
+  models: ModelSettings.nullish(),
 };
 
 const KEYS = `The keys are ${Object.keys(fields).join(", ")}, in lower case`;

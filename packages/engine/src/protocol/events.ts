@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { Image, ModelRef, Rates, Reply, ToolOffer } from "./conversation.ts";
+import { ContextItem, FileFault } from "./context.ts";
+import { Image, Reply, ToolOffer } from "./conversation.ts";
 import { DeliveryChoice } from "./delivery.ts";
 import { PersonEdit } from "./edits.ts";
 import { Base, FileChange, ProjectSettings, SandboxKind } from "./files.ts";
@@ -7,20 +8,13 @@ import { PullRequest } from "./github.ts";
 import { HunkTrial } from "./hunks.ts";
 import { Proof, ProofRun, ProofRunName } from "./proof.ts";
 import { Corrections, TaskOptions } from "./requests.ts";
+import { ModelChoice } from "./routing.ts";
 import { Plan, TaskError, Wait } from "./task.ts";
 import { PlanSubmission, Submission, ToolResult } from "./tools.ts";
 import { Workflow } from "./workflow.ts";
 
 /** Stored with every event. Raise it with any change that an older event would not parse under. */
 export const EVENT_VERSION = 1;
-
-const ModelChoice = z.object({
-  ref: ModelRef,
-  rates: Rates.nullable(),
-  /** The keyring's id for the key that the task came with, which no other may ever replace. */
-  ownKey: z.string().nullable(),
-});
-export type ModelChoice = z.infer<typeof ModelChoice>;
 
 const Belonging = z.object({
   batchId: z.string().nullable(),
@@ -86,7 +80,16 @@ export const EventBody = z.discriminatedUnion("type", [
   event("step_entered", { step: z.string(), counter: z.string().nullable() }),
   event("action_ended", { outcome: z.string() }),
 
-  event("conversation_started", { system: z.string(), tools: z.array(ToolOffer) }),
+  /** Without a `model`, it has the task's. */
+  event("conversation_started", { system: z.string(), tools: z.array(ToolOffer), model: ModelChoice.optional() }),
+  /** What the agent has been shown with the event before. `faults` are those that the run had not met yet. */
+  event("context_loaded", { items: z.array(ContextItem), faults: z.array(FileFault) }),
+  /** The provider found the request too long. `window` is the limit that it named, if it named one. */
+  event("prompt_refused", { message: z.string(), window: z.number().optional() }),
+  /** The agent goes on in a new conversation, from this. `usage` and `cost` are those of writing it. */
+  event("conversation_summarised", { summary: z.string(), ...Reply.pick({ usage: true, cost: true }).shape }),
+  /** The conversation goes on with another model, because its own is limited or down. */
+  event("model_fell_back", { model: ModelChoice, reason: z.string() }),
   /** Text for the agent. `heard` counts the person's messages, or their edits, that the conversation now holds. */
   event("input_added", { reason: InputReason, text: z.string(), heard: z.number().optional(), images: Images }),
   event("reply_requested", { maxOutputTokens: z.number() }),

@@ -1,5 +1,6 @@
 export * from "./accounts.ts";
 export * from "./batches.ts";
+export * from "./context.ts";
 export * from "./conversation.ts";
 export * from "./delivery.ts";
 export * from "./edits.ts";
@@ -13,6 +14,7 @@ export * from "./preferences.ts";
 export * from "./problem.ts";
 export * from "./proof.ts";
 export * from "./requests.ts";
+export * from "./routing.ts";
 export * from "./task.ts";
 export * from "./terminals.ts";
 export * from "./tools.ts";

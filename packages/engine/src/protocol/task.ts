@@ -33,7 +33,8 @@ export function isAtRest(status: Status): boolean {
 export const Wait = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("plan") }),
   z.object({ kind: z.literal("review") }),
-  z.object({ kind: z.literal("command"), command: z.string(), reason: z.string() }),
+  /** With `server`, the command starts an MCP server of the repository's, which that value identifies. */
+  z.object({ kind: z.literal("command"), command: z.string(), reason: z.string(), server: z.string().optional() }),
   z.object({ kind: z.literal("question"), question: z.string() }),
   z.object({ kind: z.literal("key"), reason: z.string() }),
 ]);

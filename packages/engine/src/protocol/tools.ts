@@ -27,7 +27,7 @@ export const PlanSubmission = z.object({
 });
 export type PlanSubmission = z.infer<typeof PlanSubmission>;
 
-export const Work = z.object({ summary: z.string(), claims: Sentences });
+export const Work = z.object({ summary: z.string(), claims: Sentences, learned: Sentences.optional() });
 export type Work = z.infer<typeof Work>;
 
 export const Review = z.object({
@@ -82,6 +82,7 @@ export const toolInputs = {
     timeout: z.number().positive().optional(),
     background: z.boolean().optional(),
   }),
+  skill: z.object({ name: z.string().min(1).max(200), input: z.string().max(4096).optional() }),
   ask: z.object({ question: z.string().min(1).max(10_000) }),
   submit_plan: PlanSubmission,
   submit_work: Work,
@@ -89,7 +90,7 @@ export const toolInputs = {
   submit_verdict: ClaimsVerdict,
 };
 
-export const WorkTool = z.enum(["read", "list", "search", "edit", "write", "bash", "ask"]);
+export const WorkTool = z.enum(["read", "list", "search", "edit", "write", "bash", "skill", "ask"]);
 export const SubmitTool = z.enum(["submit_plan", "submit_work", "submit_review", "submit_verdict"]);
 export type ToolName = keyof typeof toolInputs;
 export type ToolInput<Name extends ToolName> = z.infer<(typeof toolInputs)[Name]>;

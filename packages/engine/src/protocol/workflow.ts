@@ -61,6 +61,12 @@ export const AgentFrontMatter = z.strictObject({
   effort: Effort.nullable().default(null),
   /** Whether a later visit goes on with the same conversation. */
   remembers: z.boolean().default(false),
+  /** A class of models, or one model as `provider/model`. */
+  model: z.string().trim().min(1).max(300).optional(),
+  /** The skills that it may use. `*` in a name stands for any characters. */
+  skills: z.array(z.string()).max(200).default([]),
+  /** Whether it gets the tools of MCP servers. */
+  mcp: z.boolean().default(false),
 });
 
 /** `system` and `brief` are Liquid templates. The brief opens every visit. */

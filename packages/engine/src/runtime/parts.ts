@@ -13,6 +13,8 @@ import type { RunLog } from "./run-log.ts";
 
 /** The adapters that the commands and the worker run on. */
 export interface Parts {
+  /** The data folder. */
+  home: string;
   store: Store;
   queue: Queue;
   log: RunLog;

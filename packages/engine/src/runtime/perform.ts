@@ -4,10 +4,12 @@ import { tryHunks } from "../actions/try-hunks.ts";
 import type { Effect } from "../core/decide.ts";
 import type { ActionName } from "../protocol/index.ts";
 import type { EffectContext } from "./effect-context.ts";
+import { brief } from "./effects/brief.ts";
 import { callModel } from "./effects/call-model.ts";
-import { brief, tell } from "./effects/inputs.ts";
+import { tell } from "./effects/inputs.ts";
 import { prepare } from "./effects/prepare.ts";
 import { reportStopped, runCall } from "./effects/run-call.ts";
+import { summarise } from "./effects/summarise.ts";
 
 const actions: Record<ActionName, (context: EffectContext) => Promise<void>> = {
   prove: proveAction,
@@ -26,6 +28,8 @@ export function perform(effect: Effect, context: EffectContext): Promise<void> {
       return tryHunks(context);
     case "brief":
       return brief(context);
+    case "summarise":
+      return summarise(context);
     case "tell":
       return tell(effect.reason, context);
     case "call_model":

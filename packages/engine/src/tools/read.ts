@@ -1,5 +1,4 @@
 import { isUtf8 } from "node:buffer";
-import type { Note } from "../ports/notes.ts";
 import type { ToolContext } from "../ports/tools.ts";
 import type { ToolInput } from "../protocol/index.ts";
 import { blobId } from "../support/blob-id.ts";
@@ -26,20 +25,20 @@ export async function read(input: ToolInput<"read">, context: ToolContext): Prom
   if (total === 0) return success(note("tool_read_empty", { path }), { seen });
   if (first > total) return failure(context, "tool_read_past_end", { path, total });
 
-  const shown = page(lines.slice(first - 1, first - 1 + Math.min(input.limit ?? MAX_LINES, MAX_LINES)), first, note);
+  const shown = page(lines.slice(first - 1, first - 1 + Math.min(input.limit ?? MAX_LINES, MAX_LINES)), first, context);
   const last = first + shown.length - 1;
   if (last < total) shown.push(note("tool_read_more", { first, last, total }));
   if (!isUtf8(bytes)) shown.push(note("tool_read_not_utf8"));
   return success(shown.join("\n"), { seen });
 }
 
-function page(lines: string[], first: number, note: Note): string[] {
+function page(lines: string[], first: number, { note, resultCharacters }: ToolContext): string[] {
   const shown: string[] = [];
   let characters = 0;
   for (const line of lines) {
     const numbered = numberedLine(line, first + shown.length, note);
     characters += numbered.length + 1;
-    if (characters > MAX_CHARACTERS) break;
+    if (shown.length > 0 && characters > Math.min(MAX_CHARACTERS, resultCharacters)) break;
     shown.push(numbered);
   }
   return shown;

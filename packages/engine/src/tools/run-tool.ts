@@ -24,6 +24,7 @@ const tools: { [Name in ToolName]: Tool<Name> } = {
   edit,
   write,
   bash,
+  skill: (input, context) => context.useSkill(input, context),
   ask,
   submit_plan: (input, context) => submit({ tool: "submit_plan", input }, context),
   submit_work: (input, context) => submit({ tool: "submit_work", input }, context),

@@ -47,6 +47,8 @@ export async function testAgent(files: Files = {}): Promise<TestAgent> {
     baseBranch: "main",
     onGuard: "ask",
     answer: null,
+    useSkill: () => Promise.reject(new Error("These tests have no skills.")),
+    resultCharacters: Number.POSITIVE_INFINITY,
     note,
     signal: new AbortController().signal,
   };

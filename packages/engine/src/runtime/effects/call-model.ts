@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { currentAgent, currentConversation, type RunState, required } from "../../core/state.ts";
+import { currentAgent, currentConversation, currentModel, type RunState, required } from "../../core/state.ts";
 import type { ModelRequest } from "../../ports/models.ts";
 import type { Blobs } from "../../ports/workspace.ts";
 import { Problem } from "../../protocol/index.ts";
@@ -14,7 +14,7 @@ async function requestOf(state: RunState, blobs: Blobs): Promise<ModelRequest> {
   for (const { blob } of entries.flatMap((entry) => (entry.role === "user" && entry.images) || []))
     images.set(blob, (await blobs.get(blob)).toString("base64"));
   return {
-    model: state.model.ref,
+    model: currentModel(state).ref,
     system,
     tools,
     entries,
@@ -35,7 +35,7 @@ function backOff(attempt: number): number {
 }
 
 export async function callModel({ state, parts, record, signal }: EffectContext): Promise<void> {
-  const connection = await parts.keychain.connectionFor(state);
+  const connection = await parts.keychain.connectionFor({ owner: state.owner, model: currentModel(state) });
   if ("missing" in connection) {
     return record.commit({ type: "wait_opened", wait: { kind: "key", reason: connection.missing } });
   }
@@ -48,6 +48,8 @@ export async function callModel({ state, parts, record, signal }: EffectContext)
     const { failure } = outcome;
     if (failure.kind === "stale_reasoning" && hasReasoning(request))
       return record.commit({ type: "reasoning_dropped" });
+    if (failure.kind === "too_long")
+      return record.commit({ type: "prompt_refused", message: failure.message, window: failure.window });
     if (failure.kind !== "transient") throw new Problem("provider_error", failure.message);
     if (attempt === MOST_ATTEMPTS) {
       throw new Problem(

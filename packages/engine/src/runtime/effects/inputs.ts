@@ -1,10 +1,7 @@
-import { briefValues } from "../../context/brief.ts";
 import { namedFiles } from "../../context/named-files.ts";
-import { compileTemplate } from "../../context/templates.ts";
 import { visitLimit } from "../../core/budget.ts";
 import { currentAgent, currentConversation, required } from "../../core/state.ts";
-import type { EventBody, EventOf, Image, InputReason } from "../../protocol/index.ts";
-import { offerTools } from "../../tools/index.ts";
+import type { EventOf, Image, InputReason } from "../../protocol/index.ts";
 import type { EffectContext } from "../effect-context.ts";
 
 const TOLD_EDITS = 8;
@@ -12,24 +9,8 @@ const TOLD_PATHS = 100;
 
 type Input = Pick<EventOf<"input_added">, "text" | "heard" | "images">;
 
-function withImages(images: Image[]): Pick<Input, "images"> {
+export function withImages(images: Image[]): Pick<Input, "images"> {
   return images.length > 0 ? { images } : {};
-}
-
-/** Opens a visit. A conversation's system text and tools are frozen here, because providers sign and cache them. */
-export async function brief({ state, resources, record }: EffectContext): Promise<void> {
-  const agent = currentAgent(state);
-  const { partials } = state.workflow;
-  const returning = agent.remembers && state.conversations.has(agent.name);
-  const values = await briefValues(state, await resources.project(state), returning);
-  const start = (): EventBody => ({
-    type: "conversation_started",
-    system: compileTemplate(agent.system, partials)(values),
-    tools: offerTools([...agent.tools, agent.submit]),
-  });
-  const text = compileTemplate(agent.brief, partials)(values).trim();
-  const images = withImages(returning ? [] : state.images);
-  await record.commit(...(returning ? [] : [start()]), { type: "input_added", reason: "brief", text, ...images });
 }
 
 async function messageInput({ state, parts, resources }: EffectContext): Promise<Input> {

@@ -9,6 +9,9 @@ import { collidesWith } from "../../workspace/index.ts";
 import type { Bench } from "../bench.ts";
 import { checkpointEvents } from "../checkpoint-events.ts";
 import type { EffectContext } from "../effect-context.ts";
+import { callMcpTool } from "./mcp.ts";
+import { resultCharacters, shownResult } from "./shown-result.ts";
+import { useSkill } from "./skills.ts";
 
 const SETUP_OUTPUT_CHARACTERS = 2000;
 const LEFT_OUT_PATHS_SHOWN = 20;
@@ -31,6 +34,8 @@ async function toolContext(call: Call, context: EffectContext, remarks: string[]
   const project = await resources.project(state);
   return {
     offered: [...agent.tools, agent.submit],
+    useSkill: (input, tool) => useSkill(input, tool, context),
+    resultCharacters: resultCharacters(state),
     sandbox: async () => (await resources.bench(state)).workspace.sandbox,
     beforeCommand: async () => void remarks.push(...(await readyForCommands(await resources.bench(state), context))),
     watch: record.watch("agent"),
@@ -81,7 +86,8 @@ export async function runCall(context: EffectContext): Promise<void> {
   const call = required(state.visit?.calls[0], "open tool call");
   const remarks: string[] = [];
   const startedAt = Date.now();
-  const outcome = await runTool(call, await toolContext(call, context, remarks));
+  const outcome =
+    (await callMcpTool(call, context)) ?? (await runTool(call, await toolContext(call, context, remarks)));
   if ("abort" in outcome) throw new Problem("hook_abort", outcome.abort);
   if ("wait" in outcome) return record.commit({ type: "wait_opened", wait: outcome.wait });
 
@@ -89,17 +95,23 @@ export async function runCall(context: EffectContext): Promise<void> {
   const isTypedBeside = Boolean(isCommand) && (await context.resources.benchAsItIs(state)).typedAt >= startedAt;
   const { updates, leftOut } = await snapshotAfter(outcome, context, isTypedBeside);
   if (leftOut.length > 0) {
-    const shown = leftOut.slice(0, LEFT_OUT_PATHS_SHOWN);
-    remarks.push(parts.note("left_out", { files: shown, more: leftOut.length - shown.length }));
+    const files = leftOut.slice(0, LEFT_OUT_PATHS_SHOWN);
+    remarks.push(parts.note("left_out", { files, more: leftOut.length - files.length }));
   }
+  const touched = [...updates.map(({ path }) => path), ...(outcome.result.seen ? [outcome.result.seen.path] : [])];
+  const shown = await shownResult(outcome, touched, context);
   return record.commitFor((now) => {
     const isContested = collidesWith(contestedPaths(call, { began: state, now, isTypedBeside }));
     const kept = updates.filter(({ path }) => !isContested(path));
     const paths = updates.map(({ path }) => path).filter(isContested);
     const overruled = paths.length > 0 ? [parts.note("overruled", { paths })] : [];
-    const text = [outcome.result.text, ...remarks, ...overruled].join("\n\n");
+    const text = [shown.text, ...remarks, ...overruled].join("\n\n");
     const result = { ...outcome.result, text, ...(paths.length > 0 && { isError: true, seen: undefined }) };
-    return [...checkpointEvents(now.files, kept), { type: "tool_ended", result, submission: outcome.submission }];
+    return [
+      ...checkpointEvents(now.files, kept),
+      { type: "tool_ended", result, submission: outcome.submission },
+      ...shown.events,
+    ];
   });
 }
 
