@@ -39,6 +39,7 @@ export function startConversation(
     tools,
     entries: [],
     model: model ?? null,
+    summary: state.visit?.summary ?? null,
     fittedTo: windowOf(state, model ?? state.model),
     rules: new Set(),
     heard: state.heard,

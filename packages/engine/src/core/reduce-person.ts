@@ -16,7 +16,8 @@ function withConversations(state: RunState, change: (talk: Conversation) => Part
 export function changeModel(state: RunState, model: ModelChoice): RunState {
   const cost = totalTokens(state.usage) === 0 && model.rates ? 0 : state.cost;
   // Another model or key has none of the conversations in its cache.
-  return withConversations({ ...state, model, cost }, () => ({ model: null, cachedAt: null }));
+  // A window that a refusal showed may have been enlarged since.
+  return withConversations({ ...state, model, cost, windows: new Map() }, () => ({ model: null, cachedAt: null }));
 }
 
 export function corrected(prepared: Prepared, { setup, checks }: Corrections): Prepared {

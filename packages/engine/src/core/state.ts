@@ -36,6 +36,8 @@ export interface Conversation {
   entries: Entry[];
   /** Null while it has the task's. */
   model: ModelChoice | null;
+  /** Of the conversation that it took over from. */
+  summary: string | null;
   /** The window that its first prompt was made to fit. */
   fittedTo: number;
   /** The paths of the rules that it has been shown. */
