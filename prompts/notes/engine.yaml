@@ -9,11 +9,11 @@ message: |-
   {% endfor -%}
   {% for file in named_files -%}
   {% if file.text -%}
-  <file path="{{ file.path }}"{% if file.cut %} note="only the start; read the rest"{% endif %}>
+  <file path="{{ file.path }}"{% if file.cut %} note="only a part; read the rest"{% endif %}>
   {{ file.text }}
   </file>
   {%- else -%}
-  The person named {{ file.path }}, which is missing, empty or not text.
+  The person named {{ file.path }}, which is missing, empty, not text or too much for this message.
   {%- endif %}
 
   {% endfor -%}

@@ -1,4 +1,5 @@
 import { Liquid } from "liquidjs";
+import { LRUCache } from "lru-cache";
 
 export type Template = (values: Record<string, unknown>) => string;
 type Partials = Record<string, string>;
@@ -15,7 +16,13 @@ export function compileTemplate(source: string, partials: Partials = {}): Templa
   return (values) => String(liquid.renderSync(parsed, values)).trimEnd();
 }
 
+/** Every visit asks, and nearly all about the same few templates. */
+const usedValues = new LRUCache<string, string[]>({ max: 100 });
+
 /** The names of the values that a template and its partials use. Throws when one of them is not valid. */
 export function valuesUsedBy(source: string, partials: Partials): string[] {
-  return liquidWith(partials).globalVariablesSync(source);
+  const key = JSON.stringify([source, partials]);
+  const used = usedValues.get(key) ?? liquidWith(partials).globalVariablesSync(source);
+  usedValues.set(key, used);
+  return used;
 }

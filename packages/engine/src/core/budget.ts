@@ -24,10 +24,10 @@ export function totalTokens({ input, cacheRead, cacheWrite, output }: Usage): nu
   return input + cacheRead + cacheWrite + output;
 }
 
-/** Errs high: code runs at three to four characters a token, and other scripts at about one. */
+/** Errs high: code runs at three to four characters a token, and other scripts and control characters at about one. */
 export function estimateTokens(text: string): number {
-  const beyondAscii = text.replace(/[\0-\x7f]+/g, "").length;
-  return Math.ceil((text.length - beyondAscii) / 3) + beyondAscii;
+  const unusual = text.replace(/[ -~\t\n\r]+/g, "").length;
+  return Math.ceil((text.length - unusual) / 3) + unusual;
 }
 
 export function visitLimit(state: RunState): number {

@@ -8,8 +8,9 @@ const MOST_ANSWER_ROOM = 32_000;
 /** Providers count their own framing of each message too. */
 const FRAMING_SHARE = 0.02;
 const RESULT_SHARE = 0.2;
-/** A refusal that names no limit shows only that it lies below the request. */
 const SHARE_AFTER_REFUSAL = 0.9;
+/** Some servers count the room for the answer too, so a refusal is first put down to that. */
+const ANSWER_SHARE_AFTER_REFUSAL = 0.25;
 
 export function windowOf({ windows }: RunState, { ref, window }: ModelChoice): number {
   return Math.min(window ?? USUAL_WINDOW, windows.get(modelName(ref)) ?? Number.POSITIVE_INFINITY);
@@ -47,10 +48,11 @@ export function crowding(state: RunState): "none" | "outgrown" | "hopeless" {
 }
 
 export function recordRefusal(state: RunState, { window }: EventOf<"prompt_refused">): RunState {
-  const refused = inputTokens(currentConversation(state));
-  // A named limit is trusted only if it explains the refusal. Otherwise the estimate was low, and would be again.
-  const explains = window !== undefined && window < currentWindow(state) && window < refused;
-  const learned = explains ? window : Math.floor(refused * SHARE_AFTER_REFUSAL);
+  const believed = currentWindow(state);
+  const answer = (state.visit?.request?.maxOutputTokens ?? 0) * ANSWER_SHARE_AFTER_REFUSAL;
+  const refused = Math.min(believed, inputTokens(currentConversation(state)) + answer);
+  // A limit that was known already explains nothing: the estimate was low, and would be again.
+  const learned = window !== undefined && window < believed ? window : Math.floor(refused * SHARE_AFTER_REFUSAL);
   const windows = withEntry(state.windows, modelName(currentModel(state).ref), learned);
   return withVisit({ ...state, windows }, { request: null });
 }

@@ -1,6 +1,7 @@
-import { namedFiles } from "../../context/named-files.ts";
+import { NAMED_FILES_ROOM, readFiles, shownFiles } from "../../context/shown-files.ts";
 import { visitLimit } from "../../core/budget.ts";
 import { currentAgent, currentConversation, required } from "../../core/state.ts";
+import { resultRoom } from "../../core/window.ts";
 import type { EventOf, Image, InputReason } from "../../protocol/index.ts";
 import type { EffectContext } from "../effect-context.ts";
 
@@ -16,10 +17,12 @@ export function withImages(images: Image[]): Pick<Input, "images"> {
 async function messageInput({ state, parts, resources }: EffectContext): Promise<Input> {
   const unheard = state.messages.slice(currentConversation(state).heard);
   const paths = unheard.flatMap(({ files = [] }) => files);
+  const named = paths.length > 0 ? await readFiles(paths, state.files, await resources.project(state)) : [];
+  const room = { ...NAMED_FILES_ROOM, all: Math.min(NAMED_FILES_ROOM.all, resultRoom(state)) };
   const text = parts.note("message", {
     submit_tool: currentAgent(state).submit,
     messages: unheard.map((message) => message.text),
-    named_files: paths.length > 0 ? await namedFiles(paths, state.files, await resources.project(state)) : [],
+    named_files: shownFiles(named, room, parts.note),
   });
   return { text, heard: state.messages.length, ...withImages(unheard.flatMap(({ images = [] }) => images)) };
 }

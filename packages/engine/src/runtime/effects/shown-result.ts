@@ -1,10 +1,10 @@
 import { loadRules } from "../../context/rules/index.ts";
-import { keepEnds } from "../../context/shorten.ts";
-import { estimateTokens } from "../../core/budget.ts";
+import { withinTokens } from "../../context/shorten.ts";
+import { itemsOf, shownRules } from "../../context/shown-files.ts";
 import { currentConversation, type RunState } from "../../core/state.ts";
 import { resultRoom } from "../../core/window.ts";
 import type { ToolOutcome } from "../../ports/tools.ts";
-import type { ContextItem, EventBody } from "../../protocol/index.ts";
+import type { EventBody } from "../../protocol/index.ts";
 import type { EffectContext } from "../effect-context.ts";
 import { unmetFaults } from "./faults.ts";
 
@@ -21,29 +21,14 @@ export async function shownResult(
   touched: string[],
   { state, parts, resources }: EffectContext,
 ): Promise<{ text: string; events: EventBody[] }> {
-  const fitted = (text: string, tokens: number): string => {
-    const kept = keepEnds(text, tokens);
-    return kept.cutBytes === 0 ? text : parts.note("tool_cut_middle", kept);
-  };
   const found = touched.length > 0 ? await loadRules(await resources.project(state), touched) : null;
   const unseen = found?.rules.filter(({ path }) => !currentConversation(state).rules.has(path)) ?? [];
-  const rules = unseen.map((rule) => ({ ...rule, shown: fitted(rule.text, resultRoom(state) / unseen.length) }));
-  const items = [
-    ...loaded,
-    ...rules.map(
-      ({ path, text, shown }): ContextItem => ({
-        kind: "rule",
-        name: path,
-        tokens: estimateTokens(shown),
-        cut: shown !== text,
-      }),
-    ),
-  ];
+  const rules = shownRules(unseen, resultRoom(state), parts.note);
+  const items = [...loaded, ...itemsOf("rule", rules)];
   const faults = unmetFaults(state, found?.faults ?? []);
+  const text = withinTokens(result.text, resultRoom(state), parts.note);
   return {
-    text: [fitted(result.text, resultRoom(state)), ...(rules.length > 0 ? [parts.note("rules", { rules })] : [])].join(
-      "\n\n",
-    ),
+    text: rules.length > 0 ? `${text}\n\n${parts.note("rules", { rules })}` : text,
     events: items.length + faults.length > 0 ? [{ type: "context_loaded", items, faults }] : [],
   };
 }
