@@ -11,6 +11,7 @@ import {
   rejection,
   reopening,
   requireResumable,
+  unqueueEvents,
 } from "./answers.ts";
 import { decide } from "./decide.ts";
 import { failure } from "./failure.ts";
@@ -109,6 +110,7 @@ const MOVES = {
   cancel: cancellation,
   message: (state) => messageEvents(state, { text: `<${state.seq}>` }),
   queue: (state) => queueEvents(state, { text: `<${state.seq}>` }),
+  unqueue: (state, luck) => unqueueEvents(state, { queuedId: state.queued[0]?.queuedId, send: luck % 2 === 0 }),
   edit: (state) =>
     state.prepared
       ? [
@@ -126,8 +128,9 @@ const MOVES = {
 };
 
 /** What a patient person does about a task that stands still. */
-function helpfulMove({ wait, ended }) {
+function helpfulMove({ wait, ended, queued }) {
   if (ended || wait?.kind === "question") return "message";
+  if (wait?.kind === "review" && queued.length > 0) return "unqueue";
   if (wait) return wait.kind === "key" ? "resume" : "approve";
   return "work";
 }
@@ -171,7 +174,7 @@ test.each(["task", "quick"])("the %s workflow holds up under any order of faults
       checkInvariants(state);
     }
     for (const [move, luck] of moves) play(move, luck);
-    for (let left = 100; left > 0 && state.ended !== "complete"; left--) play(helpfulMove(state), 0);
+    for (let left = 400; left > 0 && state.ended !== "complete"; left--) play(helpfulMove(state), 0);
     expect(statusOf(state), "once the faults stop, it completes").toBe("complete");
 
     let projection = null;
