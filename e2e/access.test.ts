@@ -4,6 +4,7 @@ import { catalogueDoors } from "./doors/catalogue.ts";
 import { deliveryDoors } from "./doors/delivery.ts";
 import { PRIVATE } from "./doors/door.ts";
 import { historyDoors } from "./doors/history.ts";
+import { memoryDoors } from "./doors/memory.ts";
 import { serverDoors } from "./doors/server.ts";
 import { taskDoors } from "./doors/tasks.ts";
 import { INVITATION, teamDoors } from "./doors/team.ts";
@@ -33,7 +34,7 @@ const RULES = {
   others: [NOT_YOURS, NOT_YOURS, NOT_YOURS, NOT_YOURS, IN, NOT_YOURS, NO_ONE],
 };
 
-const DOORS = [serverDoors, taskDoors, deliveryDoors, historyDoors, catalogueDoors, teamDoors].flat();
+const DOORS = [serverDoors, taskDoors, deliveryDoors, historyDoors, memoryDoors, catalogueDoors, teamDoors].flat();
 
 const jwtAs = (dreamTrustLevel) => issueJwt({ sub: "tenant", dreamTrustLevel });
 const ids = {};
@@ -51,6 +52,8 @@ beforeAll(async () => {
   Object.assign(ids, {
     task: () => taskId,
     batch: () => batch.id,
+    note: async () => (await tenant.call("POST /memory", { repo: "/notes", text: PRIVATE })).id,
+    othersNote: async () => (await other.call("POST /memory", { repo: "/notes", text: "Spare." })).id,
     provider: () => "xai",
     member: () => other.id,
     token: async () => (await other.call("POST /tokens", { name: "spare" })).id,

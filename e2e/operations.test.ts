@@ -65,7 +65,9 @@ test("a data folder moves to Postgres, which is backed up and restored, and all 
     events: await product.events(done),
     patch: await (await product.request(`/agent/task/${done}/patch`)).text(),
     keys: await product.call("GET /keys"),
+    memory: await product.call("GET /memory"),
   });
+  await product.call("POST /memory", { repo, text: "A note that moves too." });
   const before = await everything();
   expect(before.patch.length).toBeGreaterThan(4_500_000);
 

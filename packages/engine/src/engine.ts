@@ -3,6 +3,7 @@ import type { Catalogue } from "./api/catalogue.ts";
 import type { Deliveries } from "./api/deliveries.ts";
 import type { Files } from "./api/files.ts";
 import type { History } from "./api/history.ts";
+import type { Memory } from "./api/memory.ts";
 import type { Terminals } from "./api/terminals.ts";
 import type {
   Answer,
@@ -57,6 +58,7 @@ export interface Engine {
   deliveries: Deliveries;
   files: Files;
   history: History;
+  memory: Memory;
   terminals: Terminals;
 
   start(user: User, request: TaskRequest, idempotencyKey?: string): Promise<Task>;

@@ -4,6 +4,7 @@ import { connectionRouter } from "./routers/connections.ts";
 import { deliveryRouter } from "./routers/delivery.ts";
 import { fileRouter } from "./routers/files.ts";
 import { historyRouter } from "./routers/history.ts";
+import { memoryRouter } from "./routers/memory.ts";
 import { taskRouter } from "./routers/tasks.ts";
 import { teamRouter } from "./routers/team.ts";
 
@@ -13,6 +14,7 @@ export const appRouter = mergeRouters(
   deliveryRouter,
   fileRouter,
   historyRouter,
+  memoryRouter,
   taskRouter,
   teamRouter,
 );

@@ -23,6 +23,7 @@ import { connectGitHub, githubConnection, mergeTask } from "./github.ts";
 import { createHistory } from "./history.ts";
 import { readImages } from "./images.ts";
 import { type Installation, ownRun, ownTask, requireOwner } from "./installation.ts";
+import { createMemory } from "./memory.ts";
 import { connectProvider, overview, setNoSandboxConsent } from "./providers.ts";
 import { publicEvents } from "./read.ts";
 import { removeTask } from "./remove.ts";
@@ -47,6 +48,7 @@ export function createEngine(installation: Installation): Engine {
     deliveries: createDeliveries(installation),
     files: createFiles(installation),
     history: createHistory(installation),
+    memory: createMemory(installation),
     terminals: createTerminals(installation),
 
     start: (user, request, idempotencyKey) => startTask(installation, user, { request, idempotencyKey }),

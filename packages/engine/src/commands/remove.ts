@@ -1,7 +1,7 @@
 import { Problem, type User } from "../protocol/index.ts";
 import { type Installation, ownTask } from "./installation.ts";
 
-/** Deletes a task's log, files and unsent callbacks. Its branch is the user's, and stays. */
+/** Deletes a task's log, files, notes and unsent callbacks. Its branch is the user's, and stays. */
 export async function removeTask(installation: Installation, user: User, id: string): Promise<void> {
   const { log } = installation;
   for (;;) {

@@ -13,6 +13,7 @@ import type {
 import type { Accounts, SignInSettings, SignIns } from "./accounts.ts";
 import type { Cache } from "./cache.ts";
 import type { Callbacks, Watch } from "./callbacks.ts";
+import type { MemoryNotes } from "./memory.ts";
 import type { Blobs } from "./workspace.ts";
 
 /** New events, and what the run's row should say once they are in. */
@@ -77,7 +78,9 @@ export interface Runs {
   read(runId: string, after: number): Promise<{ events: RunEvent[]; more: boolean }>;
   find(owner: string, by: Finder): Promise<Task | null>;
   list(owner: string, query: TaskQuery): Promise<{ tasks: Task[]; nextCursor: string | null }>;
-  /** With its events, files and unsent callbacks. False when the log no longer ends at `seq`. */
+  /** The newest of the owner's recent tasks that name one of `repos` and have left the queue. */
+  latestOn(owner: string, wish: { repos: string[]; except: string; limit: number }): Promise<Task[]>;
+  /** With its events, notes, files and unsent callbacks. False when the log no longer ends at `seq`. */
   remove(runId: string, seq: number): Promise<boolean>;
   /** How many runs there are with each status, over all owners. */
   count(): Promise<Partial<Record<Status, number>>>;
@@ -144,6 +147,7 @@ export interface Store {
   leases: Leases;
   callbacks: Callbacks;
   accounts: Accounts;
+  memory: MemoryNotes;
   /** Loads better-auth, which a server with no members never needs. */
   openSignIns(settings: SignInSettings): Promise<SignIns>;
   blobsOf(runId: string): Blobs;

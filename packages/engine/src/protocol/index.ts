@@ -9,6 +9,7 @@ export * from "./files.ts";
 export * from "./github.ts";
 export * from "./history.ts";
 export * from "./hunks.ts";
+export * from "./memory.ts";
 export * from "./overview.ts";
 export * from "./preferences.ts";
 export * from "./problem.ts";

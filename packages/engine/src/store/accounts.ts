@@ -47,6 +47,7 @@ export function prismaAccounts(prisma: PrismaClient): Accounts {
         WITH member AS (DELETE FROM "User" WHERE id = ${id} RETURNING id, email),
         tokens AS (DELETE FROM "ApiToken" WHERE owner IN (SELECT id FROM member)),
         keys AS (DELETE FROM "Credential" WHERE owner IN (SELECT id FROM member)),
+        notes AS (DELETE FROM "MemoryNote" WHERE owner IN (SELECT id FROM member)),
         invitations AS (DELETE FROM "Invitation" WHERE email IN (SELECT email FROM member))
         SELECT id FROM member`;
       return gone.length > 0;

@@ -7,7 +7,7 @@ import { pageOf } from "./pages.ts";
 
 const NEWS_ROWS = 20;
 /** Recent repositories are looked for among this many tasks, however long the history is. */
-const RECENT_TASKS = 2000;
+export const RECENT_TASKS = 2000;
 const RECENT_REPOSITORIES = 50;
 const STATISTICS_MS = 3600_000;
 

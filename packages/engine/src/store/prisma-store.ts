@@ -8,6 +8,7 @@ import { prismaCallbacks } from "./callbacks.ts";
 import { tellingOutages } from "./client.ts";
 import type { PrismaClient } from "./generated/client.ts";
 import { prismaLeases } from "./leases.ts";
+import { prismaMemory } from "./memory.ts";
 import { prismaRuns, type Write } from "./runs.ts";
 
 function prismaBlobs(prisma: PrismaClient, runId: string): Blobs {
@@ -60,6 +61,7 @@ export function prismaStore(client: PrismaClient, append?: Write): Omit<Store, "
     callbacks: prismaCallbacks(prisma),
     credentials: prismaCredentials(prisma),
     accounts: prismaAccounts(prisma),
+    memory: prismaMemory(prisma),
     openSignIns: async (settings) => (await import("./sign-ins.ts")).betterAuthSignIns(prisma, settings),
     blobsOf: (runId) => prismaBlobs(prisma, runId),
     cache: {

@@ -3,8 +3,8 @@ import type { NewRun, Runs } from "../ports/store.ts";
 import { EVENT_VERSION, EventBody, type RunEvent, Task } from "../protocol/index.ts";
 import { blobId } from "../support/blob-id.ts";
 import { Prisma, type PrismaClient } from "./generated/client.ts";
-import { insertListings, updateListing } from "./listing-writes.ts";
-import { matching, prismaListings } from "./listings.ts";
+import { insertListings, storable, updateListing } from "./listing-writes.ts";
+import { matching, prismaListings, RECENT_TASKS } from "./listings.ts";
 import { pageOf } from "./pages.ts";
 
 const EVENTS_PER_READ = 500;
@@ -135,6 +135,18 @@ export function prismaRuns(prisma: PrismaClient, write: Write): Runs {
         ) ORDER BY position DESC`;
       const { page, nextCursor } = pageOf(rows, query);
       return { tasks: page.map(parseSummary), nextCursor };
+    },
+
+    async latestOn(owner, { repos, except, limit }) {
+      const rows = await prisma.$queryRaw<{ summary: string }[]>`
+        SELECT summary FROM "Run" WHERE id IN (
+          SELECT "runId" FROM (
+            SELECT "runId", repo, status, position FROM "Listing"
+            WHERE owner = ${owner} ORDER BY position DESC LIMIT ${RECENT_TASKS}::int
+          ) recent WHERE repo IN (${Prisma.join(repos.map(storable))}) AND status <> 'queued' AND "runId" <> ${except}
+          ORDER BY position DESC LIMIT ${limit}::int
+        ) ORDER BY position DESC`;
+      return rows.map(parseSummary);
     },
 
     async remove(runId, seq) {

@@ -1,8 +1,9 @@
-import { randomUUID } from "node:crypto";
+import { randomInt, randomUUID } from "node:crypto";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { recall, remember } from "../memory/index.ts";
 import type { Store } from "../ports/store.ts";
 import { inProcessQueue } from "../queue/in-process.ts";
 import { createRunLog, type RunLog } from "../runtime/run-log.ts";
@@ -50,8 +51,8 @@ describe.each(Object.keys(MODES))("%s", (mode) => {
   });
   afterAll(() => stop());
 
-  function startOf({ owner, belonging, ...placement } = {}) {
-    const event = runStarted({ owner, belonging });
+  function startOf({ owner, belonging, options, ...placement } = {}) {
+    const event = runStarted({ owner, belonging, options });
     return { event, idempotencyKey: null, background: false, priority: 0, watch: null, ...placement };
   }
   async function create(starts, batch) {
@@ -204,5 +205,83 @@ describe.each(Object.keys(MODES))("%s", (mode) => {
     expect(await store.callbacks.unsent()).toBe(6);
     expect((await takeLetters()).map(({ subject }) => subject).sort()).toEqual([..."abf"]);
     expect(await takeLetters({ exceptReceivers: ["slow.invalid"] })).toEqual([]);
+  });
+
+  describe("memory", () => {
+    const changed = (...paths) => new Map(paths.map((path) => [path, { path, additions: 1, deletions: 0 }]));
+    const notesOf = async (owner) => (await store.memory.list(owner, { limit: 200 })).notes;
+    async function finished(owner, { learned, files = changed("sum.js"), repo = "/app" }) {
+      return { ...(await newRun({ owner, options: { repo } })), files, work: { summary: "", claims: [], learned } };
+    }
+
+    test("a task's facts and change are kept once, however often and however they are said", async () => {
+      const learned = ["Run `make test`.", "run make  test", " ", "a\0b\ud800c", `${"x".repeat(298)}😀😀`];
+      const run = { ...(await finished("once", { learned, files: changed(..."abcdef") })), branch: "proofloop/x" };
+      await Promise.all([1, 2, 3].map(() => remember(run, store)));
+      const notes = await notesOf("once");
+      await remember(run, store);
+      expect(await notesOf("once")).toEqual(notes);
+      expect((await recall(run, store)).memory).toEqual([
+        `${"x".repeat(298)}…`,
+        "a b c",
+        "run make test",
+        '"Make sum add" changed a, b, c, d and 2 more, on the branch proofloop/x.',
+      ]);
+
+      await remember({ ...run, files: changed("a") }, store);
+      await remember(await finished("once", { learned: ["A b c!"], files: changed(), repo: "/app/" }), store);
+      expect((await notesOf("once")).map(({ text }) => text)).toEqual([
+        "A b c!",
+        '"Make sum add" changed a, on the branch proofloop/x.',
+        `${"x".repeat(298)}…`,
+        "run make test",
+      ]);
+    });
+
+    test("what a person wrote, edited or deleted stays so, and a task's other notes go with it", async () => {
+      const run = await finished("person", { learned: ["Wrong.", "Unwanted.", "Said already.", "Kept."] });
+      await store.memory.add("person", { repo: "/app", text: "said\0already" });
+      await remember(run, store);
+      const [, unwanted, wrong, change] = await notesOf("person");
+      await store.memory.edit("person", wrong.id, "Right.");
+      for (const { id } of [unwanted, change]) expect(await store.memory.remove("person", id)).toBe(true);
+      expect(await store.memory.edit("person", unwanted.id, "Back.")).toBeNull();
+
+      await remember(run, store);
+      expect((await recall(run, store)).memory).toEqual(["Right.", "said already", "Kept."]);
+      await log.remove(made.pop());
+      await remember(await finished("person", { learned: ["Wrong.", "Unwanted."], files: changed() }), store);
+      expect((await recall(run, store)).memory).toEqual(["Right.", "said already"]);
+    });
+
+    test("the oldest of the tasks' notes make room, and never a person's", async () => {
+      // Too long for a B-tree, even when compressed.
+      const repo = `/${String.fromCodePoint(...Array.from({ length: 1900 }, () => randomInt(0x4e00, 0x9fff)))}`;
+      await store.memory.add("busy", { repo, text: "Mine." });
+      for (let task = 0; task < 12; task++)
+        await remember(await finished("busy", { repo, learned: [..."abcdefg"].map((fact) => fact + task) }), store);
+      const texts = (await notesOf("busy")).map(({ text }) => text);
+      expect([texts.length, texts[0], texts.at(-1)]).toEqual([41, "e11", "Mine."]);
+      expect(texts).toContain("a6");
+      expect(await store.memory.repositories("busy")).toEqual([{ repo, notes: 41 }]);
+    });
+
+    test("history is the owner's last five other tasks on the repository, by any spelling", async () => {
+      const failure = [{ type: "run_failed", error: { message: "y".repeat(999), code: "stuck", recoverable: true } }];
+      const ended = async (owner, repo, task) =>
+        log.append(await newRun({ owner, options: { repo, task } }), failure, null);
+      for (const task of "123456") await ended("past", task < "4" ? "Acme/app" : "git@github.com:acme/app.git", task);
+      await ended("past", "acme/other", "elsewhere");
+      await ended("stranger", "acme/app", "not theirs");
+      await newRun({ owner: "past", options: { repo: "acme/app", task: "queued" } });
+      await remember(await finished("stranger", { learned: ["Not theirs."], repo: "acme/app" }), store);
+
+      expect(await recall(await ended("past", "acme/app", "itself"), store)).toEqual({
+        memory: [],
+        history: [..."65432"].map((title) => ({ title, status: "error", summary: `${"y".repeat(299)}…`, files: [] })),
+      });
+      await ended("past", undefined, "no repository");
+      expect(await recall(await newRun({ owner: "past" }), store)).toEqual({ memory: [], history: [] });
+    });
   });
 });

@@ -9,6 +9,7 @@ import { deliveryRoutes } from "./delivery.ts";
 import { githubRoutes } from "./github.ts";
 import { historyRoutes } from "./history.ts";
 import { keyRoutes } from "./keys.ts";
+import { memoryRoutes } from "./memory.ts";
 import { taskRoutes } from "./tasks.ts";
 import { workRoutes } from "./work.ts";
 
@@ -43,6 +44,7 @@ const GROUPS = {
   Tasks: taskRoutes,
   "A task's work": [...workRoutes, ...deliveryRoutes],
   History: historyRoutes,
+  Memory: memoryRoutes,
   Batches: batchRoutes,
   Keys: keyRoutes,
   GitHub: githubRoutes,
