@@ -26,7 +26,11 @@ export const runnerBundle = {
 /** Split into chunks, so that a command loads only what it uses. */
 export const commandBundle = {
   ...shared,
-  entryPoints: { cli: "apps/cli/src/main.ts", launcher: "packages/engine/src/support/launcher/main.ts" },
+  entryPoints: {
+    cli: "apps/cli/src/main.ts",
+    launcher: "packages/engine/src/support/launcher/main.ts",
+    hooks: "packages/engine/src/hooks/modules/main.ts",
+  },
   format: /** @type {const} */ ("esm"),
   splitting: true,
   outdir: join(root, "dist"),

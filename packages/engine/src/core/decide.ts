@@ -1,6 +1,7 @@
 import { type ActionName, type CheckResult, type EventBody, type InputReason, modelName } from "../protocol/index.ts";
 import { allowance, shouldWrapUp } from "./budget.ts";
 import { failure } from "./failure.ts";
+import { duePoint, type HookMoment, isHooked } from "./hooks.ts";
 import { hunkSeconds, isProvingAgain } from "./proof-state.ts";
 import { REPEATS_BEFORE_STUCK, REPLIES_WITHOUT_CALL_BEFORE_STUCK } from "./repetition.ts";
 import { enter, leave, messageStep } from "./routing.ts";
@@ -22,6 +23,7 @@ export type Effect = { id: string } & (
   | { kind: "prove_again" | "try_hunks" }
   | { kind: "tell"; reason: Exclude<InputReason, "brief"> }
   | { kind: "act"; action: ActionName }
+  | ({ kind: "hooks" } & HookMoment)
 );
 
 /** What comes next: an event that follows from the state alone, an effect, or nothing until someone answers. */
@@ -101,18 +103,22 @@ function dueMessage(state: RunState, visit: Visit): EventBody | null {
   return first && !isPlanning && !hasUnheardMessages(state) ? { type: "message_sent", ...first } : null;
 }
 
-function nextMove(state: RunState): Move {
+function workflowMove(state: RunState): Move {
   const { visit } = state;
   if (state.ended) return null;
+  if (state.hooks.failing) return { event: { type: "run_failed", error: state.hooks.failing } };
   if (!state.prepared) return { effect: { kind: "prepare", id: "prepare" } };
   if (state.baseline?.failedSetup) return { event: setupFailure(state.baseline.failedSetup) };
   if (state.wait) return null;
+  const point = duePoint(state);
+  if (point) return { effect: { kind: "hooks", id: `${point}:${state.edits.length}`, point } };
   if (!visit) return { event: enter(state, state.workflow[state.fork?.isUnderWay ? "on_message" : "start"]) };
 
   const [call] = visit.calls;
   // It may have half happened, or no longer be wanted, so only the model can judge whether to run it again.
   if (call && wasStopped(call)) return { effect: { kind: "report_stopped", id: `stopped:${call.id}` } };
-  if (call) return { effect: { kind: "run_tool", id: `tool:${call.id}:${call.answer ? "answered" : "new"}` } };
+  if (call)
+    return { effect: { kind: "run_tool", id: `tool:${call.id}:${call.answer ? "answered" : (call.hooks ?? "new")}` } };
   if (visit.outcome !== null)
     return { event: dueMessage(state, visit) ?? leave(state, { step: visit.step, outcome: visit.outcome }) };
 
@@ -122,6 +128,17 @@ function nextMove(state: RunState): Move {
   if (needsBaseline(state)) return null;
   // An action works on the files as they were when it began, so a person's edit starts it afresh.
   return { effect: { kind: "act", id: `action:${visit.id}:${state.edits.length}`, action: step.action } };
+}
+
+/** An ending that has hooks is left to their effect, which appends it. So it has them once, and they can't loop. */
+function nextMove(state: RunState): Move {
+  const move = workflowMove(state);
+  const event = move && "event" in move ? move.event : null;
+  if (event?.type === "run_completed" && isHooked(state, "task:complete"))
+    return { effect: { kind: "hooks", id: `task:complete:${state.visit?.id}`, point: "task:complete" } };
+  if (event?.type === "run_failed" && isHooked(state, "task:error"))
+    return { effect: { kind: "hooks", id: `task:error:${event.error.code}`, point: "task:error", error: event.error } };
+  return move;
 }
 
 function needsBaseline({ ended, prepared, baseline }: RunState): boolean {
@@ -141,6 +158,7 @@ export function consequence(state: RunState): EventBody | null {
 
 /** What goes on beside the workflow's own steps. */
 function sideEffect(state: RunState): Effect | null {
+  if (state.hooks.failing) return null;
   if (needsBaseline(state)) return { kind: "baseline", id: `baseline:${JSON.stringify(state.prepared?.settings)}` };
   if (isProvingAgain(state)) return { kind: "prove_again", id: `proof:${state.checkpoint}` };
   if (hunkSeconds(state) === 0) return null;

@@ -1,6 +1,9 @@
-import type { EventBody, TaskProblemCode } from "../protocol/index.ts";
+import type { EventBody, TaskError, TaskProblemCode } from "../protocol/index.ts";
+
+export function taskError(code: TaskProblemCode, message: string): TaskError {
+  return { code, message, recoverable: code !== "hook_abort" && code !== "execution_error" };
+}
 
 export function failure(code: TaskProblemCode, message: string): EventBody {
-  const recoverable = code !== "hook_abort" && code !== "execution_error";
-  return { type: "run_failed", error: { code, message, recoverable } };
+  return { type: "run_failed", error: taskError(code, message) };
 }

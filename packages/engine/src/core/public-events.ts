@@ -1,5 +1,6 @@
 import {
   faultSentence,
+  hookSentence,
   modelName,
   type PublicEvent,
   type PublicEventBody,
@@ -54,6 +55,8 @@ function contentOf(event: RunEvent, before: RunState, after: RunState): PublicEv
     }
     case "model_fell_back":
       return [{ type: "notice", data: { message: `Going on with ${modelName(event.model.ref)}. ${event.reason}` } }];
+    case "hook_ran":
+      return [{ type: "notice", data: { message: hookSentence(event.report) } }];
     case "model_retrying":
       return [{ type: "retry", data: { message: event.message, attempt: event.attempt, delayMs: event.delayMs } }];
     case "file_changed": {

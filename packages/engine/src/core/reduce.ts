@@ -1,5 +1,6 @@
 import { type EventOf, type Result, type RunEvent, sameVersion } from "../protocol/index.ts";
 import { totalTokens } from "./budget.ts";
+import { owe, passUnhooked, recordPassing, recordReport, redoAction, withHooks } from "./hooks.ts";
 import { FULL_ALLOWANCE, interrupt, NO_STRIKES, reopen } from "./interruption.ts";
 import { recordProof, recordTrials } from "./proof-state.ts";
 import {
@@ -54,7 +55,8 @@ function enterStep(state: RunState, { seq, at, step, counter }: Omit<EventOf<"st
 }
 
 function end(state: RunState, ended: RunState["ended"]): RunState {
-  return { ...interrupt(state), ended, endings: state.endings + 1, wait: null, hunksRequest: null };
+  const stopped = withHooks(interrupt(state), { failing: null });
+  return { ...stopped, ended, endings: state.endings + 1, wait: null, hunksRequest: null };
 }
 
 function enterReview(state: RunState, { seq, at, step }: EventOf<"run_rewound" | "review_requested">): RunState {
@@ -113,7 +115,7 @@ function apply(state: RunState, event: RunEvent): RunState {
     case "command_output":
       return state;
     case "lease_taken":
-      return interrupt(state);
+      return withHooks(interrupt(state), { points: event.hooks ?? [] });
     case "project_prepared":
       return { ...state, prepared: event.prepared };
     case "run_forked":
@@ -141,13 +143,13 @@ function apply(state: RunState, event: RunEvent): RunState {
     case "input_added":
       return addInput(state, event);
     case "reply_requested":
-      return withVisit(state, { request: { id: event.seq, maxOutputTokens: event.maxOutputTokens } });
+      return withVisit(passUnhooked(state), { request: { id: event.seq, maxOutputTokens: event.maxOutputTokens } });
     case "reasoning_dropped":
       return dropReasoning(state);
     case "model_replied":
       return recordReply(state, event);
     case "tool_ended":
-      return endCall(state, event);
+      return endCall(event.submission?.tool === "submit_plan" ? owe(state, "task:approved") : state, event);
     case "command_started": {
       const next = { ...state, commands: withEntry(state.commands, event.commandId, event.command) };
       return event.source === "agent" ? withCall(next, { phase: "running" }) : next;
@@ -162,9 +164,9 @@ function apply(state: RunState, event: RunEvent): RunState {
     case "checkpoint_saved":
       return { ...state, checkpoint: event.hash };
     case "files_edited":
-      return recordEdit(state, event);
+      return recordEdit(redoAction(state), event);
     case "proof_recorded":
-      return recordProof(state, event);
+      return recordProof(owe(state, "test:complete"), event);
     case "hunks_requested":
       return { ...state, hunksRequest: { id: event.seq, seconds: event.seconds } };
     case "hunks_tried":
@@ -175,6 +177,12 @@ function apply(state: RunState, event: RunEvent): RunState {
       return { ...state, pullRequest: event.pullRequest };
     case "pull_request_merged":
       return recordMerge(state, event);
+    case "hook_ran":
+      return recordReport(state, event);
+    case "hooks_passed":
+      return recordPassing(state, event);
+    case "run_failing":
+      return withHooks(state, { failing: state.hooks.failing ?? event.error });
     case "wait_opened":
       return { ...state, wait: { ...event.wait, id: `wait-${event.seq}` } };
     case "wait_answered":

@@ -6,6 +6,7 @@ import type {
   Entry,
   EventOf,
   FileFault,
+  HookPoint,
   Image,
   ModelChoice,
   OpenWait,
@@ -68,7 +69,11 @@ export interface Call {
    */
   phase: "requested" | "running" | "interrupted" | "dropped";
   answer: ToolAnswer | null;
+  /** Set once what its `step:before` hooks decided is in the log. */
+  hooks?: "passed" | "changed";
 }
+
+export type OwedPoint = Extract<HookPoint, "task:received" | "task:approved" | "test:complete">;
 
 /** One stay in a step. The fields after `outcome` concern agent steps only. */
 export interface Visit {
@@ -137,6 +142,14 @@ export interface RunState {
   consents: ReadonlyMap<string, boolean>;
   /** The broken files that the person has been told of. */
   faults: FileFault[];
+  hooks: {
+    /** Where the latest worker had hooks. The repository's are in its settings. */
+    points: HookPoint[];
+    /** Points that the run has reached, and whose hooks have not passed it yet. */
+    owed: OwedPoint[];
+    /** The error that the run ends in once its `task:error` hooks have run. */
+    failing: TaskError | null;
+  };
   wait: OpenWait | null;
   ended: "complete" | "error" | "cancelled" | null;
   /** How often the run has ended. No process or workspace may last from one count to the next. */
@@ -212,6 +225,7 @@ export function startState({
     answers: [],
     consents: new Map(),
     faults: [],
+    hooks: { points: [], owed: ["task:received"], failing: null },
     wait: null,
     ended: null,
     endings: 0,

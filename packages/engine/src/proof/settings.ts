@@ -23,5 +23,6 @@ export async function resolveSettings(
     hosts: config.hosts ?? [],
     env: config.env ?? {},
     deny: config.deny ?? [],
+    ...(config.hooks?.length && { hooks: config.hooks }),
   };
 }

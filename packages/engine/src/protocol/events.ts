@@ -5,6 +5,7 @@ import { DeliveryChoice } from "./delivery.ts";
 import { PersonEdit } from "./edits.ts";
 import { Base, FileChange, ProjectSettings, SandboxKind } from "./files.ts";
 import { PullRequest } from "./github.ts";
+import { HookChange, HookPoint, HookReport } from "./hooks.ts";
 import { HunkTrial } from "./hunks.ts";
 import { Proof, ProofRun, ProofRunName } from "./proof.ts";
 import { Corrections, TaskOptions } from "./requests.ts";
@@ -35,8 +36,8 @@ export type Prepared = z.infer<typeof Prepared>;
 const InputReason = z.enum(["brief", "message", "edits", "no_tool_call", "cut_off", "repeating", "wrap_up"]);
 export type InputReason = z.infer<typeof InputReason>;
 
-/** Who runs a command: an agent, the engine setting up the agents' workspace, or a run of the proof. */
-const CommandSource = z.enum(["agent", "setup", ...ProofRunName.options]);
+/** Who runs a command: an agent, the engine setting up the agents' workspace, a hook, or a run of the proof. */
+const CommandSource = z.enum(["agent", "setup", "hook", ...ProofRunName.options]);
 export type CommandSource = z.infer<typeof CommandSource>;
 
 const Images = z.array(Image).optional();
@@ -68,8 +69,11 @@ export const EventBody = z.discriminatedUnion("type", [
     plan: Plan.nullable(),
     isUnderWay: z.boolean(),
   }),
-  /** A worker has the run, with a new workspace. Whatever was in flight before is lost. */
-  event("lease_taken", {}),
+  /**
+   * A worker has the run, with a new workspace. Whatever was in flight before is lost.
+   * `hooks` are the points at which that worker has hooks, built in or the operator's.
+   */
+  event("lease_taken", { hooks: z.array(HookPoint).optional() }),
   event("project_prepared", { prepared: Prepared }),
   /** The change was moved onto a newer commit. The `file_changed` events after it are against that one. */
   event("base_updated", { prepared: Prepared }),
@@ -115,6 +119,13 @@ export const EventBody = z.discriminatedUnion("type", [
   /** Opened, or brought up to date with a later delivery. */
   event("pull_request_opened", { pullRequest: PullRequest }),
   event("pull_request_merged", { number: z.number() }),
+
+  /** A hook did something other than go on. If it aborted, the run fails. */
+  event("hook_ran", { report: HookReport }),
+  /** The hooks of this point have let the run go on, and don't run again for it. */
+  event("hooks_passed", { point: HookPoint, change: HookChange }),
+  /** The run fails with this, once its `task:error` hooks have run. */
+  event("run_failing", { error: TaskError }),
 
   event("wait_opened", { wait: Wait }),
   event("wait_answered", {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { RepositoryHook } from "./hooks.ts";
 
 /** Git's modes for a plain file, an executable one and a symbolic link. */
 export const FileMode = z.enum(["100644", "100755", "120000"]);
@@ -65,6 +66,7 @@ export const ProjectSettings = z.object({
   env: z.record(z.string(), z.string()),
   /** Patterns in gitignore syntax that the repository adds to the operator's deny list. */
   deny: z.array(z.string()),
+  hooks: z.array(RepositoryHook).optional(),
 });
 export type ProjectSettings = z.infer<typeof ProjectSettings>;
 

@@ -8,6 +8,7 @@ export * from "./events.ts";
 export * from "./files.ts";
 export * from "./github.ts";
 export * from "./history.ts";
+export * from "./hooks.ts";
 export * from "./hunks.ts";
 export * from "./memory.ts";
 export * from "./overview.ts";

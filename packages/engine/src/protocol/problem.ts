@@ -16,6 +16,7 @@ const TASK_PROBLEM_CODES = [
   "repository_error",
   "dependency_failed",
   "hook_abort",
+  "hook_error",
   "execution_error",
 ] as const;
 export type TaskProblemCode = (typeof TASK_PROBLEM_CODES)[number];

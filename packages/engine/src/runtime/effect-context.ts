@@ -1,4 +1,5 @@
 import type { RunState } from "../core/state.ts";
+import type { Modules } from "../hooks/modules/index.ts";
 import type { Parts } from "./parts.ts";
 import type { Recorder } from "./recorder.ts";
 import type { Resources } from "./resources.ts";
@@ -9,6 +10,7 @@ export interface EffectContext {
   state: RunState;
   parts: Parts;
   resources: Resources;
+  modules: Modules;
   record: Recorder;
   signal: AbortSignal;
 }

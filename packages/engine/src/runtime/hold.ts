@@ -1,9 +1,19 @@
 import { decide, type Effect } from "../core/decide.ts";
-import { failure } from "../core/failure.ts";
+import { taskError } from "../core/failure.ts";
+import { isHooked } from "../core/hooks.ts";
 import type { RunState } from "../core/state.ts";
+import { Modules } from "../hooks/modules/index.ts";
 import type { Lease } from "../ports/store.ts";
 import type { Blobs } from "../ports/workspace.ts";
-import { type EventBody, isOutage, isProblem, isTaskProblemCode, messageOf, Problem } from "../protocol/index.ts";
+import {
+  type EventBody,
+  isOutage,
+  isProblem,
+  isTaskProblemCode,
+  messageOf,
+  Problem,
+  type TaskError,
+} from "../protocol/index.ts";
 import { createBell } from "../support/bell.ts";
 import type { Parts } from "./parts.ts";
 import { perform } from "./perform.ts";
@@ -42,6 +52,7 @@ export class Hold {
   private readonly lost = new AbortController();
   private readonly blobs: Blobs;
   private readonly resources: Resources;
+  private readonly modules: Modules;
   private guest: Guest;
   /** Whether the log has been told of this lease. It is not, for as long as a person only looks. */
   private hasBegun = false;
@@ -68,6 +79,7 @@ export class Hold {
           await this.append(() => [{ type: "sandbox_changed", sandbox }], this.over.signal);
       },
     });
+    this.modules = new Modules(parts.home);
     this.guest = this.expectGuest();
   }
 
@@ -93,6 +105,7 @@ export class Hold {
       await this.guest.leave(this.farewell, { mayRecord }).catch((error: unknown) => {
         if (!this.lost.signal.aborted) this.stop({ error });
       });
+      this.modules.close();
       clearInterval(renewal);
       unsubscribe();
       control.signal.removeEventListener("abort", stop);
@@ -110,16 +123,20 @@ export class Hold {
     if (this.over.signal.aborted) return;
     if (!this.isToolRunning()) await this.attendToGuest();
     const due = this.due();
-    if (due.length > 0 && !this.hasBegun) {
-      this.hasBegun = true;
-      return this.append(() => [{ type: "lease_taken" }], this.over.signal);
-    }
+    if (due.length > 0 && !this.hasBegun) return this.begin();
     for (const effect of due) this.start(effect);
     const isDraining = this.control.draining.aborted;
     const isResting = this.running.size === 0 && this.guest.isPresent && !isDraining;
     this.control.setResting(this.lease.runId, isResting);
     if (this.running.size > 0 || isResting || this.shouldLinger()) return this.bell.wait(TICK_MS);
     await this.letGo(isDraining);
+  }
+
+  private async begin(): Promise<void> {
+    this.hasBegun = true;
+    // The memory's hook is built in.
+    const hooks = [...new Set(["task:complete" as const, ...(await this.modules.load(this.over.signal))])];
+    await this.append(() => [{ type: "lease_taken", hooks }], this.over.signal);
   }
 
   private async attendToGuest(): Promise<void> {
@@ -186,27 +203,33 @@ export class Hold {
   }
 
   private async run(effect: Effect, signal: AbortSignal): Promise<void> {
-    const { parts, resources, state } = this;
+    const { parts, resources, modules, state } = this;
     const record = createRecorder(
       (eventsFor) => this.append(eventsFor, signal),
       () => this.state.seq,
     );
     try {
-      await perform(effect, { state, parts, resources, record, signal });
+      await perform(effect, { state, parts, resources, modules, record, signal });
       if (!signal.aborted) throw new Error(`The effect ${effect.id} ended with no result.`);
     } catch (error) {
       if (effect.kind === "run_tool") await resources.spoilBench();
       if (isOutage(error)) throw error;
-      if (!signal.aborted) await record.commit(this.failureOf(error));
+      if (!signal.aborted) await record.commit(this.failureOf(effect, this.errorOf(error)));
     } finally {
       record.close();
     }
   }
 
-  private failureOf(error: unknown): EventBody {
-    if (isProblem(error) && isTaskProblemCode(error.code)) return failure(error.code, error.message);
+  private failureOf(effect: Effect, error: TaskError): EventBody {
+    // A fault in running the hooks of an error neither replaces that error nor runs them again.
+    if (effect.kind === "hooks" && effect.point === "task:error") return { type: "run_failed", error: effect.error };
+    return { type: !this.state.ended && isHooked(this.state, "task:error") ? "run_failing" : "run_failed", error };
+  }
+
+  private errorOf(error: unknown): TaskError {
+    if (isProblem(error) && isTaskProblemCode(error.code)) return taskError(error.code, error.message);
     this.parts.logger.fault(error, `Task ${this.state.name}`);
-    return failure(
+    return taskError(
       "execution_error",
       `Proofloop itself failed (${messageOf(error)}). The work so far is kept. Send the task a message to go on.`,
     );

@@ -2,6 +2,7 @@ import { deliverAction } from "../actions/deliver.ts";
 import { proveAction, proveAgain, recordBaseline } from "../actions/prove.ts";
 import { tryHunks } from "../actions/try-hunks.ts";
 import type { Effect } from "../core/decide.ts";
+import { runTaskHooks } from "../hooks/task-points.ts";
 import type { ActionName } from "../protocol/index.ts";
 import type { EffectContext } from "./effect-context.ts";
 import { brief } from "./effects/brief.ts";
@@ -38,6 +39,8 @@ export function perform(effect: Effect, context: EffectContext): Promise<void> {
       return runCall(context);
     case "report_stopped":
       return reportStopped(context);
+    case "hooks":
+      return runTaskHooks(effect, context);
     case "act":
       return actions[effect.action](context);
   }

@@ -3,7 +3,6 @@ import type { Note } from "../ports/notes.ts";
 import type { CommandResult } from "../ports/sandbox.ts";
 import type { ToolContext, ToolOutcome } from "../ports/tools.ts";
 import { MAX_COMMAND_SECONDS, type ToolInput } from "../protocol/index.ts";
-import { guard } from "./guard.ts";
 import { cutMiddle } from "./text.ts";
 
 const DEFAULT_SECONDS = 120;
@@ -11,11 +10,9 @@ const FIRST_CHARACTERS = 8000;
 /** Test runners and compilers sum up at the end. */
 const LAST_CHARACTERS = 16_000;
 
+/** The guard has judged the command by now, as a `step:before` hook. */
 export async function bash(input: ToolInput<"bash">, context: ToolContext): Promise<ToolOutcome> {
   const { command, background } = input;
-  const stopped = await guard(command, context);
-  if (stopped) return stopped;
-
   await context.beforeCommand();
   const sandbox = await context.sandbox();
   const seconds = Math.min(input.timeout ?? DEFAULT_SECONDS, MAX_COMMAND_SECONDS);

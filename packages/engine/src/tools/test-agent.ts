@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { loadNotes } from "../context/notes.ts";
 import type { ToolContext, ToolOutcome } from "../ports/tools.ts";
-import { SubmitTool, type ToolResult, WorkTool } from "../protocol/index.ts";
+import { SubmitTool, type ToolResult, toolInputs, WorkTool } from "../protocol/index.ts";
 import type { Files } from "../testing/folders.ts";
 import { openTestSandbox } from "../testing/sandboxes.ts";
 
+import { guard } from "./guard.ts";
 import { runTool } from "./index.ts";
 
 const note = loadNotes();
@@ -23,7 +24,7 @@ interface TestAgent {
   bytesOf(path: string): string;
 }
 
-/** Calls tools on a real sandbox, and remembers what it saw as the engine does. A string input is sent as it is. */
+/** Calls tools on a real sandbox, behind the guard, and remembers what it saw as the engine does. A string input is sent as it is. */
 export async function testAgent(files: Files = {}): Promise<TestAgent> {
   const sandbox = await openTestSandbox(files);
   const work = join(sandbox.folder, "work");
@@ -52,8 +53,12 @@ export async function testAgent(files: Files = {}): Promise<TestAgent> {
     note,
     signal: new AbortController().signal,
   };
-  const outcome: TestAgent["outcome"] = (name, input, changes) =>
-    runTool({ name, arguments: typeof input === "string" ? input : JSON.stringify(input) }, { ...context, ...changes });
+  const outcome: TestAgent["outcome"] = async (name, input, changes) => {
+    const changed = { ...context, ...changes };
+    const { data } = toolInputs.bash.safeParse(name === "bash" && changed.offered.includes(name) ? input : null);
+    const instead = data && (await guard(data.command, changed));
+    return instead ?? runTool({ name, arguments: typeof input === "string" ? input : JSON.stringify(input) }, changed);
+  };
   const call: TestAgent["call"] = async (name, input, changes) => {
     const ended = await outcome(name, input, changes);
     if (!("result" in ended)) throw new Error(`${name} gave no result: ${JSON.stringify(ended)}`);

@@ -1,118 +1,86 @@
-import { stripVTControlCharacters } from "node:util";
-import { type Call, currentAgent, currentConversation, type RunState, required } from "../../core/state.ts";
-import { runsOnly } from "../../policy/index.ts";
-import type { ToolContext, ToolOutcome } from "../../ports/tools.ts";
-import type { Snapshot } from "../../ports/workspace.ts";
-import { Problem } from "../../protocol/index.ts";
+import { type Call, required } from "../../core/state.ts";
+import { afterCall } from "../../hooks/after-call.ts";
+import { beforeCall, stepOf } from "../../hooks/before-call.ts";
+import { isAborted, reportEvents } from "../../hooks/run-hooks.ts";
+import type { Note } from "../../ports/notes.ts";
+import type { ToolOutcome } from "../../ports/tools.ts";
+import { type EventBody, type HookReport, Problem } from "../../protocol/index.ts";
 import { runTool } from "../../tools/index.ts";
-import { collidesWith } from "../../workspace/index.ts";
-import type { Bench } from "../bench.ts";
-import { checkpointEvents } from "../checkpoint-events.ts";
 import type { EffectContext } from "../effect-context.ts";
+import { CallChanges } from "./call-changes.ts";
 import { callMcpTool } from "./mcp.ts";
-import { resultCharacters, shownResult } from "./shown-result.ts";
-import { useSkill } from "./skills.ts";
+import { shownResult } from "./shown-result.ts";
+import { toolContext } from "./tool-context.ts";
 
-const SETUP_OUTPUT_CHARACTERS = 2000;
 const LEFT_OUT_PATHS_SHOWN = 20;
-const NO_CHANGE: Snapshot = { updates: [], leftOut: [] };
+const INPUT_CHARACTERS_SHOWN = 500;
+const REPORTS_SHOWN = 3;
 
-/** Readies a workspace for its first command, and gives what the agent should know about it. */
-async function readyForCommands(bench: Bench, { state, parts, record, signal }: EffectContext): Promise<string[]> {
-  if (bench.ranCommands) return [];
-  bench.ranCommands = true;
-  const remarks = currentConversation(state).ranCommands ? [parts.note("workspace_rebuilt")] : [];
-  const setup = await bench.workspace.setUp({ signal, watch: record.watch("setup") });
-  if (!setup || setup.exitCode === 0) return remarks;
-  const output = stripVTControlCharacters(setup.head + setup.tail).slice(-SETUP_OUTPUT_CHARACTERS);
-  return [...remarks, parts.note("setup_failed", { command: state.prepared?.settings.setup, output })];
+interface Ending {
+  outcome: ToolOutcome;
+  changes: CallChanges;
+  reports: HookReport[];
+  remarks: string[];
 }
 
-async function toolContext(call: Call, context: EffectContext, remarks: string[]): Promise<ToolContext> {
-  const { state, parts, resources, record, signal } = context;
-  const agent = currentAgent(state);
-  const project = await resources.project(state);
-  return {
-    offered: [...agent.tools, agent.submit],
-    useSkill: (input, tool) => useSkill(input, tool, context),
-    resultCharacters: resultCharacters(state),
-    sandbox: async () => (await resources.bench(state)).workspace.sandbox,
-    beforeCommand: async () => void remarks.push(...(await readyForCommands(await resources.bench(state), context))),
-    watch: record.watch("agent"),
-    isDenied: (path) => project.isDenied(path),
-    lastSeen: (path) => currentConversation(state).seen.get(path),
-    limits: parts.limits,
-    changeBytesWithout: (path) =>
-      [...state.files.values()].reduce((sum, file) => sum + (file.path === path ? 0 : file.size), 0),
-    baseBranch: project.base.branch,
-    onGuard: state.options.on_guard,
-    answer: call.answer,
-    note: parts.note,
-    signal,
-  };
+/** The agent must know where the call or its files are not as it wrote them, and what a linter has found. */
+function hookRemarks({ hooks, arguments: input }: Call, reports: HookReport[], note: Note): string[] {
+  const told = reports.filter(({ point, source }) => point === "file:modified" && source === "repository");
+  return [
+    ...(hooks === "changed" ? [note("hook_changed_input", { input: input.slice(0, INPUT_CHARACTERS_SHOWN) })] : []),
+    ...told.slice(-REPORTS_SHOWN).map((report) => note("hook_on_files", report)),
+  ];
 }
 
-async function snapshotAfter(
-  { touched }: Extract<ToolOutcome, { result: unknown }>,
-  { state, resources }: EffectContext,
-  isTypedBeside: boolean,
-): Promise<Snapshot> {
-  // What an agent without the editing tools does in a shell is scratch work, and is undone at the next visit.
-  const mayChangeFiles = currentAgent(state).tools.some((tool) => tool === "edit" || tool === "write");
-  if (!touched) return NO_CHANGE;
-  const bench = await resources.bench(state);
-  if (!mayChangeFiles) return bench.passOverScratch().then(() => NO_CHANGE);
-  if ("path" in touched) return bench.snapshot({ written: touched.path });
-  const { checks } = required(state.prepared, "project").settings;
-  return bench.snapshot({ newFilesAreGenerated: !isTypedBeside && (await runsOnly(touched.command, checks)) });
+/** The result, the checkpoint after it and what its hooks decided are recorded together. */
+async function recordEnding({ outcome, changes, reports, remarks }: Ending, context: EffectContext): Promise<void> {
+  const { parts, record } = context;
+  if ("abort" in outcome) throw new Problem("hook_abort", outcome.abort);
+  if ("wait" in outcome) return record.commit(...reportEvents(reports), { type: "wait_opened", wait: outcome.wait });
+
+  const { updates, leftOut } = changes;
+  const files = leftOut.slice(0, LEFT_OUT_PATHS_SHOWN);
+  const omissions = files.length > 0 ? [parts.note("left_out", { files, more: leftOut.length - files.length })] : [];
+  const touched = [...updates.map(({ path }) => path), ...(outcome.result.seen ? [outcome.result.seen.path] : [])];
+  const shown = await shownResult(outcome, touched, context);
+  return record.commitFor((now) => {
+    const { events, overruled: paths } = changes.eventsOn(now);
+    const overruled = paths.length > 0 ? [parts.note("overruled", { paths })] : [];
+    const text = [shown.text, ...remarks, ...omissions, ...overruled].join("\n\n");
+    const result = { ...outcome.result, text, ...(paths.length > 0 && { isError: true, seen: undefined }) };
+    const ended: EventBody = { type: "tool_ended", result, submission: outcome.submission };
+    return [...events, ended, ...shown.events, ...reportEvents(reports)];
+  });
 }
 
-/**
- * The files that the person has edited without this call's knowing, where theirs is the version that stands. `edit`
- * and `write` look at a file before they change it, so only a shell command is blind to an edit from before it began.
- * Where the person has typed in a shell meanwhile, a file that they had changed there may hold their next save.
- */
-function contestedPaths(
-  call: Call,
-  { began, now, isTypedBeside }: { began: RunState; now: RunState; isTypedBeside: boolean },
-): string[] {
-  const known = call.name === "bash" ? currentConversation(began).editsHeard : began.edits.length;
-  return now.edits.slice(known).flatMap(({ way, paths }) => (isTypedBeside && way === "terminal" ? [] : paths));
-}
-
-/** Runs the next tool call. Its result and the checkpoint after it are recorded together. */
+/** Runs the next tool call, between its hooks. */
 export async function runCall(context: EffectContext): Promise<void> {
   const { state, parts, record } = context;
   const call = required(state.visit?.calls[0], "open tool call");
   const remarks: string[] = [];
-  const startedAt = Date.now();
-  const outcome =
-    (await callMcpTool(call, context)) ?? (await runTool(call, await toolContext(call, context, remarks)));
-  if ("abort" in outcome) throw new Problem("hook_abort", outcome.abort);
-  if ("wait" in outcome) return record.commit({ type: "wait_opened", wait: outcome.wait });
+  const changes = new CallChanges(call, context);
+  const tool = await toolContext(call, context, remarks);
+  const step = stepOf(call, state, tool);
 
-  const isCommand = outcome.touched && "command" in outcome.touched;
-  const isTypedBeside = Boolean(isCommand) && (await context.resources.benchAsItIs(state)).typedAt >= startedAt;
-  const { updates, leftOut } = await snapshotAfter(outcome, context, isTypedBeside);
-  if (leftOut.length > 0) {
-    const files = leftOut.slice(0, LEFT_OUT_PATHS_SHOWN);
-    remarks.push(parts.note("left_out", { files, more: leftOut.length - files.length }));
+  const before = await beforeCall({ call, step, tool, place: changes }, context);
+  const { instead, reports } = before;
+  const recordWith = (...events: EventBody[]): Promise<void> =>
+    record.commitFor((now) => [...changes.eventsOn(now).events, ...reportEvents(reports), ...events]);
+  if (isAborted(reports)) return recordWith();
+  const isRefused = reports.some(({ outcome }) => outcome === "refused");
+  // What hooks have decided goes into the log first. The call then starts anew from there, with only the guard ahead.
+  if (!isRefused && (reports.length > 0 || changes.hasRunHook))
+    return recordWith({ type: "hooks_passed", point: "step:before", change: { arguments: before.arguments } });
+  if (instead) {
+    return recordEnding({ outcome: instead, changes, reports, remarks: hookRemarks(call, [], parts.note) }, context);
   }
-  const touched = [...updates.map(({ path }) => path), ...(outcome.result.seen ? [outcome.result.seen.path] : [])];
-  const shown = await shownResult(outcome, touched, context);
-  return record.commitFor((now) => {
-    const isContested = collidesWith(contestedPaths(call, { began: state, now, isTypedBeside }));
-    const kept = updates.filter(({ path }) => !isContested(path));
-    const paths = updates.map(({ path }) => path).filter(isContested);
-    const overruled = paths.length > 0 ? [parts.note("overruled", { paths })] : [];
-    const text = [shown.text, ...remarks, ...overruled].join("\n\n");
-    const result = { ...outcome.result, text, ...(paths.length > 0 && { isError: true, seen: undefined }) };
-    return [
-      ...checkpointEvents(now.files, kept),
-      { type: "tool_ended", result, submission: outcome.submission },
-      ...shown.events,
-    ];
-  });
+
+  const outcome = (await callMcpTool(call, context)) ?? (await runTool(call, tool));
+  if (!("result" in outcome)) return recordEnding({ outcome, changes, reports, remarks }, context);
+  await changes.addThoseOf(outcome);
+  const after = await afterCall({ step, outcome, updates: changes.updates, place: changes }, context);
+  remarks.push(...hookRemarks(call, after.reports, parts.note));
+  return recordEnding({ ...after, changes, remarks }, context);
 }
 
 export function reportStopped({ state, parts, record }: EffectContext): Promise<void> {

@@ -1,0 +1,94 @@
+import { type Call, currentAgent, currentConversation, type RunState, required } from "../../core/state.ts";
+import { isHookScript, type Place } from "../../hooks/places.ts";
+import { runsOnly } from "../../policy/index.ts";
+import type { Sandbox } from "../../ports/sandbox.ts";
+import type { ToolOutcome } from "../../ports/tools.ts";
+import type { FileUpdate, Snapshot, SnapshotOptions } from "../../ports/workspace.ts";
+import type { EventBody } from "../../protocol/index.ts";
+import { collidesWith } from "../../workspace/index.ts";
+import type { Bench } from "../bench.ts";
+import { advance, checkpointEvents } from "../checkpoint-events.ts";
+import type { EffectContext } from "../effect-context.ts";
+
+/** What one tool call and its hooks change in the agents' workspace, gathered until it is recorded. */
+export class CallChanges implements Place {
+  readonly leftOut: Snapshot["leftOut"] = [];
+  /** Whether a repository's hook has run, whose work should not be repeated. */
+  hasRunHook = false;
+  private readonly found = new Map<string, FileUpdate>();
+  private readonly startedAt = Date.now();
+  private isTypedBeside = false;
+
+  constructor(
+    private readonly call: Call,
+    private readonly context: EffectContext,
+  ) {}
+
+  get updates(): FileUpdate[] {
+    return [...this.found.values()];
+  }
+
+  async addThoseOf({ touched }: Extract<ToolOutcome, { result: unknown }>): Promise<void> {
+    if (!touched) return;
+    if ("path" in touched) return void (await this.look({ written: touched.path }));
+    this.isTypedBeside = (await this.bench()).typedAt >= this.startedAt;
+    const { checks } = required(this.context.state.prepared, "project").settings;
+    await this.look({ newFilesAreGenerated: !this.isTypedBeside && (await runsOnly(touched.command, checks)) });
+  }
+
+  async enter(): Promise<Sandbox> {
+    const { state, resources, record, signal } = this.context;
+    const bench = await this.bench();
+    await bench.setUpOnce({ signal, watch: record.watch("setup") });
+    // All of them, since the log knows nothing of what a verifier or a background process has written.
+    const scripts = [...(await resources.project(state)).files.keys()].filter(isHookScript);
+    await bench.workspace.restore(new Map(), [...this.changedScripts(), ...scripts]);
+    this.hasRunHook = true;
+    return bench.workspace.sandbox;
+  }
+
+  async leave(): Promise<string[]> {
+    const files = advance(this.context.state.files, this.updates);
+    await (await this.bench()).workspace.restore(files, this.changedScripts());
+    return (await this.look()).map(({ path }) => path);
+  }
+
+  /** The checkpoint on the run as it is now, less the `overruled` paths, where the person's version stands. */
+  eventsOn(now: RunState): { events: EventBody[]; overruled: string[] } {
+    const isContested = collidesWith(this.contestedPaths(now));
+    const kept = this.updates.filter(({ path }) => !isContested(path));
+    return { events: checkpointEvents(now.files, kept), overruled: [...this.found.keys()].filter(isContested) };
+  }
+
+  /**
+   * The files that the person has edited without this call's knowing. `edit` and `write` look at a file before they
+   * change it, so only a shell command is blind to an edit from before it began. Where the person has typed in a shell
+   * meanwhile, a file that they had changed there may hold their next save.
+   */
+  private contestedPaths(now: RunState): string[] {
+    const began = this.context.state;
+    const known = this.call.name === "bash" ? currentConversation(began).editsHeard : began.edits.length;
+    return now.edits.slice(known).flatMap(({ way, paths }) => (this.isTypedBeside && way === "terminal" ? [] : paths));
+  }
+
+  private changedScripts(): string[] {
+    return [...advance(this.context.state.files, this.updates).keys()].filter(isHookScript);
+  }
+
+  /** Following the log would undo what has been found and is not in it yet. */
+  private bench(): Promise<Bench> {
+    const { state, resources } = this.context;
+    return this.found.size > 0 ? resources.benchAsItIs(state) : resources.bench(state);
+  }
+
+  private async look(hint?: SnapshotOptions): Promise<FileUpdate[]> {
+    const bench = await this.bench();
+    // What an agent without the editing tools does in a shell is scratch work, and is undone at the next visit.
+    const mayChangeFiles = currentAgent(this.context.state).tools.some((tool) => tool === "edit" || tool === "write");
+    if (!mayChangeFiles) return bench.passOverScratch().then(() => []);
+    const { updates, leftOut } = await bench.snapshot(hint);
+    for (const update of updates) this.found.set(update.path, update);
+    this.leftOut.push(...leftOut);
+    return updates;
+  }
+}

@@ -1,0 +1,45 @@
+import { stripVTControlCharacters } from "node:util";
+import { type Call, currentAgent, currentConversation } from "../../core/state.ts";
+import type { ToolContext } from "../../ports/tools.ts";
+import type { Bench } from "../bench.ts";
+import type { EffectContext } from "../effect-context.ts";
+import { resultCharacters } from "./shown-result.ts";
+import { useSkill } from "./skills.ts";
+
+const SETUP_OUTPUT_CHARACTERS = 2000;
+
+/** Readies a workspace for its first command, and gives what the agent should know about it. */
+async function readyForCommands(bench: Bench, { state, parts, record, signal }: EffectContext): Promise<string[]> {
+  if (bench.ranCommands) return [];
+  bench.ranCommands = true;
+  const remarks = currentConversation(state).ranCommands ? [parts.note("workspace_rebuilt")] : [];
+  const setup = await bench.workspace.setUp({ signal, watch: record.watch("setup") });
+  if (!setup || setup.exitCode === 0) return remarks;
+  const output = stripVTControlCharacters(setup.head + setup.tail).slice(-SETUP_OUTPUT_CHARACTERS);
+  return [...remarks, parts.note("setup_failed", { command: state.prepared?.settings.setup, output })];
+}
+
+/** `remarks` gathers what the agent should be told after the result. */
+export async function toolContext(call: Call, context: EffectContext, remarks: string[]): Promise<ToolContext> {
+  const { state, parts, resources, record, signal } = context;
+  const agent = currentAgent(state);
+  const project = await resources.project(state);
+  return {
+    offered: [...agent.tools, agent.submit],
+    useSkill: (input, tool) => useSkill(input, tool, context),
+    resultCharacters: resultCharacters(state),
+    sandbox: async () => (await resources.bench(state)).workspace.sandbox,
+    beforeCommand: async () => void remarks.push(...(await readyForCommands(await resources.bench(state), context))),
+    watch: record.watch("agent"),
+    isDenied: (path) => project.isDenied(path),
+    lastSeen: (path) => currentConversation(state).seen.get(path),
+    limits: parts.limits,
+    changeBytesWithout: (path) =>
+      [...state.files.values()].reduce((sum, file) => sum + (file.path === path ? 0 : file.size), 0),
+    baseBranch: project.base.branch,
+    onGuard: state.options.on_guard,
+    answer: call.answer,
+    note: parts.note,
+    signal,
+  };
+}
