@@ -58,3 +58,9 @@ export function splitFrontMatter(text: string): Authored {
     return { fields: null, body: text };
   return { fields: fieldsOf(between, start + 2), body: whole.slice(end + 1).join("") };
 }
+
+/** The fields that are indented below another. */
+export function innerFields({ line, lines }: Field): ReadonlyMap<string, Field> {
+  const first = lines.findIndex((each, index) => index > 0 && KEY.test(each.trimStart()));
+  return first < 0 ? new Map() : fieldsOf(lines.slice(first), line + first);
+}

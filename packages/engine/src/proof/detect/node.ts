@@ -16,7 +16,7 @@ const ASKS_A_SERVICE = /\b(p?npm|yarn)\b[^&|;]* audit\b|(^|[\s&|;])(aud|audit-ci
 const PNPM_FOR_LOCK: Record<string, string> = { "5.3": "6", "5.4": "7", "6.0": "8", "6.1": "8" };
 
 /** A sandbox has Node but may lack pnpm and yarn. npx fetches them, and puts them on the scripts' PATH. */
-async function managerOf(tree: BaseTree, { packageManager }: PackageJson): Promise<Manager> {
+export async function managerOf(tree: BaseTree, { packageManager }: PackageJson): Promise<Manager> {
   const read = textReader(tree);
   const [, declared, version] = /^(npm|pnpm|yarn)@(\d[\w.-]*)/.exec(packageManager) ?? [];
   const hasNpmLock = tree.files.has("package-lock.json") || tree.files.has("npm-shrinkwrap.json");

@@ -1,18 +1,33 @@
+import { currentAgent, type RunState } from "../../core/state.ts";
 import type { ToolContext, ToolOutcome } from "../../ports/tools.ts";
 import type { FileFault, ToolInput } from "../../protocol/index.ts";
+import { type Asker, bestSkills } from "../../skills/offer.ts";
+import { loadSkills } from "../../skills/registry.ts";
+import { runSkill } from "../../skills/use.ts";
 import type { EffectContext } from "../effect-context.ts";
 
+function askerIn(state: RunState): Asker {
+  const said = [...state.messages.map(({ text }) => text), ...state.answers.map(({ answer }) => answer)];
+  return { agent: currentAgent(state), request: [state.options.task, ...said].join("\n") };
+}
+
 /** The skills that the agent at work may use, the best for the task first. */
-export async function offerSkills(
-  _context: EffectContext,
-): Promise<{ skills: { name: string; description: string }[]; faults: FileFault[] }> {
-  return { skills: [], faults: [] };
+export async function offerSkills({
+  state,
+  parts,
+  resources,
+}: EffectContext): Promise<{ skills: { name: string; description: string }[]; faults: FileFault[] }> {
+  const { skills, faults } = await loadSkills(parts.home, await resources.project(state));
+  const asker = askerIn(state);
+  return { skills: bestSkills(skills, asker, asker.request), faults };
 }
 
 export async function useSkill(
-  _input: ToolInput<"skill">,
-  _tool: ToolContext,
-  _context: EffectContext,
+  { name, input = "" }: ToolInput<"skill">,
+  tool: ToolContext,
+  { state, parts, resources }: EffectContext,
 ): Promise<ToolOutcome> {
-  return { result: { text: "", isError: true } };
+  const project = await resources.project(state);
+  const { skills } = await loadSkills(parts.home, project);
+  return runSkill(name, skills, askerIn(state), { input: input.trim(), tool, state, project, github: parts.github });
 }

@@ -1,0 +1,29 @@
+import type { ToolContext, ToolOutcome } from "../../ports/tools.ts";
+import { runTool } from "../../tools/index.ts";
+
+export function quoted(word: string): string {
+  return `'${word.replaceAll("'", String.raw`'\''`)}'`;
+}
+
+/**
+ * Runs a command as the agent's own `bash` call would run. A skill makes at most one, since a person's answer to a
+ * guarded command holds for the whole call.
+ */
+export function runCommand(command: string, seconds: number, tool: ToolContext): Promise<ToolOutcome> {
+  return runTool({ name: "bash", arguments: JSON.stringify({ command, timeout: seconds }) }, tool);
+}
+
+/** A script that runs every command, each between its own line and its exit code, and fails if any of them does. */
+export function eachOf(commands: string[]): string {
+  const steps = commands.map(
+    (command) =>
+      `echo ${quoted(`$ ${command}`)}\n(\n${command}\n)\ncode=$?; echo "[exit $code]"; failed=$((failed || code))`,
+  );
+  return ["failed=0", ...steps, "exit $failed"].join("\n");
+}
+
+/** Puts a command's output into one of the notes, unless the command waits for a person or was not run. */
+export function framed(outcome: ToolOutcome, frame: (output: string) => string): ToolOutcome {
+  if (!("result" in outcome) || !outcome.touched) return outcome;
+  return { ...outcome, result: { ...outcome.result, text: frame(outcome.result.text) } };
+}
