@@ -44,6 +44,25 @@ export interface Shell {
   close(): void;
 }
 
+export interface ProgramEnd {
+  /** Null when it was stopped, or the runner was lost. */
+  exitCode: number | null;
+  /** The end of its standard error. */
+  complaint: string;
+  /** Hosts that the proxy refused while it ran. */
+  refusedHosts: string[];
+}
+
+/** A command that keeps running, and is spoken to over its standard input and output. */
+export interface Program {
+  /** The program waits while this is not read. It ends with the program, or with the runner. */
+  output: AsyncIterable<Buffer>;
+  /** False when the text was dropped, because a megabyte before it is still unread. */
+  write(text: string): boolean;
+  /** Ends it and all that it started. Call it also for one that has ended by itself. Safe to call twice. */
+  stop(): Promise<ProgramEnd>;
+}
+
 export type FileFailure = "missing" | "is_folder" | "not_folder" | "outside" | "too_large" | "unreadable";
 
 /** `path` is the file's real place in the workspace, after links. */
@@ -96,6 +115,8 @@ export interface Sandbox {
   run(command: Command): Promise<CommandResult>;
   /** Starts in the workspace's root. Throws `sandbox_unavailable`. */
   openShell(size: TerminalSize): Promise<Shell>;
+  /** Starts a line for bash as `run` does, with no time limit. */
+  startProgram(line: string): Promise<Program>;
   /** With `link: "read"`, a symbolic link gives its target's name and mode 120000. */
   read(path: string, options: { maxBytes: number; link: "follow" | "read" }): Promise<ReadResult>;
   /**

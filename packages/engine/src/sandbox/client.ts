@@ -6,6 +6,7 @@ import { forgetMark, newMark } from "./kinds/marks.ts";
 import type { SandboxProxy } from "./network/proxy.ts";
 import { openShell } from "./open-shell.ts";
 import { runCommand } from "./run-command.ts";
+import { startProgram } from "./start-program.ts";
 import type { Operation, Reply, Requests, RunnerSetup } from "./wire/messages.ts";
 
 const ATTEMPTS = 3;
@@ -94,6 +95,7 @@ export async function startSandbox({ kind, instance, enclosure, proxy, setup }: 
       }
     },
     openShell: async (size) => openShell(await live(), size),
+    startProgram: async (line) => startProgram(await live(), proxy, line),
     async read(path, { maxBytes, link }) {
       const { value, bytes } = await ask(
         "read",

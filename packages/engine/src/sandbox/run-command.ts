@@ -10,7 +10,7 @@ const MAX_TIMEOUT_MS = 7 * 24 * 3600 * 1000;
 const STOPPING_MS = 15_000;
 const INTERRUPTED = { end: "interrupted", exitCode: null, cutBytes: 0, logPath: null } as const;
 
-function checkLine(line: string): void {
+export function checkLine(line: string): void {
   if (line.includes("\0")) throw new Problem("invalid_input", "A command can't hold a NUL character. Remove it.");
   if (Buffer.byteLength(line) > MAX_LINE_BYTES) {
     throw new Problem(

@@ -5,6 +5,7 @@ import { type Commands, createCommands } from "./commands.ts";
 import { watchDisk } from "./disk.ts";
 import { listFolder, readFile, removeFile, writeFile } from "./files.ts";
 import { openListeners } from "./listeners.ts";
+import { createPrograms, type Programs } from "./programs.ts";
 import { createScanner } from "./scanner.ts";
 import { search } from "./search.ts";
 import { createShells, type Shells } from "./shells.ts";
@@ -19,7 +20,7 @@ function send(message: RunnerMessage, bytes?: Buffer): void {
 }
 
 const tunnels = createTunnels(send);
-let started: { setup: RunnerSetup; commands: Commands; shells: Shells } | undefined;
+let started: { setup: RunnerSetup; commands: Commands; shells: Shells; programs: Programs } | undefined;
 let scanner: ReturnType<typeof createScanner> | undefined;
 
 async function start(setup: RunnerSetup): Promise<null> {
@@ -31,8 +32,9 @@ async function start(setup: RunnerSetup): Promise<null> {
   });
   // The runner's own variables are those of the Docker image, if any.
   const own = { ...(process.env as Record<string, string>), ...proxyVariables };
-  const commands = createCommands({ ...setup, env: { ...own, ...setup.env } });
-  started = { setup, commands, shells: createShells({ ...setup, shellEnv: { ...own, ...setup.shellEnv } }) };
+  const whole = { ...setup, env: { ...own, ...setup.env }, shellEnv: { ...own, ...setup.shellEnv } };
+  const commands = createCommands(whole);
+  started = { setup, commands, shells: createShells(whole), programs: createPrograms(whole) };
   void watchDisk(setup, () => commands.stopAll("disk_full"));
   return null;
 }
@@ -48,6 +50,10 @@ async function perform(request: RequestMessage, bytes: Buffer): Promise<{ value:
       return { value: await started.shells.open(request.id, request.input, tunnels.open(request.input.tunnel)) };
     case "resize":
       return { value: started.shells.resize(request.input) };
+    case "program":
+      return { value: await started.programs.start(request.id, request.input, tunnels.open(request.input.tunnel)) };
+    case "stop":
+      return started.programs.stop(request.input);
     case "read":
       return readFile(paths.work, request.input);
     case "write":

@@ -31,6 +31,9 @@ export interface Requests {
   /** The shell's input and output go through the tunnel. */
   shell: { tunnel: number; size: TerminalSize };
   resize: { tunnel: number; size: TerminalSize };
+  /** The program's standard input and output go through the tunnel. */
+  program: { tunnel: number; line: string };
+  stop: { tunnel: number };
   read: { path: string; maxBytes: number; link: "follow" | "read" };
   write: { path: string; mode?: FileMode };
   remove: { path: string };
@@ -64,6 +67,9 @@ export const replySchemas = {
   }),
   shell: z.null(),
   resize: z.null(),
+  program: z.null(),
+  /** Its bytes are the end of the program's standard error. */
+  stop: z.object({ exitCode: z.int().nullable() }),
   read: z.union([z.object({ path: WorkspacePath, mode: FileMode }), Failure]),
   write: z.union([z.object({ path: WorkspacePath }), Failure]),
   remove: z.null(),
