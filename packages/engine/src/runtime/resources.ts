@@ -1,4 +1,5 @@
 import { type RunState, required } from "../core/state.ts";
+import { createMcpPool, type McpPool } from "../mcp/pool.ts";
 import type { Project, Repositories } from "../ports/workspace.ts";
 import type { SandboxKind } from "../protocol/index.ts";
 import { Bench } from "./bench.ts";
@@ -16,6 +17,7 @@ export interface Resources {
   /** After a tool call that was cut off, and may have left files half changed. */
   spoilBench(): Promise<void>;
   hasWorkspace(): boolean;
+  mcp: McpPool;
   close(): Promise<void>;
 }
 
@@ -44,6 +46,7 @@ function reportingSandboxes(project: Project, { onSandbox }: Lifetime): Project 
 export function createResources(repositories: () => Promise<Repositories>, lifetime: Lifetime): Resources {
   let openProject: Promise<Project> | null = null;
   let openBench: Promise<Bench> | null = null;
+  const mcp = createMcpPool();
 
   function project(state: RunState): Promise<Project> {
     const { base, settings } = required(state.prepared, "project");
@@ -80,7 +83,9 @@ export function createResources(repositories: () => Promise<Repositories>, lifet
     },
     spoilBench: async () => (await openBench?.catch(() => null))?.spoil(),
     hasWorkspace: () => openBench !== null,
+    mcp,
     async close() {
+      await mcp.close();
       // One that failed to open has already failed the effect that asked for it.
       const [bench, opened] = await Promise.all([openBench?.catch(() => null), openProject?.catch(() => null)]);
       openBench = null;

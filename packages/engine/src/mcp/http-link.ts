@@ -1,0 +1,76 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  type FetchLike,
+  SSEClientTransport,
+  SseError,
+  StreamableHTTPClientTransport,
+} from "@modelcontextprotocol/client";
+import { request } from "undici";
+import { createOutbound } from "../support/outbound.ts";
+import { type Link, MOST_ANSWER_BYTES } from "./link.ts";
+import type { Way } from "./server.ts";
+
+const FAREWELL_MS = 1000;
+/** A server may name any pause before a broken stream is taken up again, even none. */
+const SHORTEST_PAUSE_MS = 1000;
+const WITHOUT_BODY = [204, 205, 304];
+
+// A call's own limit is the only one on time.
+const dispatcherFor = createOutbound({ headersTimeout: 0, bodyTimeout: 0, maxResponseSize: MOST_ANSWER_BYTES });
+
+/** Gives a redirect back as it is. The client follows one only within the origin, and then through here again. */
+function guardedFetch(isPublicOnly: (url: URL) => boolean): FetchLike {
+  return async (input, init = {}) => {
+    const url = new URL(input);
+    const { statusCode, headers, body } = await request(url, {
+      method: init.method,
+      headers: { "user-agent": "proofloop", ...Object.fromEntries(new Headers(init.headers)) },
+      body: typeof init.body === "string" ? init.body : null,
+      signal: init.signal,
+      dispatcher: await dispatcherFor(url, { publicOnly: isPublicOnly(url) }),
+    });
+    // Its reader still gets the error. Without a listener, one that came before the first read would end the process.
+    body.on("error", () => {});
+    return new Response(WITHOUT_BODY.includes(statusCode) ? null : body, {
+      status: statusCode,
+      headers: Object.entries(headers).map(([name, value]) => [name, String(value)]),
+    });
+  };
+}
+
+/** A conversation's tools never change, so the stream for a server's own news is not opened. */
+function withoutNews(fetch: FetchLike): FetchLike {
+  return async (url, init) =>
+    init?.method === "GET" && !new Headers(init.headers).has("last-event-id")
+      ? new Response(null, { status: 405 })
+      : fetch(url, init);
+}
+
+function sseLink(transport: SSEClientTransport): Link {
+  // The session lives on its one stream. Left alone, the library would open another, on which no handshake was made.
+  transport.onerror = (error) => void (error instanceof SseError && setImmediate(() => transport.close()));
+  return { transport, end: async () => "" };
+}
+
+export function httpLink(
+  { type, url, headers }: Exclude<Way, { type: "stdio" }>,
+  isPublicOnly: (url: URL) => boolean,
+): Link {
+  const [fetch, requestInit] = [guardedFetch(isPublicOnly), { headers }];
+  if (type === "sse") return sseLink(new SSEClientTransport(new URL(url), { fetch, requestInit }));
+  const transport = new StreamableHTTPClientTransport(new URL(url), {
+    fetch: withoutNews(fetch),
+    requestInit,
+    reconnectionScheduler(reconnect, delay) {
+      const timer = setTimeout(reconnect, Math.max(delay, SHORTEST_PAUSE_MS));
+      return () => clearTimeout(timer);
+    },
+  });
+  return {
+    transport,
+    async end() {
+      await Promise.race([transport.terminateSession().catch(() => {}), sleep(FAREWELL_MS, null, { ref: false })]);
+      return "";
+    },
+  };
+}

@@ -1,0 +1,12 @@
+import { stripVTControlCharacters } from "node:util";
+
+/** Without colours and control characters, and without the NUL and lone surrogates that providers refuse. */
+export function plain(text: string): string {
+  return stripVTControlCharacters(text)
+    .replace(/(?![\n\t])\p{Cc}/gu, "")
+    .toWellFormed();
+}
+
+export function clipped(text: string, characters: number): string {
+  return plain(text.length > characters ? `${text.slice(0, characters)}…` : text).trim();
+}
