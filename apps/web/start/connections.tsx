@@ -13,6 +13,8 @@ const PROVIDER_NAMES: Record<ConnectableProvider, string> = {
   openai: "OpenAI",
   mistral: "Mistral",
   xai: "xAI",
+  openrouter: "OpenRouter",
+  gemini: "Gemini",
   local: "Local model",
 };
 

@@ -7,8 +7,9 @@ import type {
   HostRule,
   PriceOverrides,
   ServerConnections,
+  WindowOverrides,
 } from "@proofloop/engine";
-import { Problem, parseInput, type SandboxKind } from "@proofloop/engine/protocol";
+import { Problem, parseInput, type Routing, type SandboxKind } from "@proofloop/engine/protocol";
 import type { z } from "zod";
 import { Settings } from "./settings.ts";
 
@@ -38,7 +39,8 @@ export interface Config {
   drainMs: number;
   metricsPort: number | null;
   defaultModel: string | null;
-  models: { prices: PriceOverrides; idleMs: number };
+  models: { prices: PriceOverrides; windows: WindowOverrides; idleMs: number };
+  routing: Routing;
   connections: ServerConnections;
   sandbox: {
     choice: "auto" | SandboxKind;
@@ -90,7 +92,12 @@ export function readConfig(env: NodeJS.ProcessEnv): Config {
     drainMs: settings.PROOFLOOP_DRAIN_SECONDS ?? (team ? TEAM_DRAIN_MS : 0),
     metricsPort: settings.PROOFLOOP_METRICS_PORT ?? null,
     defaultModel: settings.PROOFLOOP_MODEL ?? null,
-    models: { prices: settings.PROOFLOOP_PRICES, idleMs: settings.PROOFLOOP_MODEL_IDLE_SECONDS * 1000 },
+    models: {
+      prices: settings.PROOFLOOP_PRICES,
+      windows: settings.PROOFLOOP_WINDOWS,
+      idleMs: settings.PROOFLOOP_MODEL_IDLE_SECONDS * 1000,
+    },
+    routing: settings.PROOFLOOP_ROUTING,
     connections: {
       anthropic: { url: settings.PROOFLOOP_ANTHROPIC_URL, key: settings.PROOFLOOP_ANTHROPIC_KEY },
       openai: {
@@ -100,6 +107,8 @@ export function readConfig(env: NodeJS.ProcessEnv): Config {
       },
       mistral: { url: settings.PROOFLOOP_MISTRAL_URL, key: settings.PROOFLOOP_MISTRAL_KEY },
       xai: { url: settings.PROOFLOOP_XAI_URL, key: settings.PROOFLOOP_XAI_KEY },
+      openrouter: { url: settings.PROOFLOOP_OPENROUTER_URL, key: settings.PROOFLOOP_OPENROUTER_KEY },
+      gemini: { url: settings.PROOFLOOP_GEMINI_URL, key: settings.PROOFLOOP_GEMINI_KEY },
       local: { url: settings.PROOFLOOP_LOCAL_URL, key: settings.PROOFLOOP_LOCAL_KEY },
     },
     sandbox: {

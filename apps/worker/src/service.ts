@@ -1,6 +1,7 @@
 import {
   createAddressPolicy,
   createEngine,
+  createHealth,
   createKeychain,
   createKeyring,
   createModels,
@@ -77,6 +78,7 @@ async function assemble(
     ...reachRepositories({ config, workspaces, keychain, addresses }),
     log: createRunLog({ runs: store.runs, queue, keychain, meter }),
     models: withTourModel(createModels(config.models)),
+    routing: { settings: config.routing, health: createHealth() },
     limits: config.limits,
     note: loadNotes(),
   };

@@ -1,7 +1,16 @@
 import { createPublicKey, type KeyObject } from "node:crypto";
 import { isAbsolute } from "node:path";
-import { DEFAULT_FILE_LIMITS, DEFAULT_SANDBOX_LIMITS, PriceOverrides, parseHosts, parseModel } from "@proofloop/engine";
-import { HttpUrl, messageOf, SandboxKind } from "@proofloop/engine/protocol";
+import {
+  byModelName,
+  DEFAULT_FILE_LIMITS,
+  DEFAULT_SANDBOX_LIMITS,
+  ModelSettings,
+  PriceOverrides,
+  parseHosts,
+  parseModel,
+  WindowOverrides,
+} from "@proofloop/engine";
+import { HttpUrl, messageOf, parseInput, SandboxKind } from "@proofloop/engine/protocol";
 import { z } from "zod";
 
 const MEGABYTE = 1024 * 1024;
@@ -81,6 +90,12 @@ export const Settings = z.object({
 
   PROOFLOOP_MODEL: parsedBy((name) => parseModel(name) && name).optional(),
   PROOFLOOP_PRICES: parsedBy<unknown>(JSON.parse).pipe(PriceOverrides).default({}),
+  PROOFLOOP_WINDOWS: parsedBy((json) => byModelName(parseInput(WindowOverrides, JSON.parse(json), "Its JSON"))).default(
+    {},
+  ),
+  PROOFLOOP_ROUTING: parsedBy<unknown>((text) => (text.startsWith("{") ? JSON.parse(text) : text))
+    .pipe(ModelSettings)
+    .default({}),
   PROOFLOOP_MODEL_IDLE_SECONDS: Count.max(86_400).default(300),
   PROOFLOOP_ANTHROPIC_URL: HttpUrl.optional(),
   PROOFLOOP_ANTHROPIC_KEY: z.string().optional(),
@@ -91,6 +106,10 @@ export const Settings = z.object({
   PROOFLOOP_MISTRAL_KEY: z.string().optional(),
   PROOFLOOP_XAI_URL: HttpUrl.optional(),
   PROOFLOOP_XAI_KEY: z.string().optional(),
+  PROOFLOOP_OPENROUTER_URL: HttpUrl.optional(),
+  PROOFLOOP_OPENROUTER_KEY: z.string().optional(),
+  PROOFLOOP_GEMINI_URL: HttpUrl.optional(),
+  PROOFLOOP_GEMINI_KEY: z.string().optional(),
   PROOFLOOP_LOCAL_URL: HttpUrl.optional(),
   PROOFLOOP_LOCAL_KEY: z.string().optional(),
 

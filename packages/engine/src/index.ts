@@ -9,7 +9,7 @@ export { createKeychain, type Keychain, type ServerConnections } from "./keys/ke
 export { createKeyring } from "./keys/keyring.ts";
 export { redactText } from "./keys/redaction.ts";
 export { createVault } from "./keys/vault.ts";
-export { createModels, PriceOverrides, parseModel } from "./models/index.ts";
+export { byModelName, createModels, PriceOverrides, parseModel, WindowOverrides } from "./models/index.ts";
 export { createAddressPolicy } from "./policy/addresses.ts";
 export { type HostRule, isLoopback, parseHosts, targetOf } from "./policy/hosts.ts";
 export type { SignIns } from "./ports/accounts.ts";
@@ -22,6 +22,8 @@ export type { Store } from "./ports/store.ts";
 export type { Blobs, FileLimits, Repositories } from "./ports/workspace.ts";
 export { type ProofContext, prove, resolveSettings, tryEachHunk } from "./proof/index.ts";
 export { inProcessQueue } from "./queue/in-process.ts";
+export { createHealth } from "./routing/health.ts";
+export { ModelSettings } from "./routing/settings.ts";
 export type { Parts } from "./runtime/parts.ts";
 export { createRunLog } from "./runtime/run-log.ts";
 export { startWorker } from "./runtime/worker.ts";

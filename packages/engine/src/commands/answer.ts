@@ -54,8 +54,8 @@ export async function nextModel(
   const isUndecided =
     state.wait?.kind === "key" && !state.options.model && !state.model.ownKey && totalTokens(state.usage) === 0;
   const name = wish.model ?? (isUndecided ? undefined : modelName(state.model.ref));
-  const model = await chooseModel(installation, state.owner, { ...wish, model: name });
-  return { ...model, ownKey: model.ownKey ?? state.model.ownKey };
+  const model = await chooseModel(installation, state.owner, { ...wish, model: name, heldKey: state.model.ownKey });
+  return wish.model || state.model.pinned ? { ...model, pinned: true } : model;
 }
 
 /** A task that came with its own key never falls back on a saved one, which somebody else may pay for. */

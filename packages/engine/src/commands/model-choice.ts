@@ -1,5 +1,6 @@
 import { parseModel, providerDefaults } from "../models/index.ts";
 import { type ModelChoice, modelName, Problem } from "../protocol/index.ts";
+import { choiceOf, unpricedRefusal } from "../routing/offers.ts";
 import type { Installation } from "./installation.ts";
 
 const ANTHROPIC_DEFAULT = `anthropic/${providerDefaults.anthropic.model}`;
@@ -8,6 +9,8 @@ interface ModelWish {
   model?: string;
   anthropic_key?: string;
   api_key?: string;
+  /** The keyring's id for the key that the task has had so far. */
+  heldKey?: string | null;
 }
 
 const preferenceKey = (owner: string): string => `default-model:${owner}`;
@@ -55,14 +58,15 @@ export async function chooseModel(installation: Installation, owner: string, wis
       `anthropic_key goes only to Anthropic, and the model is ${modelName(ref)}. Send that provider's key as api_key.`,
     );
   }
-  const ownKey = key === undefined ? null : installation.keychain.hold({ owner, provider: ref.provider, key });
-  return { ref, rates: installation.models.rates(ref), ownKey };
+  const { keychain, models } = installation;
+  const ownKey = key === undefined ? (wish.heldKey ?? null) : keychain.hold({ owner, provider: ref.provider, key });
+  // A key that can't be found just now is for the task to wait for.
+  const connection = await keychain.connectionFor({ owner, model: { ref, rates: null, ownKey } }).catch(() => null);
+  const facts = await models.describe(connection && "url" in connection ? connection : null, ref);
+  if (facts.refusal) throw new Problem("invalid_input", facts.refusal);
+  return choiceOf(ref, facts, ownKey);
 }
 
 export function requirePrice({ ref, rates }: ModelChoice, maxCost: number | undefined): void {
-  if (maxCost === undefined || rates) return;
-  throw new Problem(
-    "invalid_input",
-    `max_cost can't be kept to, because ${modelName(ref)} has no known price. Use budget_limit, which counts tokens, or give its price in PROOFLOOP_PRICES.`,
-  );
+  if (maxCost !== undefined && !rates) throw new Problem("invalid_input", unpricedRefusal(ref));
 }

@@ -13,6 +13,7 @@ import {
   type User,
   type Workflow,
 } from "../protocol/index.ts";
+import { requireRoutable } from "../routing/checks.ts";
 import { memoryBlobs } from "../support/memory.ts";
 import { readImages } from "./images.ts";
 import type { Installation } from "./installation.ts";
@@ -43,6 +44,13 @@ function once<Value>(known: Map<string, Promise<Value>>, key: string, make: () =
   return value;
 }
 
+function requireAgents({ agents }: Workflow, field: string, byAgent: object): void {
+  const stranger = Object.keys(byAgent).find((agent) => !Object.hasOwn(agents, agent));
+  if (!stranger) return;
+  const known = Object.keys(agents).join(", ");
+  throw new Problem("invalid_input", `${field} names "${stranger}", but this workflow's agents are: ${known}.`);
+}
+
 /** Checks all that can be checked before a run exists. Requests that share a workflow or a repository share the work. */
 export async function drafter(
   installation: Installation,
@@ -57,16 +65,15 @@ export async function drafter(
       once(workflows, request.workflow, () => loadWorkflow(installation.home, request.workflow)),
       once(sources, JSON.stringify(source), () => repositories.check(source)),
     ]);
-    const stranger = Object.keys(request.agent_limits).find((agent) => !Object.hasOwn(workflow.agents, agent));
-    if (stranger) {
-      const agents = Object.keys(workflow.agents).join(", ");
-      throw new Problem(
-        "invalid_input",
-        `agent_limits names "${stranger}", but this workflow's agents are: ${agents}.`,
-      );
-    }
+    requireAgents(workflow, "agent_limits", request.agent_limits);
+    requireAgents(workflow, "routing.agents", request.routing?.agents ?? {});
     const model = await chooseModel(installation, user.id, request);
     requirePrice(model, request.max_cost);
+    await requireRoutable(
+      installation,
+      { owner: user.id, model, maxCost: request.max_cost },
+      { workflow, routing: request.routing },
+    );
     // Parsing with the narrower schema is what drops the key fields.
     return { options: TaskOptions.parse(request), workflow, model, ...readImages(request.images) };
   };

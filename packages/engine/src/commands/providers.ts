@@ -67,6 +67,8 @@ export async function connectProvider(
   if (model === undefined && !offersUsual) {
     throw new Problem("invalid_input", `The server at ${connection.url} lists no models. Load one, or give its name.`);
   }
+  const { refusal } = await models.describe(connection, { provider, id: model ?? usual ?? "" });
+  if (refusal) throw new Problem("invalid_input", refusal);
   await keychain.save(user.id, { ...form, model });
   return required(
     (await keychain.providers(user.id)).find((summary) => summary.provider === provider),

@@ -1,4 +1,4 @@
-import type { Corrections, EventOf, ModelChoice, Prepared } from "../protocol/index.ts";
+import { type Corrections, type EventOf, type ModelChoice, modelName, type Prepared } from "../protocol/index.ts";
 import { totalTokens } from "./budget.ts";
 import { NO_STRIKES, reopen } from "./interruption.ts";
 import { withoutProof } from "./proof-state.ts";
@@ -13,11 +13,30 @@ function withConversations(state: RunState, change: (talk: Conversation) => Part
   return { ...state, conversations };
 }
 
-export function changeModel(state: RunState, model: ModelChoice): RunState {
+export function changeModel(
+  state: RunState,
+  model: ModelChoice,
+  keeps: (routed: ModelChoice) => boolean = () => false,
+): RunState {
   const cost = totalTokens(state.usage) === 0 && model.rates ? 0 : state.cost;
   // Another model or key has none of the conversations in its cache.
   // A window that a refusal showed may have been enlarged since.
-  return withConversations({ ...state, model, cost, windows: new Map() }, () => ({ model: null, cachedAt: null }));
+  return withConversations({ ...state, model, cost, windows: new Map() }, (talk) => ({
+    model: talk.model && keeps(talk.model) ? talk.model : null,
+    cachedAt: null,
+  }));
+}
+
+/** A resume that changes only the budget, say, leaves an agent the model that routing gave it. */
+function outlastsResume(
+  { model: was, wait }: RunState,
+  { model, corrections }: EventOf<"run_resumed">,
+  routed: ModelChoice,
+): boolean {
+  const name = modelName(model.ref);
+  const isUnchanged = !model.pinned && name === modelName(was.ref) && model.ownKey === was.ownKey;
+  const isUsable = wait?.kind !== "key" && (routed.rates !== null || corrections.max_cost === undefined);
+  return isUnchanged && isUsable && !routed.detour && modelName(routed.ref) !== name;
 }
 
 export function corrected(prepared: Prepared, { setup, checks }: Corrections): Prepared {
@@ -29,9 +48,12 @@ export function corrected(prepared: Prepared, { setup, checks }: Corrections): P
   return { ...prepared, settings };
 }
 
-export function resume(state: RunState, { corrections, model }: EventOf<"run_resumed">): RunState {
+export function resume(state: RunState, event: EventOf<"run_resumed">): RunState {
+  const { corrections, model } = event;
   const { setup, checks } = corrections;
-  const next = changeModel({ ...reopen(state), options: { ...state.options, ...corrections } }, model);
+  const next = changeModel({ ...reopen(state), options: { ...state.options, ...corrections } }, model, (routed) =>
+    outlastsResume(state, event, routed),
+  );
   if (!state.prepared || (setup === undefined && checks === undefined)) return next;
   return withoutProof({ ...next, prepared: corrected(state.prepared, corrections) });
 }

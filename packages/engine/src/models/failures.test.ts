@@ -130,3 +130,9 @@ test.each([
   connection.url = spoil(connection.url);
   expect(await failure()).toMatchObject(failing("fatal", /^The model server's URL(?!.*secret)/));
 });
+
+test("Gemini's wait is read from its message", async () => {
+  const httpError = { status: 429, message: "Quota exceeded.\nPlease retry in 33.82s." };
+  const { failure } = await startHarness(TARGETS.gemini, { script: () => ({ httpError }) });
+  expect(await failure()).toMatchObject({ kind: "transient", retryAfterMs: 33_820 });
+});

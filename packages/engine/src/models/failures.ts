@@ -3,6 +3,7 @@ import type { Connection, ModelFailure } from "../ports/models.ts";
 import { messageOf } from "../protocol/index.ts";
 import { BrokenReply } from "./attempt.ts";
 import { type Fault, faultOf, quote } from "./faults.ts";
+import { statedWindow } from "./windows.ts";
 
 const LONGEST_WAIT_MS = 5 * 60_000;
 const LOWEST_LEARNED_LIMIT = 4096;
@@ -25,6 +26,7 @@ interface Subject {
 }
 
 const fatal = (message: string): ModelFailure => ({ kind: "fatal", message });
+const exhausted = (message: string): ModelFailure => ({ kind: "fatal", message, isExhausted: true });
 const transient = (message: string, retryAfterMs: number | null = null): ModelFailure => ({
   kind: "transient",
   message,
@@ -47,7 +49,7 @@ function explainFault(fault: Fault, { connection, modelId }: Subject): ModelFail
   const mayPass = status === null ? !REFUSED_IN_STREAM.test(signs) : status >= 500 || [408, 409, 429].includes(status);
 
   if (status === 402 || SPENT.test(signs)) {
-    return fatal(
+    return exhausted(
       `The account at ${server} has spent its credit or quota. Add credit or raise its limit, or use another key. ${said}`,
     );
   }
@@ -65,6 +67,7 @@ function explainFault(fault: Fault, { connection, modelId }: Subject): ModelFail
     return {
       kind: "too_long",
       message: `The conversation is too long for ${modelId}. Choose a model or setting with a larger context. ${said}`,
+      window: statedWindow(signs),
     };
   }
   if (status === 404 || UNKNOWN_MODEL.test(signs)) {
@@ -85,7 +88,7 @@ function explainFault(fault: Fault, { connection, modelId }: Subject): ModelFail
     );
   }
   if (retryAfterMs !== null && retryAfterMs > LONGEST_WAIT_MS) {
-    return fatal(
+    return exhausted(
       `${server} asks for a wait of ${duration(retryAfterMs)}. Resume after that, or use another key. ${said}`,
     );
   }

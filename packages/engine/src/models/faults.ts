@@ -43,12 +43,16 @@ export function faultOf(error: unknown): Fault | null {
   const body = unwrap(reported.error) ?? messageOf(error);
   const signs = typeof body === "string" ? body : JSON.stringify(body);
   const fields = isObject(body) ? body : {};
+  // Gemini names the wait in its message alone.
+  const namedSeconds = /\bretry in (\d+(?:\.\d+)?)s\b/.exec(signs)?.[1];
   return {
     // OpenRouter puts the status of a failure in mid-stream into its code.
     status: reported.status ?? (typeof fields.code === "number" ? fields.code : null),
     signs,
     message: typeof fields.message === "string" ? fields.message : signs,
-    retryAfterMs: retryAfterMs(HeaderReader.safeParse(reported.headers).data),
+    retryAfterMs:
+      retryAfterMs(HeaderReader.safeParse(reported.headers).data) ??
+      (namedSeconds ? Math.ceil(Number(namedSeconds) * 1000) : null),
   };
 }
 

@@ -44,7 +44,7 @@ export function createImageRefusals(): ImageRefusals {
       refused.set(key, [...(refused.get(key) ?? []), ...(untried.length > 0 ? untried : sent)]);
       const said = quote(fault.message, connection.key);
       const message = `${model.id} did not take an image, and gets a note in its place. Describe it, or choose another model. It said: ${said}`;
-      return { kind: "transient", message, retryAfterMs: 0 };
+      return { kind: "transient", message, retryAfterMs: 0, isAdjusted: true };
     },
   };
 }

@@ -1,19 +1,23 @@
-import type { Connection, ModelOutcome, ModelRequest, Models, ReplyStream } from "../ports/models.ts";
-import { Problem } from "../protocol/index.ts";
+import type { Connection, ModelFacts, ModelOutcome, ModelRequest, Models, ReplyStream } from "../ports/models.ts";
+import { type ModelRef, modelName, Problem } from "../protocol/index.ts";
 import { attempt } from "./attempt.ts";
+import { isSmallByName, reasonsByName, windowByName } from "./by-name.ts";
+import { createDescriptions } from "./descriptions.ts";
 import { completeUsage } from "./estimate.ts";
 import { checkConnection, explainFailure, lowerOutputLimit } from "./failures.ts";
 import { loadPlaceholders } from "./history.ts";
 import { createImageRefusals } from "./images.ts";
 import { createListings } from "./listing.ts";
-import { createPrices, type PriceOverrides } from "./prices.ts";
+import { createPrices, listedWindow, type PriceOverrides } from "./prices.ts";
 import { probe } from "./probe.ts";
 import { isVendor, providerDefaults } from "./providers.ts";
 import { createTraitsMemory, outputLimit } from "./traits.ts";
+import { type WindowOverrides, windowRefusal } from "./windows.ts";
 import type { Call, Wire } from "./wire.ts";
 
 export { PriceOverrides } from "./prices.ts";
-export { parseModel, providerDefaults } from "./providers.ts";
+export { byModelName, parseModel, providerDefaults } from "./providers.ts";
+export { WindowOverrides, windowRefusal } from "./windows.ts";
 
 const IDLE_MS = 5 * 60_000;
 const PROBE_IDLE_MS = 60_000;
@@ -42,6 +46,7 @@ function lookUpInBackground(wire: Wire, call: Call): void {
 export interface ModelsOptions {
   idleMs?: number;
   prices?: PriceOverrides;
+  windows?: WindowOverrides;
   /** Whether a server may be asked what a model takes. A gateway need not have that route, so only the vendor is. */
   describesModels?(connection: Connection): boolean;
 }
@@ -53,6 +58,26 @@ export function createModels(options: ModelsOptions = {}): Models {
   const recallTraits = createTraitsMemory();
   const imageRefusals = createImageRefusals();
   const listings = createListings();
+  const descriptions = createDescriptions(listings);
+  const ownWindow = (model: ModelRef): number | undefined => options.windows?.[modelName(model)];
+
+  async function describe(given: Connection | null, model: ModelRef): Promise<ModelFacts> {
+    const connection = given && !checkConnection(trimmed(given)) ? trimmed(given) : null;
+    const told = connection ? await descriptions.of((await WIRES[connection.api]()).wire, connection, model) : {};
+    const window = ownWindow(model) ?? told.window ?? listedWindow(model) ?? windowByName(model);
+    const { provider } = model;
+    const isAtVendor =
+      connection !== null && provider !== "local" && provider !== "tour" && isVendor(provider, connection);
+    return {
+      window,
+      rates: prices.rates(model, provider === "openrouter" ? told.rates : undefined),
+      refusal: windowRefusal(model, window),
+      isServed: isAtVendor || told.id === model.id,
+      callsTools: told.callsTools ?? true,
+      reasons: told.reasons ?? reasonsByName(model),
+      isSmall: isSmallByName(model),
+    };
+  }
 
   async function ask(
     connection: Connection,
@@ -70,8 +95,13 @@ export function createModels(options: ModelsOptions = {}): Models {
     if (isNew && describesModels(connection)) lookUpInBackground(wire, call);
     try {
       const draft = await reading;
+      const { model } = request;
+      const window = ownWindow(model) ?? (await descriptions.windowAfterReply(connection, model));
+      const tooSmall = windowRefusal(model, window);
+      if (tooSmall) return { failure: { kind: "fatal", message: tooSmall } };
       const usage = completeUsage(draft, request);
-      return { reply: { ...draft, usage, cost: prices.cost(request.model, usage) } };
+      const quoted = model.provider === "openrouter" ? await descriptions.of(wire, connection, model) : {};
+      return { reply: { ...draft, usage, cost: prices.cost(model, usage, quoted.rates) } };
     } catch (error) {
       stream.signal.throwIfAborted();
       const refusal = imageRefusals.learn(connection, request, error);
@@ -81,7 +111,7 @@ export function createModels(options: ModelsOptions = {}): Models {
         return { failure: explainFailure(error, { connection, modelId: request.model.id, idleMs: stream.idleMs }) };
       traits.maxOutputTokens = lower;
       const message = `${request.model.id} can't write ${sentLimit} tokens at once. The next try asks for ${lower}.`;
-      return { failure: { kind: "transient", message, retryAfterMs: 0 } };
+      return { failure: { kind: "transient", message, retryAfterMs: 0, isAdjusted: true } };
     }
   }
 
@@ -104,13 +134,16 @@ export function createModels(options: ModelsOptions = {}): Models {
     async list(given) {
       const connection = trimmed(given);
       const flaw = checkConnection(connection);
-      return flaw ? { ids: [], fault: flaw.message } : listings((await WIRES[connection.api]()).wire, connection);
+      if (flaw) return { ids: [], fault: flaw.message };
+      const { cards, fault } = await listings.of((await WIRES[connection.api]()).wire, connection);
+      return { ids: cards.map(({ id }) => id), fault };
     },
+    describe,
     async warmUp() {
       await Promise.all(Object.values(WIRES).map((load) => load()));
       // Any listed model will do to load the price list.
       prices.rates({ provider: "openai", id: providerDefaults.openai.model });
     },
-    rates: prices.rates,
+    rates: (model) => prices.rates(model),
   };
 }

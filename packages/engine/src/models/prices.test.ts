@@ -14,7 +14,7 @@ test.each([
   expect((await reply()).cost * 1e6).toBeCloseTo(millionths, 6);
 });
 
-test.each(["anthropic", "openai", "mistral", "xai"])(
+test.each(["anthropic", "openai", "mistral", "xai", "openrouter", "gemini"])(
   "the default model of %s has rates that agree with its cost",
   (provider) => {
     const model = { provider, id: providerDefaults[provider].model };
@@ -34,4 +34,14 @@ test.each(["anthropic/house-model", "local/gpt-4o"])("%s has no price until it i
   const model = parseModel(name);
   expect([createPrices().rates(model), createPrices().cost(model, usage)]).toEqual([null, null]);
   expect(createPrices({ [name]: { input: 1, output: 3 } }).cost(model, usage) * 1e6).toBeCloseTo(1250);
+});
+
+test("OpenRouter's own list prices a model, and its Claude is asked to cache", async () => {
+  const model = parseModel("openrouter/anthropic/claude-next");
+  const { reply, standIn } = await startHarness(
+    { ...TARGETS.openrouter, model },
+    { models: [model.id], script: () => ({ text: "Done.", usage }) },
+  );
+  expect((await reply()).cost * 1e6).toBeCloseTo(200 * 3 + 800 * 0.3 + 100 * 3 + 50 * 12);
+  expect(JSON.parse(standIn.requests[0].raw).cache_control).toEqual({ type: "ephemeral" });
 });

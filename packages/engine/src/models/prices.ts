@@ -24,11 +24,14 @@ const LISTED_AS: Partial<Record<Provider, string>> = {
   openai: "openai",
   mistral: "mistral",
   xai: "x-ai",
+  openrouter: "openrouter",
+  gemini: "google",
 };
 
 interface Prices {
-  rates(model: ModelRef): Rates | null;
-  cost(model: ModelRef, usage: Usage): number | null;
+  /** `quoted` is what the server asks today, which only the operator's own price outranks. */
+  rates(model: ModelRef, quoted?: Rates): Rates | null;
+  cost(model: ModelRef, usage: Usage, quoted?: Rates): number | null;
 }
 
 const require = createRequire(import.meta.url);
@@ -50,6 +53,10 @@ function listedPrice(model: ModelRef): PriceOverrides[string] | null {
   return input === undefined || output === undefined ? null : { input, output, cacheRead, cacheWrite };
 }
 
+export function listedWindow(model: ModelRef): number | null {
+  return lookUp(model, {})?.model.context_window ?? null;
+}
+
 function perToken({ input, output, cacheRead = input, cacheWrite = input }: PriceOverrides[string]): Rates {
   return {
     input: input / MILLION,
@@ -61,15 +68,19 @@ function perToken({ input, output, cacheRead = input, cacheWrite = input }: Pric
 
 export function createPrices(overrides: PriceOverrides = {}): Prices {
   const own = { ...UNLISTED, ...overrides };
+  function fixedRates(model: ModelRef, quoted: Rates | undefined): Rates | undefined {
+    const price = own[modelName(model)];
+    return price ? perToken(price) : quoted;
+  }
   return {
-    rates(model) {
-      const price = own[modelName(model)] ?? listedPrice(model);
-      return price && perToken(price);
+    rates(model, quoted) {
+      const known = fixedRates(model, quoted);
+      const price = known ? null : listedPrice(model);
+      return known ?? (price && perToken(price));
     },
-    cost(model, { input, output, cacheRead, cacheWrite }) {
-      const price = own[modelName(model)];
-      if (price) {
-        const rates = perToken(price);
+    cost(model, { input, output, cacheRead, cacheWrite }, quoted) {
+      const rates = fixedRates(model, quoted);
+      if (rates) {
         return (
           input * rates.input + output * rates.output + cacheRead * rates.cacheRead + cacheWrite * rates.cacheWrite
         );

@@ -40,3 +40,13 @@ test("a local URL without /v1 gets the fix", async () => {
     refusal(/ends in \/v1/),
   );
 });
+
+test("OpenRouter's list is public, so its key is tried with a call", async () => {
+  const { models, connection } = await startHarness(TARGETS.openrouter);
+  await expect(models.probe("openrouter", { ...connection, key: "wrong" }, null)).rejects.toThrow("did not accept");
+});
+
+test("Gemini's models are listed by the names that its requests take", async () => {
+  const { models, connection } = await startHarness(TARGETS.gemini, { models: ["gemini-3.8-flash"] });
+  expect(await models.probe("gemini", connection, null)).toEqual({ models: ["gemini-3.8-flash"] });
+});

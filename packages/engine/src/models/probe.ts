@@ -3,13 +3,14 @@ import type { Connection, ModelOutcome, ModelRequest } from "../ports/models.ts"
 import { Problem, type Provider } from "../protocol/index.ts";
 import { explainFailure } from "./failures.ts";
 import { faultOf, quote } from "./faults.ts";
+import { ModelCard } from "./model-cards.ts";
 import { providerDefaults } from "./providers.ts";
 import type { Wire } from "./wire.ts";
 
 const LIST_MS = 10_000;
 
 /** Ollama answers null until it has a model. */
-const ModelList = z.object({ data: z.array(z.object({ id: z.string() })).nullable() });
+const ModelList = z.object({ data: z.array(ModelCard).nullable() });
 
 interface Target {
   provider: Provider;
@@ -23,9 +24,9 @@ interface Means {
   call(request: ModelRequest): Promise<ModelOutcome>;
 }
 
-export async function listIds(wire: Wire, connection: Connection): Promise<string[]> {
+export async function listCards(wire: Wire, connection: Connection): Promise<ModelCard[]> {
   const { data } = ModelList.parse(await wire.listModels(connection, AbortSignal.timeout(LIST_MS)));
-  return (data ?? []).map((model) => model.id);
+  return data ?? [];
 }
 
 export function whyUnlisted(error: unknown, connection: Connection): string {
@@ -40,8 +41,9 @@ export async function probe({ provider, connection, modelId }: Target, means: Me
   const id = modelId ?? (provider === "tour" ? null : providerDefaults[provider].model);
   let models: string[] = [];
   try {
-    models = await listIds(means.wire, connection);
-    if (modelId === null || models.includes(modelId)) return { models };
+    models = (await listCards(means.wire, connection)).map((card) => card.id);
+    // OpenRouter shows its list to anyone, so that says nothing of the key.
+    if (provider !== "openrouter" && (modelId === null || models.includes(modelId))) return { models };
   } catch (error) {
     if (id === null) throw new Problem("invalid_input", whyUnlisted(error, connection));
   }

@@ -29,6 +29,8 @@ export interface Wire {
   /** The events that a reply amounts to when it comes as plain JSON. */
   eventsOf(body: unknown): unknown[];
   listModels(connection: Connection, signal: AbortSignal): Promise<unknown>;
+  /** Where the format has a route for one model, which knows aliases that the list lacks. */
+  describeModel?(connection: Connection, id: string, signal: AbortSignal): Promise<unknown>;
   lookUp?(call: Call, signal: AbortSignal): Promise<Partial<Traits>>;
 }
 

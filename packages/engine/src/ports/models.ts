@@ -30,13 +30,13 @@ export interface ReplyStream {
 }
 
 export type ModelFailure =
-  /** Worth another try: an overload, a rate limit, a broken or silent stream. */
-  | { kind: "transient"; message: string; retryAfterMs: number | null }
+  /** Worth another try: an overload, a rate limit, a broken or silent stream. `isAdjusted` if the request was at fault, and the next will differ. */
+  | { kind: "transient"; message: string; retryAfterMs: number | null; isAdjusted?: true }
   /** The provider no longer accepts the conversation's reasoning blocks. */
   | { kind: "stale_reasoning"; message: string }
   | { kind: "too_long"; message: string; window?: number }
-  /** A wrong key, an unknown model, a spent quota. */
-  | { kind: "fatal"; message: string };
+  /** A wrong key, an unknown model, a spent quota. `isExhausted` if only time or money is lacking. */
+  | { kind: "fatal"; message: string; isExhausted?: true };
 
 /** A failure's message is for a person: it names the cause and the fix, and never holds the key. */
 export type ModelOutcome = { reply: Reply } | { failure: ModelFailure };
@@ -45,6 +45,19 @@ export interface ModelListing {
   ids: string[];
   /** Why there is no list, for a person. */
   fault: string | null;
+}
+
+export interface ModelFacts {
+  /** The tokens that a request and its answer may hold together. Null when nobody has told. */
+  window: number | null;
+  rates: Rates | null;
+  /** Why no task may use it, for a person. */
+  refusal: string | null;
+  /** False where it may be missing: on a gateway that doesn't list it. */
+  isServed: boolean;
+  callsTools: boolean;
+  reasons: boolean;
+  isSmall: boolean;
 }
 
 export interface Models {
@@ -57,6 +70,8 @@ export interface Models {
   probe(provider: Provider, connection: Connection, modelId: string | null): Promise<{ models: string[] }>;
   /** The models that a server offers for conversations. It calls none, and remembers the answer for a while. */
   list(connection: Connection): Promise<ModelListing>;
+  /** From the operator, else the server, the price list or the name. It never rejects, and waits only briefly. */
+  describe(connection: Connection | null, model: ModelRef): Promise<ModelFacts>;
   /** Loads what the first call would otherwise wait for. */
   warmUp(): Promise<void>;
   rates(model: ModelRef): Rates | null;

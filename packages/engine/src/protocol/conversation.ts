@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { BlobId } from "./files.ts";
 
-export const Provider = z.enum(["anthropic", "openai", "mistral", "xai", "local", "tour"]);
+export const Provider = z.enum(["anthropic", "openai", "mistral", "xai", "openrouter", "gemini", "local", "tour"]);
 export type Provider = z.infer<typeof Provider>;
 
 export const ModelRef = z.object({ provider: Provider, id: z.string() });

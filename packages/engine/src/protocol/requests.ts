@@ -3,6 +3,7 @@ import { ImageType, Provider } from "./conversation.ts";
 import { DeliveryChoice } from "./delivery.ts";
 import { TaskFilter } from "./history.ts";
 import { HunkSeconds } from "./hunks.ts";
+import { Routing } from "./routing.ts";
 import { OnGuard, PlanSubmission } from "./tools.ts";
 import { Name } from "./workflow.ts";
 
@@ -61,6 +62,7 @@ export const TaskOptions = z.object({
   review: z.boolean().default(false).describe("Waits for a person to review the diff before delivery."),
   files: NamedFiles.default([]).describe("Paths for the first prompt."),
   model: Line.optional().describe("As provider/model."),
+  routing: Routing.optional().describe("Which model each agent gets, and where it goes when that one fails."),
   on_guard: OnGuard.default("ask").describe("What follows a destructive command."),
   workflow: Name.default("task").describe("task, quick, or one of your own."),
   agent_limits: z

@@ -1,24 +1,52 @@
-import { currentModel } from "../core/state.ts";
-import { parseModel } from "../models/index.ts";
+import { currentConversation, currentModel, type RunState } from "../core/state.ts";
 import type { ModelFailure } from "../ports/models.ts";
-import type { ModelChoice } from "../protocol/index.ts";
+import { type ModelChoice, modelName } from "../protocol/index.ts";
 import type { EffectContext } from "../runtime/effect-context.ts";
+import { candidatesFor, firstWorking } from "./candidates.ts";
 
 /** One error may be a blip, and moving costs the conversation its cache. */
 const TRIES_BEFORE_MOVING = 3;
+const LONGEST_WAIT_IN_PLACE_MS = 10_000;
+
+interface ModelError {
+  failure: ModelFailure;
+  attempt: number;
+}
+
+function callsForMove({ failure, attempt }: ModelError, isTasksOwn: boolean): boolean {
+  // A wrong key or name for the task's own model is for the person to put right.
+  if (failure.kind === "fatal") return failure.isExhausted === true || !isTasksOwn;
+  if (failure.kind !== "transient" || failure.isAdjusted) return false;
+  return attempt >= TRIES_BEFORE_MOVING || (failure.retryAfterMs ?? 0) > LONGEST_WAIT_IN_PLACE_MS;
+}
+
+function repliesIn(state: RunState): number {
+  return currentConversation(state).entries.filter(({ role }) => role === "assistant").length;
+}
+
+/** The models that the conversation has left since its last reply. It returns to none, so it can't go in circles. */
+export function justLeft(state: RunState): string[] {
+  const { detour } = currentModel(state);
+  return detour?.replies === repliesIn(state) ? detour.left : [];
+}
 
 /** The model that the conversation should go on with after a failed call. Null to stay with the one it has. */
-export async function fallbackFor(
-  { state, parts }: EffectContext,
-  { failure, attempt }: { failure: ModelFailure; attempt: number },
-): Promise<ModelChoice | null> {
-  const current = currentModel(state).ref;
-  if (failure.kind !== "transient" || attempt < TRIES_BEFORE_MOVING) return null;
-  if (state.model.ownKey || state.options.model || current.provider !== state.model.ref.provider) return null;
-  const providers = await parts.keychain.providers(state.owner);
-  const name = providers.find(({ provider, model }) => model && provider !== current.provider)?.model;
-  if (!name) return null;
-  const ref = parseModel(name);
-  const rates = parts.models.rates(ref);
-  return rates || state.options.max_cost === undefined ? { ref, rates, ownKey: null } : null;
+export async function fallbackFor(context: EffectContext, error: ModelError): Promise<ModelChoice | null> {
+  const { state, parts } = context;
+  const { failure } = error;
+  const model = currentModel(state);
+  const name = modelName(model.ref);
+  const isTasksOwn = name === modelName(state.model.ref);
+  if (model.ref.provider === "tour" || !callsForMove(error, isTasksOwn)) return null;
+  const connection = await parts.keychain.connectionFor({ owner: state.owner, model });
+  const retryAfterMs = failure.kind === "transient" ? failure.retryAfterMs : null;
+  if (!("missing" in connection)) parts.routing.health.failed({ connection, id: model.ref.id }, retryAfterMs);
+
+  const candidates = await candidatesFor(context);
+  if (!candidates.mayMove) return null;
+  const left = [...justLeft(state), name];
+  // A spare that can never work must not end a task which waiting for its own model would have saved.
+  const lastResort = failure.kind === "fatal" && !isTasksOwn ? state.model : null;
+  const next = (await firstWorking(parts, candidates, left))?.choice ?? lastResort;
+  return next && { ...next, detour: { left, replies: repliesIn(state) } };
 }

@@ -9,6 +9,8 @@ import type { Queue } from "../ports/queue.ts";
 import type { Sandboxes } from "../ports/sandbox.ts";
 import type { Store } from "../ports/store.ts";
 import type { Blobs, FileLimits, Repositories } from "../ports/workspace.ts";
+import type { Routing } from "../protocol/index.ts";
+import type { Health } from "../routing/health.ts";
 import type { RunLog } from "./run-log.ts";
 
 /** The adapters that the commands and the worker run on. */
@@ -20,6 +22,8 @@ export interface Parts {
   log: RunLog;
   keychain: Keychain;
   models: Models;
+  /** The operator's settings, and what this process has seen of each model. */
+  routing: { settings: Routing; health: Health };
   sandboxes: Sandboxes;
   /** The repositories as one user may reach them. Changed files go to `blobs`. */
   repositoriesOf(owner: string, blobs: Blobs): Promise<Repositories>;

@@ -34,7 +34,7 @@ function keptFields(block: SentBlock, call: Call): JsonObject | null {
 }
 
 function replyMessage(blocks: SentBlock[], call: Call): ChatCompletionMessageParam {
-  const isGemini = /^(models\/)?gemini/.test(call.request.model.id);
+  const isGemini = call.request.model.provider === "gemini" || /^(models\/)?gemini/.test(call.request.model.id);
   const reasoning = blocks.find((block) => block.type === "reasoning");
   const text = blocks.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n\n");
   const calls = blocks
@@ -95,6 +95,8 @@ export function chatRequest(call: Call): ChatCompletionCreateParamsStreaming {
   const effort = effortOf(call);
   // OpenAI's newer models refuse the older field, which is the only one that Ollama and Mistral know.
   const takesNewerLimit = traits.thinks || gptVersion(request.model.id) >= 5;
+  // Through OpenRouter too, Claude caches nothing unless it is asked to.
+  const cachesOnRequest = request.model.provider === "openrouter" && /^~?anthropic\//.test(request.model.id);
 
   return {
     model: request.model.id,
@@ -102,6 +104,7 @@ export function chatRequest(call: Call): ChatCompletionCreateParamsStreaming {
     stream: true,
     ...(!isMistral(call) && { stream_options: { include_usage: true } }),
     ...(effort && { reasoning_effort: effort }),
+    ...(cachesOnRequest && { cache_control: { type: "ephemeral" } }),
     ...(tools.length > 0 && { tools }),
     messages: isBlank(request.system)
       ? messages

@@ -50,6 +50,7 @@ export const wire: Wire = {
   read: (_call, onText) => readMessages(onText),
   eventsOf: messagesEvents,
   listModels: (connection, signal) => clientFor(connection).get("/v1/models", { query: { limit: 1000 }, signal }),
+  describeModel: (connection, id, signal) => clientFor(connection).models.retrieve(id, null, { signal }),
   async lookUp({ connection, request }, signal) {
     const info = await clientFor(connection).models.retrieve(request.model.id, null, { signal });
     const { max_tokens, capabilities } = ModelInfo.parse(info);

@@ -1,8 +1,10 @@
 import { setTimeout } from "node:timers/promises";
 import { currentAgent, currentConversation, currentModel, type RunState, required } from "../../core/state.ts";
-import type { ModelRequest } from "../../ports/models.ts";
+import { windowRefusal } from "../../models/index.ts";
+import type { ModelFailure, ModelRequest } from "../../ports/models.ts";
 import type { Blobs } from "../../ports/workspace.ts";
-import { Problem } from "../../protocol/index.ts";
+import { type EventBody, modelName, Problem } from "../../protocol/index.ts";
+import { fallbackFor } from "../../routing/fallback.ts";
 import type { EffectContext } from "../effect-context.ts";
 
 const MOST_ATTEMPTS = 7;
@@ -34,29 +36,63 @@ function backOff(attempt: number): number {
   return Math.round(FIRST_DELAY_MS * 2 ** (attempt - 1) * (0.75 + Math.random() / 2));
 }
 
-export async function callModel({ state, parts, record, signal }: EffectContext): Promise<void> {
-  const connection = await parts.keychain.connectionFor({ owner: state.owner, model: currentModel(state) });
+/** A key that is given on resuming goes to the task's own provider, so the person must know when another failed. */
+function stopped(state: RunState, message: string): Problem {
+  const [failed, own] = [currentModel(state).ref, state.model.ref];
+  const whose = ` This was ${modelName(failed)}. To resume with a key for ${failed.provider}, name that model too.`;
+  return new Problem("provider_error", failed.provider === own.provider ? message : message + whose);
+}
+
+/** What a failure leads to at once, if not to another try of the same request. */
+async function wayOut(
+  context: EffectContext,
+  request: ModelRequest,
+  error: { failure: ModelFailure; attempt: number },
+): Promise<EventBody | null> {
+  const { failure } = error;
+  if (failure.kind === "stale_reasoning" && hasReasoning(request)) return { type: "reasoning_dropped" };
+  if (failure.kind === "too_long") return { type: "prompt_refused", message: failure.message, window: failure.window };
+  const model = await fallbackFor(context, error);
+  return model && { type: "model_fell_back", model, reason: failure.message };
+}
+
+/** No summary helps a model whose window turns out to be too small. */
+function judged(failure: ModelFailure, { model }: ModelRequest): ModelFailure {
+  const refusal = failure.kind === "too_long" ? windowRefusal(model, failure.window) : null;
+  return refusal ? { kind: "fatal", message: refusal } : failure;
+}
+
+export async function callModel(context: EffectContext): Promise<void> {
+  const { state, parts, record, signal } = context;
+  const { notice, ...model } = currentModel(state);
+  if (notice) return record.commit({ type: "model_fell_back", model, reason: notice });
+  const connection = await parts.keychain.connectionFor({ owner: state.owner, model });
   if ("missing" in connection) {
-    return record.commit({ type: "wait_opened", wait: { kind: "key", reason: connection.missing } });
+    const { provider } = model.ref;
+    return record.commit(
+      provider === state.model.ref.provider
+        ? { type: "wait_opened", wait: { kind: "key", reason: connection.missing } }
+        : { type: "model_fell_back", model: state.model, reason: `${provider} is no longer connected.` },
+    );
   }
   const request = await requestOf(state, parts.store.blobsOf(state.id));
   for (let attempt = 1; ; attempt++) {
+    const startedAt = performance.now();
     const outcome = await parts.models.call(connection, request, { signal, onText: record.streamText });
     record.dropText();
-    if ("reply" in outcome) return record.commit({ type: "model_replied", reply: outcome.reply });
-
-    const { failure } = outcome;
-    if (failure.kind === "stale_reasoning" && hasReasoning(request))
-      return record.commit({ type: "reasoning_dropped" });
-    if (failure.kind === "too_long")
-      return record.commit({ type: "prompt_refused", message: failure.message, window: failure.window });
-    if (failure.kind !== "transient") throw new Problem("provider_error", failure.message);
-    if (attempt === MOST_ATTEMPTS) {
-      throw new Problem(
-        "provider_error",
-        `${failure.message} That was try ${attempt} in a row. Resume the task to try again.`,
-      );
+    if ("reply" in outcome) {
+      const { reply } = outcome;
+      const measured = { ms: performance.now() - startedAt, outputTokens: reply.usage.output };
+      parts.routing.health.answered({ connection, id: model.ref.id }, measured);
+      return record.commit({ type: "model_replied", reply });
     }
+
+    const failure = judged(outcome.failure, request);
+    const event = await wayOut(context, request, { failure, attempt });
+    if (event) return record.commit(event);
+    if (failure.kind !== "transient") throw stopped(state, failure.message);
+    if (attempt === MOST_ATTEMPTS)
+      throw stopped(state, `${failure.message} That was try ${attempt} in a row. Resume the task to try again.`);
     const delayMs = failure.retryAfterMs ?? backOff(attempt);
     await record.commit({ type: "model_retrying", message: failure.message, attempt, delayMs });
     await setTimeout(delayMs, undefined, { signal });

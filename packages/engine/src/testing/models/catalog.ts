@@ -51,7 +51,7 @@ function describeClaude(id: string, options: StandInOptions): object {
     type: "model",
     id,
     display_name: id,
-    max_input_tokens: options.contextWindow ?? 1_000_000,
+    max_input_tokens: options.hidesWindow ? null : options.contextWindow,
     max_tokens: maxTokens,
     capabilities: {
       effort: { ...support, low: support, medium: support, high: support },
@@ -60,10 +60,31 @@ function describeClaude(id: string, options: StandInOptions): object {
   };
 }
 
+function describeOther(id: string, { dialect, contextWindow, hidesWindow }: StandInOptions): object {
+  const window = hidesWindow ? null : contextWindow;
+  const card = { id, object: "model" };
+  switch (dialect) {
+    case "gemini":
+      return { ...card, id: `models/${id}` };
+    case "mistral":
+      return { ...card, max_context_length: window, capabilities: { completion_chat: true, function_calling: true } };
+    case "vllm":
+      return { ...card, max_model_len: window };
+    case "llamacpp":
+      return { ...card, meta: { n_ctx: window, n_ctx_train: 262_144 } };
+    case "openrouter": {
+      const pricing = { prompt: "0.000003", completion: "0.000012", input_cache_read: "0.0000003" };
+      return { ...card, context_length: window, pricing, supported_parameters: ["max_tokens", "tools", "reasoning"] };
+    }
+    default:
+      return card;
+  }
+}
+
 /** The body for `/v1/models`, or for `/v1/models/ID`. */
 export function describeModels(id: string | null, asAnthropic: boolean, options: StandInOptions): unknown {
   const vendorIds = asAnthropic ? CLAUDE_IDS : GPT_IDS;
-  const describe = (one: string): object => (asAnthropic ? describeClaude(one, options) : { id: one, object: "model" });
+  const describe = (one: string): object => (asAnthropic ? describeClaude : describeOther)(one, options);
   if (id === null) return { object: "list", data: (options.models ?? vendorIds).map(describe), has_more: false };
   checkModel(id, options, vendorIds);
   return describe(id);

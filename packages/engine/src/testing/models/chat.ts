@@ -44,6 +44,7 @@ const ChatRequest = z.strictObject({
   max_tokens: z.int().min(1).optional(),
   max_completion_tokens: z.int().min(1).optional(),
   reasoning_effort: z.enum(["none", "low", "medium", "high"]).optional(),
+  cache_control: z.strictObject({ type: z.literal("ephemeral") }).optional(),
   prompt_cache_key: z.string().max(64).optional(),
   stream: z.boolean().default(false),
   stream_options: z.strictObject({ include_usage: z.boolean() }).optional(),
@@ -110,6 +111,7 @@ const DIALECT_CHECKS = {
   llamacpp: checkAsLocal,
   xai: null,
   openrouter: null,
+  vllm: null,
 };
 
 function textOf(content: string | z.infer<typeof Part>[]): string {
@@ -143,6 +145,7 @@ export const chatFormat: Format = {
     const request = checkShape(ChatRequest, body, dialect === "mistral" ? 422 : 400);
     const { model, tools = [] } = request;
     checkModel(model, options);
+    check(!request.cache_control || dialect === "openrouter", "Unrecognized request argument supplied: cache_control");
     DIALECT_CHECKS[dialect]?.(request);
     const system = request.messages.find((message) => message.role === "system")?.content ?? "";
     const messages = checkPairs(readMessages(request));

@@ -18,8 +18,8 @@ export const TARGETS = {
   chat: { api: "chat", model: { provider: "openai", id: "gpt-5.6-sol" } },
   mistral: { api: "chat", model: { provider: "mistral", id: "mistral-medium-latest" }, dialect: "mistral" },
   xai: { api: "chat", model: { provider: "xai", id: "grok-4.7" }, dialect: "xai" },
-  gemini: { api: "chat", model: { provider: "local", id: "gemini-3-pro" }, dialect: "gemini" },
-  openrouter: { api: "chat", model: { provider: "local", id: "vendor/model:free" }, dialect: "openrouter" },
+  gemini: { api: "chat", model: { provider: "gemini", id: "gemini-3-pro" }, dialect: "gemini" },
+  openrouter: { api: "chat", model: { provider: "openrouter", id: "vendor/model:free" }, dialect: "openrouter" },
   ollama: { api: "chat", model: { provider: "local", id: "qwen3:8b" }, dialect: "ollama" },
   llamacpp: { api: "chat", model: { provider: "local", id: "model.gguf" }, dialect: "llamacpp" },
 } satisfies Record<string, Target>;

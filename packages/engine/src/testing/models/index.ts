@@ -30,6 +30,8 @@ export interface ModelStandIn {
 interface Service extends Pick<ModelStandIn, "requests" | "rejections" | "lookups"> {
   options: StandInOptions & { contextWindow: number };
   countInput: ReturnType<typeof createPromptCache>;
+  /** The models that have been called, which is when Ollama loads one. */
+  loaded: Set<string>;
 }
 
 const FORMATS: Record<string, Format> = {
@@ -70,6 +72,7 @@ async function generate(service: Service, format: Format, response: ServerRespon
   const { headers } = response.req;
   const raw = (await buffer(response.req)).toString();
   const { seen, prompt, streamed, answer } = format.accept(parseBody(raw), options, headers);
+  service.loaded.add(seen.model);
   if (promptTokens(prompt) > options.contextWindow) throw format.tooLong(promptTokens(prompt), options);
 
   const submitTool = seen.toolNames.find((name) => name.startsWith("submit_")) ?? null;
@@ -100,9 +103,14 @@ async function serve(service: Service, request: IncomingMessage, response: Serve
   const isLookup = request.method === "GET";
   const lookup = isLookup && !options.gateway ? /^\/v1\/models(?:\/(.+))?$/.exec(path) : null;
   if (isLookup) service.lookups.push(path);
+  if (isLookup && path === "/api/ps" && options.dialect === "ollama") {
+    const models = [...service.loaded].map((name) => ({ name, model: name, context_length: options.contextWindow }));
+    return sendJson(response, 200, { models });
+  }
   try {
     if (!lookup && (isLookup || !FORMATS[path])) throw new Rejection("Not found", 404);
-    checkKey(request, options.key, format);
+    // OpenRouter shows its list to anyone.
+    if (!lookup || options.dialect !== "openrouter") checkKey(request, options.key, format);
     if (!lookup) return await generate(service, format, response);
     const id = lookup[1] ? decodeURIComponent(lookup[1]) : null;
     sendJson(response, 200, describeModels(id, format === messagesFormat, options));
@@ -117,7 +125,12 @@ async function serve(service: Service, request: IncomingMessage, response: Serve
 /** A loopback server that speaks the providers' wire formats, refuses what they refuse, and replies by a script. */
 export async function startModelStandIn(options: StandInOptions): Promise<ModelStandIn> {
   const records: Pick<Service, "requests" | "rejections" | "lookups"> = { requests: [], rejections: [], lookups: [] };
-  const service = { ...records, options: { contextWindow: 1_000_000, ...options }, countInput: createPromptCache() };
+  const service = {
+    ...records,
+    options: { contextWindow: 1_000_000, ...options },
+    countInput: createPromptCache(),
+    loaded: new Set<string>(),
+  };
   const server = createServer(
     { keepAliveTimeout: 60_000 },
     (request, response) => void serve(service, request, response),

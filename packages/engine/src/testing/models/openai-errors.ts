@@ -2,7 +2,18 @@ import { Rejection } from "./format.ts";
 import type { StandInOptions } from "./script.ts";
 
 export function openAiTooLong(tokens: number, { contextWindow, dialect }: StandInOptions): Rejection {
-  if (dialect === "llamacpp") return new Rejection("the request exceeds the available context size, try increasing it");
+  if (dialect === "llamacpp")
+    return new Rejection(
+      `request (${tokens} tokens) exceeds the available context size (${contextWindow} tokens), try increasing it`,
+    );
+  if (dialect === "gemini")
+    return new Rejection(
+      `The input token count (${tokens}) exceeds the maximum number of tokens allowed (${contextWindow}).`,
+    );
+  if (dialect === "vllm" || dialect === "openrouter")
+    return new Rejection(
+      `This model's maximum context length is ${contextWindow} tokens. However, you requested ${tokens} tokens.`,
+    );
   if (dialect === "mistral") {
     return new Rejection(
       `Prompt contains ${tokens} tokens, too large for model with ${contextWindow} maximum context length`,

@@ -67,7 +67,7 @@ export interface StandInOptions {
   key: string | null;
   script: Script;
   /** Whose habits `/v1/chat/completions` has. Default: `openai`. */
-  dialect?: "openai" | "mistral" | "gemini" | "xai" | "openrouter" | "ollama" | "llamacpp";
+  dialect?: "openai" | "mistral" | "gemini" | "xai" | "openrouter" | "ollama" | "llamacpp" | "vllm";
   /** The ids served. Default: the vendor's own for Messages and Responses, and any for chat. */
   models?: string[];
   /** Has no `/v1/models`, and takes any model name. */
@@ -79,6 +79,8 @@ export interface StandInOptions {
   reportsUsage?: boolean;
   /** In tokens. Default: a million. */
   contextWindow?: number;
+  /** True keeps the window out of the list of models, so that only a refusal tells it. */
+  hidesWindow?: boolean;
   /** False leaves `requests` empty, for long runs. */
   keepsRequests?: boolean;
 }
