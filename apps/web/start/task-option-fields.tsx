@@ -18,6 +18,25 @@ export function TaskOptionFields({ repository }: { repository: RepositoryChoice 
           </select>
         )}
       </Field>
+      <Field label="Routing">
+        {(control) => (
+          <select name="policy" className="input" {...control}>
+            <option value="">As the repository or the server says</option>
+            <option value="fallback">In order: the chosen model first</option>
+            <option value="cheapest">The cheapest for each agent</option>
+            <option value="fastest">The fastest for each agent</option>
+            <option value="balanced">A balance of price and speed</option>
+          </select>
+        )}
+      </Field>
+      <Field label="On a rate limit or an outage">
+        {(control) => (
+          <select name="on_outage" className="input" {...control}>
+            <option value="">Go on with another provider, if allowed</option>
+            <option value="stay">Wait for the same model</option>
+          </select>
+        )}
+      </Field>
       <TextField label="Setup command" placeholder="Detected from the repository" {...repository.field("setup")} />
       <Field label="Checks, one to a line">
         {(control) => (

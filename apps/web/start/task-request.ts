@@ -1,4 +1,10 @@
-import { OnGuard, REVIEW_HUNK_SECONDS, type TaskRequest } from "@proofloop/engine/protocol";
+import {
+  OnGuard,
+  REVIEW_HUNK_SECONDS,
+  type Routing,
+  RoutingPolicy,
+  type TaskRequest,
+} from "@proofloop/engine/protocol";
 import { limitsOf, linesOf, textOf } from "../client/form-values.ts";
 
 export const APPROACHES = {
@@ -12,6 +18,12 @@ export const APPROACHES = {
 } as const;
 export type Approach = keyof typeof APPROACHES;
 
+function routingOf(form: FormData): Routing | undefined {
+  const policy = RoutingPolicy.optional().parse(textOf(form, "policy"));
+  if (form.get("on_outage") === "stay") return { policy, fallbacks: [] };
+  return policy && { policy };
+}
+
 /** The start form's fields as a task's body. A blank field is left out, so that the server's default holds. */
 export function taskRequestOf(form: FormData, approach: Approach): Partial<TaskRequest> & { task: string } {
   const task = textOf(form, "task");
@@ -21,6 +33,7 @@ export function taskRequestOf(form: FormData, approach: Approach): Partial<TaskR
     repo: textOf(form, "repo"),
     branch: textOf(form, "branch"),
     model: textOf(form, "model"),
+    routing: routingOf(form),
     setup: textOf(form, "setup"),
     checks: linesOf(form, "checks"),
     uncommitted: form.has("uncommitted"),

@@ -1,7 +1,10 @@
-import { type RunState, totalTokens } from "@proofloop/engine/core";
+import { currentStep, type RunState, totalTokens } from "@proofloop/engine/core";
+import { modelName } from "@proofloop/engine/protocol";
+import { ArrowRight } from "lucide-react";
 import { Popover } from "radix-ui";
-import { createContext, type ReactNode, use } from "react";
+import { createContext, Fragment, type ReactNode, use } from "react";
 import { capitalize, formatCost, formatTokens } from "../../client/format.ts";
+import { StatusItem } from "../../shell/status-item.tsx";
 import { NO_SPENDING } from "../log/spending.ts";
 
 const NEARLY_SPENT = 0.8;
@@ -41,7 +44,33 @@ function Figures({ title, rows }: { title: string; rows: Row[] }): ReactNode {
   );
 }
 
-function Breakdown({ state: { usage, cost, options } }: { state: RunState }): ReactNode {
+/** That of the agent at work, or else of the one that began last. Null while it is the task's own. */
+function otherModel(state: RunState): string | null {
+  const step = currentStep(state);
+  const latest = [...state.conversations.values()].sort((a, b) => b.id - a.id)[0];
+  const model = ((step && "agent" in step && state.conversations.get(step.agent)) || latest)?.model;
+  return model && modelName(model.ref) !== modelName(state.model.ref) ? modelName(model.ref) : null;
+}
+
+function AgentModels({ state }: { state: RunState }): ReactNode {
+  if (state.conversations.size === 0) return null;
+  return (
+    <div>
+      <p className="caption pb-0.5">Models</p>
+      <dl className="grid grid-cols-[auto_1fr] gap-x-3">
+        {[...state.conversations].map(([agent, { model }]) => (
+          <Fragment key={agent}>
+            <dt className="text-muted">{capitalize(agent)}</dt>
+            <dd className="text-right wrap-anywhere">{modelName((model ?? state.model).ref)}</dd>
+          </Fragment>
+        ))}
+      </dl>
+    </div>
+  );
+}
+
+function Breakdown({ state }: { state: RunState }): ReactNode {
+  const { usage, cost, options } = state;
   const whole = (tokens: number): string => tokens.toLocaleString("en");
   const { budget_limit, max_cost } = options;
   const agents = [...use(SpendingContext)].map(
@@ -66,6 +95,7 @@ function Breakdown({ state: { usage, cost, options } }: { state: RunState }): Re
         ]}
       />
       <Figures title="By agent" rows={agents} />
+      <AgentModels state={state} />
       <Figures title="Left of the budget" rows={left} />
       {left.length === 0 && <p className="text-xs text-faint">This task has no budget.</p>}
     </>
@@ -81,8 +111,14 @@ export function Meter({ state }: { state: RunState }): ReactNode {
   const shares = [budget_limit && tokens / budget_limit, max_cost && (cost ?? 0) / max_cost].filter(
     (share) => share !== undefined,
   );
+  const other = otherModel(state);
   return (
     <Popover.Root>
+      {other && (
+        <StatusItem icon={<ArrowRight />} title="The model that routing gave the latest agent" className="text-ink">
+          {other}
+        </StatusItem>
+      )}
       <Popover.Trigger
         title="Show the breakdown"
         className="-mx-1.5 flex min-h-5.5 items-center gap-x-3 rounded-sm px-1.5 tabular-nums hover:bg-hover hover:text-ink wide:ml-auto"
@@ -105,7 +141,7 @@ export function Meter({ state }: { state: RunState }): ReactNode {
           align="end"
           sideOffset={6}
           collisionPadding={8}
-          className="card z-50 w-68 space-y-3 border-edge p-3 shadow-xl outline-none"
+          className="card z-50 w-76 space-y-3 border-edge p-3 shadow-xl outline-none"
         >
           <Breakdown state={state} />
         </Popover.Content>

@@ -1,10 +1,10 @@
 import { setTimeout } from "node:timers/promises";
 import { currentAgent, currentConversation, currentModel, type RunState, required } from "../../core/state.ts";
+import { onModelError } from "../../hooks/model-error.ts";
 import { windowRefusal } from "../../models/index.ts";
 import type { ModelFailure, ModelRequest } from "../../ports/models.ts";
 import type { Blobs } from "../../ports/workspace.ts";
 import { type EventBody, modelName, Problem } from "../../protocol/index.ts";
-import { fallbackFor } from "../../routing/fallback.ts";
 import type { EffectContext } from "../effect-context.ts";
 
 const MOST_ATTEMPTS = 7;
@@ -52,7 +52,7 @@ async function wayOut(
   const { failure } = error;
   if (failure.kind === "stale_reasoning" && hasReasoning(request)) return { type: "reasoning_dropped" };
   if (failure.kind === "too_long") return { type: "prompt_refused", message: failure.message, window: failure.window };
-  const model = await fallbackFor(context, error);
+  const model = await onModelError(context, error);
   return model && { type: "model_fell_back", model, reason: failure.message };
 }
 
