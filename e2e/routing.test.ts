@@ -9,7 +9,7 @@ const SERVERS = {
   anthropic: {},
   openai: {},
   mistral: { dialect: "mistral" },
-  openrouter: { dialect: "openrouter" },
+  openrouter: { dialect: "openrouter", models: ["anthropic/claude-sonnet-5.5", "anthropic/claude-next"] },
   gemini: { dialect: "gemini" },
   local: { dialect: "ollama", models: ["small:8b", "stated:30b"], contextWindow: 16_000 },
 };
@@ -137,10 +137,12 @@ test("a policy chooses for each agent within its class, and with an own key with
 
 test("the fastest is whichever has answered soonest, after each has been tried", async () => {
   const coding = ["mistral/slow", "mistral/swift"];
-  const slowly = () => new Promise((resolve) => setTimeout(resolve, 1000, submitWork()));
+  const slowly = () => new Promise((resolve) => setTimeout(resolve, 200, submitWork()));
+  // Time is scaled by length, so no stall of this machine can make so long a reply the slower one.
+  const swiftly = { ...submitWork(), usage: { output: 300_000 } };
   const chosen = [];
   for (let round = 0; round < 3; round++) {
-    const script = (model) => (model === coding[0] ? slowly() : submitWork());
+    const script = (model) => (model === coding[0] ? slowly() : swiftly);
     chosen.push(...(await play({ routing: { policy: "fastest", coding } }, script)).models);
   }
   expect(chosen).toEqual([...coding, coding[1]]);
