@@ -19,6 +19,10 @@ mcp_lost: |-
   The call got no result, and may or may not have taken effect. Check that before you repeat it. The next call starts a new session with the server, which will have forgotten this one. The cause:
   {{ lost }}
 
+mcp_interrupted: >-
+  This call was interrupted before it ended, because the task was stopped or Proofloop restarted. The workspace's files
+  are as they were before it, but anything else that it does may have happened. Check that before you repeat it.
+
 mcp_silent: "{% if isError %}The tool failed, and gave no reason.{% else %}The tool succeeded, with no output.{% endif %}"
 
 mcp_binary: "[{{ kind }} content of {{ bytes }} bytes, which can't be shown]"

@@ -15,22 +15,23 @@ const SECRET_NAME = /key|token|secret|auth|pass|cookie|credential/i;
 const UNSEEN = /(?![\n\t])[\p{Cc}\p{Cf}\p{Surrogate}]/u;
 
 const Text = z.union([z.string(), z.number(), z.boolean()], { error: "must be text" }).transform(String);
-const named = (pattern: RegExp): z.ZodType<Record<string, string> | null | undefined> =>
-  z.record(z.string().regex(pattern), Text).nullish();
+const named = (pattern: RegExp): z.ZodType<Record<string, string> | undefined> =>
+  z.record(z.string().regex(pattern), Text).optional();
 
 const Fields = z.object({
   type: z
     .string()
+    .trim()
     .transform((type) => type.toLowerCase().replace(/^streamable[-_]?/, ""))
     .pipe(z.enum(["stdio", "http", "sse"]))
     .optional(),
   command: z.string().trim().optional(),
-  args: z.array(Text).nullish(),
+  args: z.array(Text).optional(),
   env: named(/^[A-Za-z_]\w*$/),
-  cwd: z.string().nullish(),
+  cwd: z.string().optional(),
   url: z.string().trim().optional(),
   headers: named(/^(?!host$)[\w-]+$/i),
-  timeout: z.number().optional(),
+  timeout: z.coerce.number({ error: "must be a number of milliseconds" }).optional(),
 });
 type Fields = z.infer<typeof Fields>;
 
@@ -99,7 +100,8 @@ function writtenSecrets(way: Way, { env }: Fields): string[] {
 /** Null for a server that is switched off. Throws `invalid_input`, with a message that quotes no value. */
 export function defineServer({ value, ...place }: Entry, surroundings: Surroundings): McpServer | null {
   const given = z.record(z.string(), z.unknown()).safeParse(value).data ?? refuse("It must be an object.");
-  const lowered = Object.fromEntries(Object.entries(given).map(([key, field]) => [key.toLowerCase(), field]));
+  const filled = Object.entries(given).filter(([, field]) => field !== null && field !== "");
+  const lowered = Object.fromEntries(filled.map(([key, field]) => [key.toLowerCase(), field]));
   if (lowered.disabled === true || lowered.enabled === false) return null;
   const parsed = Fields.safeParse(lowered);
   const fields = parsed.success ? parsed.data : refuse(`${describeIssues(issuesOf(parsed.error).slice(0, 3))}.`);

@@ -52,6 +52,22 @@ function sseLink(transport: SSEClientTransport): Link {
   return { transport, end: async () => "" };
 }
 
+/** The library would wait out the call's whole time limit for an answer that can no longer come. */
+function closeWhenUnanswered(transport: StreamableHTTPClientTransport): void {
+  const send = transport.send.bind(transport);
+  const awaited = new Set<unknown>();
+  transport.onmessage = (message) => void ("method" in message || awaited.delete(message.id));
+  transport.send = (message, options) => {
+    if (!("method" in message && "id" in message)) return send(message, options);
+    awaited.add(message.id);
+    const onRequestStreamEnd = (): void => {
+      options?.onRequestStreamEnd?.();
+      if (awaited.has(message.id)) void transport.close();
+    };
+    return send(message, { ...options, onRequestStreamEnd });
+  };
+}
+
 export function httpLink(
   { type, url, headers }: Exclude<Way, { type: "stdio" }>,
   isPublicOnly: (url: URL) => boolean,
@@ -66,6 +82,7 @@ export function httpLink(
       return () => clearTimeout(timer);
     },
   });
+  closeWhenUnanswered(transport);
   return {
     transport,
     async end() {

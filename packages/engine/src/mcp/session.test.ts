@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { createAddressPolicy } from "../policy/addresses.ts";
 import { SHELL_SERVER, serveReference } from "../testing/mcp.ts";
@@ -72,6 +73,23 @@ test("a repository's URL reaches a private address only if that is listed, and n
   expect((await open(http(inner, { Authorization: "a" }), { trusted: [inner] })).failure).toContain("HTTP 401");
   await open(http(inner, { Authorization: "b" }), { isOperators: true });
   expect(seen).toEqual(["a", "b"]);
+});
+
+test("a call whose stream breaks off is lost at once, and is not sent again", async () => {
+  const methods = [];
+  const results = {
+    initialize: { protocolVersion: "2025-11-25", capabilities: { tools: {} }, serverInfo: { name: "a", version: "1" } },
+    "tools/list": { tools: [{ name: "a", inputSchema: { type: "object" } }] },
+  };
+  const url = await serve(async (request, response) => {
+    const { id, method } = await json(request);
+    methods.push(method);
+    response.writeHead(id === undefined ? 202 : 200, { "content-type": "text/event-stream" });
+    response.end(results[method] && `data: ${JSON.stringify({ jsonrpc: "2.0", id, result: results[method] })}\n\n`);
+  });
+  const session = await open(http(url), { isOperators: true });
+  expect(await session.call(session.tools[0], {}, signal)).toEqual({ lost: "It ended." });
+  expect(methods).toEqual(["initialize", "notifications/initialized", "tools/list", "tools/call"]);
 });
 
 test("the reference server answers over the older SSE transport", async () => {
