@@ -114,6 +114,8 @@ export interface Project extends BaseTree {
   readonly settings: ProjectSettings;
   readonly blobs: Blobs;
   isDenied(path: string): boolean;
+  /** The bytes in one of `files`, known without reading it. */
+  sizeOf(version: FileVersion): number;
   /** Why no change may put a file at this path, if there is a reason. */
   refusal(path: string): "bad_name" | "denied" | null;
   /** Looks through the base with the change laid over it. Needs no sandbox. */

@@ -83,6 +83,11 @@ function startBatch(git: Git, onEnd: () => void): BlobReader {
     read: (id) =>
       new Promise((resolve, reject) => {
         waiting.push({ id, resolve, reject });
+        // Reads that are asked for together reach git in one write.
+        if (!child.stdin.writableCorked) {
+          child.stdin.cork();
+          process.nextTick(() => child.stdin.uncork());
+        }
         child.stdin.write(`${id}\n`);
       }),
     close() {

@@ -50,6 +50,7 @@ export async function openProject(
     files: files.files,
     read: files.read,
     isDenied: files.isDenied,
+    sizeOf: ({ blob }) => tree.sizes.get(blob) ?? 0,
     refusal: files.refusal,
     search: (checkpoint, query) => searchFiles(checkpoint, query, { ...parts, files, mirror, commit: base.commit }),
     missingParts: () => missingParts(tree, files),
