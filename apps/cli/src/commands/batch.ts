@@ -45,7 +45,7 @@ async function checkOutput(output: string, file: string): Promise<void> {
   }
 }
 
-async function follow(client: ApiClient, id: string, progress: Progress): Promise<BriefBatch> {
+export async function follow(client: ApiClient, id: string, progress: Progress): Promise<BriefBatch> {
   for (;;) {
     const batch = await client.json(BriefBatch, `/batches/${id}?tasks=brief`);
     progress.show(batch);
