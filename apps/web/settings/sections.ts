@@ -3,6 +3,7 @@ const SECTIONS = {
   account: "Account",
   models: "Keys and models",
   repositories: "Repositories",
+  memory: "Memory",
   notifications: "Notifications",
   appearance: "Appearance",
   github: "GitHub",

@@ -11,6 +11,7 @@ import { api, queryClient } from "../client/api.ts";
 import { Shell } from "../shell/shell.tsx";
 import { LoadFailure, Loading } from "../ui/placeholder.tsx";
 import { Appearance } from "./appearance.tsx";
+import { Memory } from "./memory.tsx";
 import { Models } from "./models.tsx";
 import { Notifications } from "./notifications.tsx";
 import { Repositories } from "./repositories.tsx";
@@ -34,6 +35,7 @@ function Settings({ overview }: { overview: Overview }): ReactNode {
     account: <Account />,
     models: <Models overview={overview} />,
     repositories: <Repositories />,
+    memory: <Memory />,
     notifications: <Notifications />,
     appearance: <Appearance />,
     github: <GitHub />,

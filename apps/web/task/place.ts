@@ -1,6 +1,6 @@
 import { useSearchParams } from "next/navigation";
 
-/** What the middle of the workbench shows. All of it is in the URL, so that it can be linked to and gone back to. */
+/** What the workbench shows. All of it is in the URL, so that it can be linked to and gone back to. */
 export interface Place {
   /** Null for the task and its plan. Undefined until something has been opened. */
   path: string | null | undefined;
@@ -9,6 +9,8 @@ export interface Place {
   edit: boolean;
   /** The `seq` of an earlier checkpoint, or null for now. */
   at: number | null;
+  /** The one side pane that has something to link to. */
+  side: "context" | null;
 }
 
 function placeIn(search: Pick<URLSearchParams, "get" | "has">): Place {
@@ -19,6 +21,7 @@ function placeIn(search: Pick<URLSearchParams, "get" | "has">): Place {
     line: whole("line"),
     edit: search.has("edit"),
     at: whole("at"),
+    side: search.get("side") === "context" ? "context" : null,
   };
 }
 
@@ -27,8 +30,8 @@ export function usePlace(): Place {
 }
 
 export function goTo(change: Partial<Place>): void {
-  const { path, line, edit, at } = { ...placeIn(new URLSearchParams(location.search)), ...change };
-  const fields = { view: path === null && "task", file: path, line, edit: edit && "1", at };
+  const { path, line, edit, at, side } = { ...placeIn(new URLSearchParams(location.search)), ...change };
+  const fields = { view: path === null && "task", file: path, line, edit: edit && "1", at, side };
   const search = Object.entries(fields).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
-  history.replaceState(null, "", `?${new URLSearchParams(search)}`);
+  history.replaceState(null, "", search.length > 0 ? `?${new URLSearchParams(search)}` : location.pathname);
 }

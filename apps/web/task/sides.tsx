@@ -1,14 +1,15 @@
-import { FileDiff, Files, GitCommitVertical, Search } from "lucide-react";
+import { FileDiff, Files, GitCommitVertical, Layers, Search } from "lucide-react";
 import type { ReactNode } from "react";
 import { ActivityButton } from "../shell/activity-bar.tsx";
 
-export type Side = "changes" | "files" | "search" | "timeline";
+export type Side = "changes" | "files" | "search" | "timeline" | "context";
 
 export const SIDES: { name: Side; label: string; keys: string; icon: ReactNode }[] = [
   { name: "changes", label: "Changes", keys: "c", icon: <FileDiff /> },
   { name: "files", label: "Files", keys: "f", icon: <Files /> },
   { name: "search", label: "Search", keys: "mod+shift+f", icon: <Search /> },
   { name: "timeline", label: "Timeline", keys: "y", icon: <GitCommitVertical /> },
+  { name: "context", label: "Context", keys: "p", icon: <Layers /> },
 ];
 
 interface SideButtonsProps {
@@ -40,7 +41,7 @@ export function SideSwitcher({ side, onToggle }: SideButtonsProps): ReactNode {
           type="button"
           aria-pressed={name === side}
           onClick={() => onToggle(name)}
-          className="flex h-7 flex-1 items-center justify-center gap-1.5 rounded-md text-xs font-medium text-faint aria-pressed:bg-hover aria-pressed:text-ink"
+          className="flex h-7 flex-auto items-center justify-center gap-1 rounded-md text-xs font-medium text-faint aria-pressed:bg-hover aria-pressed:text-ink"
         >
           {icon}
           {name === "changes" ? "Changed" : label}

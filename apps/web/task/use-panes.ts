@@ -1,11 +1,11 @@
 import type { CommandSource } from "@proofloop/engine/protocol";
-import { type RefObject, useMemo, useRef, useState } from "react";
+import { type RefObject, useEffect, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { useIsWide } from "../client/browser.ts";
 import { useCommands } from "../shell/commands.ts";
 import type { NarrowPane } from "./layouts.tsx";
 import { useShellCommands } from "./output/shell-commands.ts";
-import { goTo } from "./place.ts";
+import { goTo, type Place } from "./place.ts";
 import { SIDES, type Side } from "./sides.tsx";
 import type { WorkbenchActions } from "./workbench-context.ts";
 
@@ -25,15 +25,20 @@ export interface PaneState {
 }
 
 /** Which of the workbench's panes show, and the commands that move between them. */
-export function usePanes(startsOnFile: boolean): PaneState {
+export function usePanes(place: Place): PaneState {
   const isWide = useIsWide();
   const composer = useRef<HTMLTextAreaElement>(null);
   const need = useRef<HTMLDivElement>(null);
   const search = useRef<HTMLInputElement>(null);
-  const [pane, setPane] = useState<NarrowPane>(startsOnFile ? "code" : "agent");
-  const [side, setSide] = useState<Side | null>("changes");
+  const [pane, setPane] = useState<NarrowPane>(place.path || place.side ? "code" : "agent");
+  const [side, setSide] = useState<Side | null>(place.side ?? "changes");
   const [showsOutput, setShowsOutput] = useState(true);
   const [askedOutput, setAskedOutput] = useState<PaneState["askedOutput"]>(null);
+
+  useEffect(() => {
+    const linked = side === "context" ? side : null;
+    if (linked !== place.side) goTo({ side: linked });
+  }, [side, place.side]);
 
   const actions = useMemo((): PaneState["actions"] => {
     function showEditor(): void {

@@ -7,6 +7,7 @@ import { useCommands } from "../shell/commands.ts";
 import { Shell } from "../shell/shell.tsx";
 import { statusLabel } from "../ui/state.tsx";
 import { AgentPanel } from "./agent/agent-panel.tsx";
+import { ContextPane } from "./context/context-pane.tsx";
 import { EditorArea } from "./editor/editor-area.tsx";
 import { FilesPane } from "./editor/files-pane.tsx";
 import { QuickOpen } from "./editor/quick-open.tsx";
@@ -35,7 +36,7 @@ function OfflineLabel(): ReactNode {
 export function Workbench({ view, isOffline }: { view: RunView; isOffline: boolean }): ReactNode {
   const { state, checkpoints } = view;
   const place = usePlace();
-  const layout = usePanes(Boolean(place.path));
+  const layout = usePanes(place);
   const { isWide, side, actions, toggleSide } = layout;
   const [isPicking, setPicking] = useState(false);
   useCommands([{ title: "Open a file", group: "Editor", keys: "mod+p", run: () => setPicking(true) }]);
@@ -55,6 +56,15 @@ export function Workbench({ view, isOffline }: { view: RunView; isOffline: boole
     files: <FilesPane state={viewed} openPath={path} onQuickOpen={() => setPicking(true)} />,
     search: <SearchPane state={state} input={layout.search} />,
     timeline: <TimelinePane checkpoints={checkpoints} at={place.at} onPick={actions.showEditor} />,
+    context: (
+      <ContextPane
+        taskId={state.id}
+        repo={state.options.repo}
+        baseCommit={state.prepared?.base.commit}
+        conversations={view.conversations}
+        faults={state.faults}
+      />
+    ),
     editor: <EditorArea state={viewed} shown={shown} line={place.line} pastBanner={pastBanner} />,
     output: <OutputPanel state={state} output={view.output} asked={layout.askedOutput} />,
     agent: <AgentPanel view={view} composer={layout.composer} need={layout.need} />,

@@ -18,7 +18,7 @@ export function DeleteTask({ state: { id, name, belonging } }: { state: RunState
   return (
     <Confirm
       title={`Delete ${name}?`}
-      consequence="Its transcript, its proof and its copy of the change are gone for good. A delivered branch stays."
+      consequence="Its transcript, its proof, its copy of the change and the notes that it left in memory are gone for good. A delivered branch stays."
       action="Delete for good"
       onConfirm={remove}
     >

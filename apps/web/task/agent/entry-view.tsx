@@ -1,11 +1,24 @@
 import type { Checkpoint } from "@proofloop/engine/protocol";
-import { CircleX, GitFork, Info, Lightbulb, RotateCw, Undo2, UserRound } from "lucide-react";
+import {
+  CircleX,
+  Cpu,
+  FileWarning,
+  FoldVertical,
+  GitFork,
+  Info,
+  Lightbulb,
+  RotateCw,
+  Shuffle,
+  Undo2,
+  UserRound,
+} from "lucide-react";
 import Link from "next/link";
 import { memo, type ReactNode } from "react";
-import { formatDuration } from "../../client/format.ts";
+import { count, formatDuration } from "../../client/format.ts";
 import { Disclosure } from "../../ui/disclosure.tsx";
 import { Markdown } from "../../ui/markdown.tsx";
 import { Sentence } from "../../ui/sentence.tsx";
+import { Fault } from "../context/fault.tsx";
 import type { Entry } from "../log/entries.ts";
 import { EditCard } from "./edit-card.tsx";
 import { PersonSays } from "./person-says.tsx";
@@ -21,6 +34,20 @@ function Remark({ icon, children }: { icon: ReactNode; children: ReactNode }): R
       {icon}
       {typeof children === "string" ? <Sentence>{children}</Sentence> : <span className="min-w-0">{children}</span>}
     </p>
+  );
+}
+
+function Folded({ icon, title, children }: { icon: ReactNode; title: string; children: ReactNode }): ReactNode {
+  const summary = (
+    <>
+      {icon}
+      <span className="min-w-0 flex-1 truncate">{title}</span>
+    </>
+  );
+  return (
+    <Disclosure className={ROW} summary={summary}>
+      <div className={`text-muted ${INDENTED}`}>{children}</div>
+    </Disclosure>
   );
 }
 
@@ -52,20 +79,32 @@ function Body({ taskId, entry, isCurrent = false, runningId, files = NO_FILES }:
       );
     case "reasoning":
       return (
-        <Disclosure
-          className={ROW}
-          summary={
-            <>
-              <Lightbulb className="text-faint" />
-              <span className="flex-1">Reasoning</span>
-            </>
-          }
-        >
-          <div className={`text-muted ${INDENTED}`}>
-            <Markdown>{entry.text}</Markdown>
-          </div>
-        </Disclosure>
+        <Folded icon={<Lightbulb className="text-faint" />} title="Reasoning">
+          <Markdown>{entry.text}</Markdown>
+        </Folded>
       );
+    case "summary":
+      return (
+        <Folded icon={<FoldVertical className="text-faint" />} title="Started afresh from a summary, to fit the window">
+          <Markdown>{entry.text}</Markdown>
+        </Folded>
+      );
+    case "faults": {
+      const faults = [...entry.faults.entries()].map(([place, fault]) => <Fault key={place} fault={fault} />);
+      if (faults.length === 1) return <div className="my-1.5">{faults}</div>;
+      return (
+        <Folded
+          icon={<FileWarning className="text-waiting" />}
+          title={`Went on past ${count(faults.length, "fault")} in files`}
+        >
+          <div className="space-y-1.5">{faults}</div>
+        </Folded>
+      );
+    }
+    case "model":
+      return <Remark icon={<Cpu className="text-faint" />}>{entry.text}</Remark>;
+    case "fallback":
+      return <Remark icon={<Shuffle className="text-waiting" />}>{entry.text}</Remark>;
     case "tools":
       return <ToolCards calls={entry.calls} runningId={runningId} />;
     case "retry": {

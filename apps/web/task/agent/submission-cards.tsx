@@ -43,6 +43,7 @@ export function WorkCard({ work }: { work: Work }): ReactNode {
     <Card icon={<PackageCheck />} title="Work handed in" aside={count(work.claims.length, "claim")} startsOpen>
       <Markdown>{work.summary}</Markdown>
       <Bullets title="The agent claims" items={work.claims} />
+      <Bullets title="Learned, for later tasks" items={work.learned ?? []} />
     </Card>
   );
 }

@@ -1,5 +1,6 @@
 import {
   ArrowUpRight,
+  BookOpen,
   CircleX,
   FilePlus,
   FileSearch,
@@ -8,6 +9,7 @@ import {
   type LucideIcon,
   MessageCircleQuestion,
   Pencil,
+  Plug,
   Search,
   Send,
   SquareTerminal,
@@ -19,6 +21,7 @@ import { Disclosure, Output } from "../../ui/disclosure.tsx";
 import { Markdown } from "../../ui/markdown.tsx";
 import { LineCounts, Spinner } from "../../ui/state.tsx";
 import type { ToolCall } from "../log/entries.ts";
+import { mcpToolOf } from "../log/tool-call.ts";
 import { useWorkbench } from "../workbench-context.ts";
 
 /** A one-line entry of the transcript, whose hover reaches a little past the text. */
@@ -33,6 +36,7 @@ const TOOLS = new Map<string, [verb: string, icon: LucideIcon]>([
   ["edit", ["Edit", Pencil]],
   ["write", ["Write", FilePlus]],
   ["bash", ["Run", SquareTerminal]],
+  ["skill", ["Skill", BookOpen]],
   ["ask", ["Ask", MessageCircleQuestion]],
 ]);
 
@@ -41,7 +45,10 @@ const FAILED = <CircleX role="img" aria-label="Failed" className="text-bad" />;
 function ToolCard({ call, isRunning }: { call: ToolCall; isRunning: boolean }): ReactNode {
   const { open } = useWorkbench();
   const { name, subject, result } = call;
-  const [verb, Icon] = TOOLS.get(name) ?? (name.startsWith("submit_") ? ["Submit", Send] : [name, Wrench]);
+  const mcp = mcpToolOf(name);
+  const [verb, Icon] = mcp
+    ? [mcp.server, Plug]
+    : (TOOLS.get(name) ?? (name.startsWith("submit_") ? ["Submit", Send] : [name, Wrench]));
   if (name === "ask" && subject && !result?.isError) {
     return (
       <div className="my-1.5 flex gap-2">
@@ -54,7 +61,7 @@ function ToolCard({ call, isRunning }: { call: ToolCall; isRunning: boolean }): 
     <>
       {isRunning ? <Spinner className="text-running" /> : <Icon className="text-faint" />}
       <span className="max-w-40 shrink-0 truncate">{verb}</span>
-      <span className="min-w-0 flex-1 truncate font-mono text-xs text-ink">{subject.slice(0, 300)}</span>
+      <span className="min-w-0 flex-1 truncate font-mono text-xs text-ink">{mcp?.tool ?? subject.slice(0, 300)}</span>
       {result?.lines && <LineCounts {...result.lines} />}
       {result?.isError && FAILED}
     </>
@@ -80,6 +87,7 @@ function ToolCard({ call, isRunning }: { call: ToolCall; isRunning: boolean }): 
     <Disclosure className={ROW} summary={summary}>
       <div className={DETAILS}>
         {name === "bash" && <Output label="Command">{subject}</Output>}
+        {mcp && subject && <Output label="Input">{subject}</Output>}
         <Output label="Result">{result?.text ?? "No result yet."}</Output>
         {warning}
       </div>

@@ -2,6 +2,7 @@ import { currentStep } from "@proofloop/engine/core";
 import { type EventOf, modelName, type RunEvent } from "@proofloop/engine/protocol";
 import { inPageWords } from "../../client/page-words.ts";
 import type { CheckpointMark } from "./checkpoints.ts";
+import { agentAtWork } from "./conversations.ts";
 import type { Entry, EntryBody, Transition } from "./entries.ts";
 
 const decision = (text: string): EntryBody[] => [{ kind: "decision", text }];
@@ -10,7 +11,8 @@ function answered({ approved, text, plan }: EventOf<"wait_answered">, { before, 
   const kind = before.wait?.kind;
   if (kind === "question") return [{ kind: "answer", text }];
   if (plan && after.plan) return [...decision("You edited and approved the plan"), { kind: "plan", plan: after.plan }];
-  const subject = kind === "review" ? "change" : kind;
+  const isConsent = before.wait?.kind === "command" && before.wait.server !== undefined;
+  const subject = isConsent ? "repository's MCP server" : kind === "review" ? "change" : kind;
   return decision(`You ${approved ? "approved" : "refused"} the ${subject}${text ? `: ${text}` : ""}`);
 }
 
@@ -33,6 +35,23 @@ export function additions(entries: readonly Entry[], event: RunEvent, run: Surro
     }
     case "model_retrying":
       return [{ kind: "retry", message: event.message, attempt: event.attempt, delayMs: event.delayMs }];
+    case "conversation_started": {
+      const name = modelName((event.model ?? after.model).ref);
+      return name === modelName(after.model.ref)
+        ? []
+        : [{ kind: "model", text: `The ${agentAtWork(after)} uses \`${name}\`.` }];
+    }
+    case "model_fell_back":
+      return [{ kind: "fallback", text: `Going on with \`${modelName(event.model.ref)}\`. ${event.reason}` }];
+    case "prompt_refused":
+      return [
+        { kind: "notice", text: `The provider found the request too long, so a shorter one follows. ${event.message}` },
+      ];
+    case "conversation_summarised":
+      // Where the agent had done nothing yet, there is only a shorter first prompt.
+      return event.summary ? [{ kind: "summary", text: event.summary }] : [];
+    case "context_loaded":
+      return event.faults.length > 0 ? [{ kind: "faults", faults: event.faults }] : [];
     case "proof_recorded": {
       const last = entries.findLast((entry) => entry.kind === "proof");
       return [{ kind: "proof", proof: event.proof, attempt: (last?.attempt ?? 0) + 1 }];

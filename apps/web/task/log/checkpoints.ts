@@ -1,7 +1,7 @@
 import type { RunState } from "@proofloop/engine/core";
 import type { Checkpoint, PersonEdit, RunEvent } from "@proofloop/engine/protocol";
 import { count } from "../../client/format.ts";
-import { subjectOf } from "./tool-call.ts";
+import { mcpToolOf, subjectOf } from "./tool-call.ts";
 
 const COMMAND_CHARACTERS = 60;
 
@@ -35,6 +35,9 @@ function editLabel({ way, paths }: PersonEdit): string {
 
 function callLabel(call: { name: string; arguments: string }): string {
   const subject = subjectOf(call);
+  const mcp = mcpToolOf(call.name);
+  if (mcp) return `Called ${mcp.tool} of ${mcp.server}`;
+  if (call.name === "skill") return `Used the skill ${subject}`;
   if (call.name !== "bash") return `${call.name === "write" ? "Wrote" : "Edited"} ${subject}`;
   const command = subject.trim().replace(/\s+/g, " ");
   return `Ran ${command.length > COMMAND_CHARACTERS ? `${command.slice(0, COMMAND_CHARACTERS)}…` : command}`;

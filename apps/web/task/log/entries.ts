@@ -2,6 +2,7 @@ import type { RunState } from "@proofloop/engine/core";
 import type {
   CheckedClaim,
   EventOf,
+  FileFault,
   PersonEdit,
   PersonMessage,
   Plan,
@@ -26,7 +27,8 @@ export type EntryBody =
   /** One call, or a run of calls that only look. */
   | { kind: "tools"; calls: ToolCall[] }
   | { kind: "retry"; message: string; attempt: number; delayMs: number }
-  | { kind: "notice" | "failure" | "decision" | "answer"; text: string }
+  | { kind: "notice" | "failure" | "decision" | "answer" | "model" | "fallback" | "summary"; text: string }
+  | { kind: "faults"; faults: FileFault[] }
   /** `index` is its place in the run's `messages`, or -1 once a rewind has taken it out. */
   | { kind: "message"; message: PersonMessage; index: number }
   | { kind: "edit"; edit: PersonEdit }

@@ -6,13 +6,29 @@ const SUBJECT_FIELDS = new Map([
   ["edit", "path"],
   ["write", "path"],
   ["bash", "command"],
+  ["skill", "name"],
   ["ask", "question"],
 ]);
+
+/** Null for a tool of Proofloop's own. */
+export function mcpToolOf(name: string): { server: string; tool: string } | null {
+  const [, server, tool] = /^mcp__(.+?)__(.+)$/.exec(name) ?? [];
+  return server && tool ? { server, tool } : null;
+}
+
+function asLines(input: object): string {
+  const shown = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
+  return Object.entries(input)
+    .map(([field, value]) => `${field}: ${shown(value)}`)
+    .join("\n");
+}
 
 /** The arguments are as the model wrote them, which may not be JSON. The call's result then says so. */
 export function subjectOf(call: { name: string; arguments: string }): string {
   try {
-    const subject: unknown = JSON.parse(call.arguments)[SUBJECT_FIELDS.get(call.name) ?? ""];
+    const input: Record<string, unknown> = JSON.parse(call.arguments);
+    if (mcpToolOf(call.name)) return asLines(input);
+    const subject = input[SUBJECT_FIELDS.get(call.name) ?? ""];
     return typeof subject === "string" ? subject : "";
   } catch {
     return "";

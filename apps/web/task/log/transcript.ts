@@ -13,6 +13,8 @@ const ASIDES = new Set<Entry["kind"]>(["message", "edit", "decision"]);
 /** After these, the reply that was streaming will never be whole. */
 const ABANDONS_REPLY = new Set<RunEvent["type"]>([
   "model_retrying",
+  "model_fell_back",
+  "prompt_refused",
   "lease_taken",
   "wait_opened",
   "run_rewound",

@@ -1,6 +1,6 @@
 import type { RunState } from "@proofloop/engine/core";
 import type { OpenWait } from "@proofloop/engine/protocol";
-import { Ban, MessageCircleQuestion, TriangleAlert } from "lucide-react";
+import { Ban, MessageCircleQuestion, Plug, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "../../ui/button.tsx";
 import { Markdown } from "../../ui/markdown.tsx";
@@ -13,6 +13,17 @@ import { NeedCard } from "./need-card.tsx";
 import { MissingKey, Recovery } from "./recovery.tsx";
 import { ReviewNeed } from "./review-need.tsx";
 
+const COMMAND = {
+  icon: <TriangleAlert />,
+  title: "Allow this command?",
+  labels: { approve: "Allow once", reject: "Refuse", confirm: "Refuse the command" },
+};
+const CONSENT = {
+  icon: <Plug />,
+  title: "Use this repository's MCP server?",
+  labels: { approve: "Approve the server", reject: "Go on without it", confirm: "Refuse the server" },
+};
+
 function Waiting({ state, wait }: { state: RunState; wait: OpenWait }): ReactNode {
   const { focusComposer } = useWorkbench();
   const answer = { id: state.id, waitingId: wait.id };
@@ -21,21 +32,20 @@ function Waiting({ state, wait }: { state: RunState; wait: OpenWait }): ReactNod
       return <PlanNeed state={state} waitingId={wait.id} />;
     case "review":
       return <ReviewNeed state={state} waitingId={wait.id} />;
-    case "command":
+    case "command": {
+      const { icon, title, labels } = wait.server === undefined ? COMMAND : CONSENT;
       return (
-        <NeedCard icon={<TriangleAlert />} title="Allow this command?">
+        <NeedCard icon={icon} title={title}>
           <pre className="rounded-md border bg-canvas p-2 text-xs whitespace-pre-wrap wrap-anywhere">
             {wait.command}
           </pre>
           <p className="text-muted">
             <Sentence>{wait.reason}</Sentence>
           </p>
-          <Decision
-            answer={answer}
-            labels={{ approve: "Allow once", reject: "Refuse", confirm: "Refuse the command" }}
-          />
+          <Decision answer={answer} labels={labels} />
         </NeedCard>
       );
+    }
     case "question":
       return (
         <NeedCard icon={<MessageCircleQuestion />} title="The agent has a question">

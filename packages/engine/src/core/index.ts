@@ -4,3 +4,4 @@ export { reduce } from "./reduce.ts";
 export { reviewStep } from "./routing.ts";
 export { currentStep, type RunState } from "./state.ts";
 export { statusOf, taskOf, titleOf } from "./task-view.ts";
+export { inputTokens, windowOf } from "./window.ts";

@@ -1,0 +1,58 @@
+import { memo, type ReactNode } from "react";
+import { capitalize, formatTokens } from "../../client/format.ts";
+import { Disclosure } from "../../ui/disclosure.tsx";
+import type { ConversationMark } from "../log/conversations.ts";
+import { ItemRow } from "./item-row.tsx";
+
+const NEARLY_FULL = 0.7;
+
+interface ConversationViewProps {
+  conversation: ConversationMark;
+  repo: string | undefined;
+  startsOpen: boolean;
+}
+
+function Heading({ agent, model, window, tokens }: ConversationMark): ReactNode {
+  const share = Math.min(1, tokens / window);
+  return (
+    <span className="flex min-w-0 flex-1 flex-col">
+      <span className="flex items-baseline gap-2">
+        <span className="min-w-0 flex-1 truncate font-medium">{capitalize(agent)}</span>
+        <span className="text-xs whitespace-nowrap text-muted tabular-nums" title="Tokens in its window">
+          {formatTokens(tokens)} of {formatTokens(window)}
+        </span>
+      </span>
+      <span className="my-1 h-1 overflow-hidden rounded-full bg-edge">
+        <span
+          style={{ width: `${100 * share}%` }}
+          className={`block h-full min-w-0.5 ${share >= NEARLY_FULL ? "bg-attention" : "bg-muted"}`}
+        />
+      </span>
+      <span className="truncate text-xs text-faint" title={model}>
+        {model}
+      </span>
+    </span>
+  );
+}
+
+export const ConversationView = memo(function ConversationView({
+  conversation,
+  repo,
+  startsOpen,
+}: ConversationViewProps): ReactNode {
+  const { items, summary } = conversation;
+  return (
+    <div className="p-1.5">
+      <Disclosure startsOpen={startsOpen} className="rounded-md p-1.5" summary={<Heading {...conversation} />}>
+        <ul aria-label={`Shown to the ${conversation.agent}`} className="mt-0.5 empty:hidden">
+          {[...items.entries()].map(([place, item]) => (
+            <li key={place}>
+              <ItemRow item={item} repo={repo} summary={summary} />
+            </li>
+          ))}
+        </ul>
+        {items.length === 0 && <p className="px-1.5 text-xs text-faint">Its log does not say what it was shown.</p>}
+      </Disclosure>
+    </div>
+  );
+});
