@@ -4,6 +4,7 @@ const SECTIONS = {
   models: "Keys and models",
   repositories: "Repositories",
   memory: "Memory",
+  skills: "Skills",
   notifications: "Notifications",
   appearance: "Appearance",
   github: "GitHub",

@@ -16,6 +16,7 @@ import { Models } from "./models.tsx";
 import { Notifications } from "./notifications.tsx";
 import { Repositories } from "./repositories.tsx";
 import { sectionsFor } from "./sections.ts";
+import { Skills } from "./skills.tsx";
 
 /** The browser looks for the address's anchor before the sections are there, or have their height. */
 function useAnchorOnceLoaded(): void {
@@ -36,6 +37,7 @@ function Settings({ overview }: { overview: Overview }): ReactNode {
     models: <Models overview={overview} />,
     repositories: <Repositories />,
     memory: <Memory />,
+    skills: <Skills />,
     notifications: <Notifications />,
     appearance: <Appearance />,
     github: <GitHub />,

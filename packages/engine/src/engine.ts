@@ -27,6 +27,7 @@ import type {
   Rejection,
   Resumption,
   RunEvent,
+  SkillListing,
   Task,
   TaskQuery,
   TaskRequest,
@@ -101,6 +102,9 @@ export interface Engine {
   log(user: User, id: string, following: Following): AsyncIterable<{ events: RunEvent[]; caughtUp: boolean }>;
   /** The contract's events, then live until the task ends, or with `until: "waiting"` also until it waits. */
   events(user: User, id: string, following: Following & { until: "ended" | "waiting" }): AsyncIterable<PublicEvent>;
+
+  /** With a task, those of its base commit too. */
+  skills(user: User, taskId: string | null): Promise<SkillListing>;
 
   overview(user: User): Promise<Overview>;
   /** Tests the connection, and stores it encrypted only if it works. */

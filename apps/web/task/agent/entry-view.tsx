@@ -2,7 +2,6 @@ import type { Checkpoint } from "@proofloop/engine/protocol";
 import {
   CircleX,
   Cpu,
-  FileWarning,
   FoldVertical,
   GitFork,
   Info,
@@ -14,42 +13,17 @@ import {
 } from "lucide-react";
 import Link from "next/link";
 import { memo, type ReactNode } from "react";
-import { count, formatDuration } from "../../client/format.ts";
-import { Disclosure } from "../../ui/disclosure.tsx";
+import { formatDuration } from "../../client/format.ts";
 import { Markdown } from "../../ui/markdown.tsx";
-import { Sentence } from "../../ui/sentence.tsx";
-import { Fault } from "../context/fault.tsx";
 import type { Entry } from "../log/entries.ts";
 import { EditCard } from "./edit-card.tsx";
 import { PersonSays } from "./person-says.tsx";
 import { ProofAttempt } from "./proof-card.tsx";
+import { Folded, PassedOver, Remark } from "./remarks.tsx";
 import { ClaimsCard, PlanCard, ReviewCard, WorkCard } from "./submission-cards.tsx";
-import { INDENTED, ROW, ToolCards } from "./tool-card.tsx";
+import { ToolCards } from "./tool-card.tsx";
 
 const NO_FILES: Checkpoint = new Map();
-
-function Remark({ icon, children }: { icon: ReactNode; children: ReactNode }): ReactNode {
-  return (
-    <p className="my-1.5 flex gap-2 text-muted *:[svg]:mt-0.75">
-      {icon}
-      {typeof children === "string" ? <Sentence>{children}</Sentence> : <span className="min-w-0">{children}</span>}
-    </p>
-  );
-}
-
-function Folded({ icon, title, children }: { icon: ReactNode; title: string; children: ReactNode }): ReactNode {
-  const summary = (
-    <>
-      {icon}
-      <span className="min-w-0 flex-1 truncate">{title}</span>
-    </>
-  );
-  return (
-    <Disclosure className={ROW} summary={summary}>
-      <div className={`text-muted ${INDENTED}`}>{children}</div>
-    </Disclosure>
-  );
-}
 
 /** Each of the optional ones is given only to the entries that it concerns, so that the others are not drawn again. */
 interface EntryViewProps {
@@ -89,18 +63,8 @@ function Body({ taskId, entry, isCurrent = false, runningId, files = NO_FILES }:
           <Markdown>{entry.text}</Markdown>
         </Folded>
       );
-    case "faults": {
-      const faults = [...entry.faults.entries()].map(([place, fault]) => <Fault key={place} fault={fault} />);
-      if (faults.length === 1) return <div className="my-1.5">{faults}</div>;
-      return (
-        <Folded
-          icon={<FileWarning className="text-waiting" />}
-          title={`Went on past ${count(faults.length, "fault")} in files`}
-        >
-          <div className="space-y-1.5">{faults}</div>
-        </Folded>
-      );
-    }
+    case "faults":
+      return <PassedOver faults={entry.faults} />;
     case "model":
       return <Remark icon={<Cpu className="text-faint" />}>{entry.text}</Remark>;
     case "fallback":

@@ -1,13 +1,17 @@
 import type { FileFault } from "@proofloop/engine/protocol";
 import { memo, type ReactNode, useState } from "react";
-import { count } from "../../client/format.ts";
 import { Button } from "../../ui/button.tsx";
+import { Disclosure } from "../../ui/disclosure.tsx";
+import { Faults } from "../../ui/fault.tsx";
 import type { ConversationMark } from "../log/conversations.ts";
 import { SidePane } from "../side-pane.tsx";
+import { useWorkbench } from "../workbench-context.ts";
 import { ConversationView } from "./conversation-view.tsx";
-import { Fault } from "./fault.tsx";
+import { TaskSkills } from "./task-skills.tsx";
 
 const PAGE = 30;
+/** More would push the conversations out of sight. */
+const FAULTS_SHOWN_AT_ONCE = 3;
 
 interface ContextPaneProps {
   taskId: string;
@@ -18,18 +22,36 @@ interface ContextPaneProps {
   faults: FileFault[];
 }
 
-export const ContextPane = memo(function ContextPane({ repo, conversations, faults }: ContextPaneProps): ReactNode {
+export const ContextPane = memo(function ContextPane({
+  taskId,
+  repo,
+  baseCommit,
+  conversations,
+  faults,
+}: ContextPaneProps): ReactNode {
+  const { open } = useWorkbench();
   const [shown, setShown] = useState(PAGE);
+  const faultsTitle = (
+    <>
+      <span className="flex-1 font-medium">Passed over</span>
+      <span className="text-xs text-waiting tabular-nums">{faults.length}</span>
+    </>
+  );
   return (
     <SidePane title="Context">
       <div data-keeps-focus className="min-h-0 flex-1 divide-y overflow-y-auto">
         {faults.length > 0 && (
-          <section aria-label="Passed over" className="space-y-2 p-3 text-xs">
-            <h3 className="caption">{count(faults.length, "fault")} in files</h3>
-            {[...faults.entries()].map(([place, fault]) => (
-              <Fault key={place} fault={fault} />
-            ))}
-          </section>
+          <div className="p-1.5">
+            <Disclosure
+              startsOpen={faults.length <= FAULTS_SHOWN_AT_ONCE}
+              className="rounded-md px-1.5"
+              summary={faultsTitle}
+            >
+              <div className="p-1.5 text-xs">
+                <Faults faults={faults} open={open} />
+              </div>
+            </Disclosure>
+          </div>
         )}
         {conversations.length === 0 && <p className="p-3 text-faint">No agent has been shown anything yet.</p>}
         {conversations
@@ -43,6 +65,13 @@ export const ContextPane = memo(function ContextPane({ repo, conversations, faul
             <Button look="quiet" className="w-full" onClick={() => setShown(shown + PAGE)}>
               Show earlier ones
             </Button>
+          </div>
+        )}
+        {baseCommit !== undefined && (
+          <div className="p-1.5">
+            <Disclosure className="rounded-md px-1.5" summary={<span className="flex-1 font-medium">Skills</span>}>
+              <TaskSkills taskId={taskId} baseCommit={baseCommit} told={faults} />
+            </Disclosure>
           </div>
         )}
       </div>

@@ -11,6 +11,7 @@ import {
 import type { RunState } from "../core/state.ts";
 import type { Engine } from "../engine.ts";
 import type { EventBody } from "../protocol/index.ts";
+import { listSkills } from "../skills/index.ts";
 import { buildPatch } from "../workspace/index.ts";
 import { createAccess } from "./access.ts";
 import { answer, modelEvents, resumptionEvents } from "./answer.ts";
@@ -22,7 +23,7 @@ import { createFiles } from "./files.ts";
 import { connectGitHub, githubConnection, mergeTask } from "./github.ts";
 import { createHistory } from "./history.ts";
 import { readImages } from "./images.ts";
-import { type Installation, ownRun, ownTask, requireOwner } from "./installation.ts";
+import { type Installation, ownRun, ownTask, requireOwner, withProject } from "./installation.ts";
 import { createMemory } from "./memory.ts";
 import { connectProvider, overview, setNoSandboxConsent } from "./providers.ts";
 import { publicEvents } from "./read.ts";
@@ -109,6 +110,12 @@ export function createEngine(installation: Installation): Engine {
     async *events(user, id, following) {
       await ownTask(installation, user, id);
       yield* publicEvents(log, id, following);
+    },
+
+    async skills(user, taskId) {
+      if (taskId === null) return listSkills(installation.home, null);
+      const state = await ownRun(installation, user, taskId);
+      return withProject(installation, state, (project) => listSkills(installation.home, project));
     },
 
     overview: (user) => overview(installation, user),

@@ -17,6 +17,7 @@ export * from "./problem.ts";
 export * from "./proof.ts";
 export * from "./requests.ts";
 export * from "./routing.ts";
+export * from "./skills.ts";
 export * from "./task.ts";
 export * from "./terminals.ts";
 export * from "./tools.ts";

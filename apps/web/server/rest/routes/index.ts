@@ -10,6 +10,7 @@ import { githubRoutes } from "./github.ts";
 import { historyRoutes } from "./history.ts";
 import { keyRoutes } from "./keys.ts";
 import { memoryRoutes } from "./memory.ts";
+import { skillRoutes } from "./skills.ts";
 import { taskRoutes } from "./tasks.ts";
 import { workRoutes } from "./work.ts";
 
@@ -45,6 +46,7 @@ const GROUPS = {
   "A task's work": [...workRoutes, ...deliveryRoutes],
   History: historyRoutes,
   Memory: memoryRoutes,
+  Skills: skillRoutes,
   Batches: batchRoutes,
   Keys: keyRoutes,
   GitHub: githubRoutes,

@@ -1,0 +1,14 @@
+import { SkillListing } from "@proofloop/engine/protocol";
+import { type Route, route } from "../route.ts";
+
+const gives = { 200: SkillListing };
+
+export const skillRoutes: Route[] = [
+  route({ is: "GET /skills", summary: "List the built-in skills and the data folder's", gives }, ({ engine, user }) =>
+    engine.skills(user, null),
+  ),
+  route(
+    { is: "GET /agent/task/{id}/skills", summary: "List a task's skills, with those of its base commit", gives },
+    ({ engine, user, id }) => engine.skills(user, id),
+  ),
+];

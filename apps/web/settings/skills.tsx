@@ -1,0 +1,26 @@
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { Section } from "../account/section.tsx";
+import { api } from "../client/api.ts";
+import { Faults } from "../ui/fault.tsx";
+import { Sentence } from "../ui/sentence.tsx";
+import { SkillList } from "../ui/skill-list.tsx";
+import { ErrorNote } from "../ui/state.tsx";
+
+const ABOUT =
+  "What agents can load when they need it. Add one as `skills/NAME/SKILL.md` in the data folder. A repository's own are in its task's context pane.";
+
+export function Skills(): ReactNode {
+  const { data, error } = useQuery(api.skills.queryOptions());
+  return (
+    <Section title="Skills" about={<Sentence>{ABOUT}</Sentence>}>
+      {data && (
+        <div className="flex flex-col gap-3 pl-0.5 wide:pl-1.5 *:[ul]:pl-1.5">
+          <Faults faults={data.faults} />
+          <SkillList skills={data.skills} />
+        </div>
+      )}
+      <ErrorNote error={error} />
+    </Section>
+  );
+}
