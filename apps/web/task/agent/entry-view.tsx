@@ -19,7 +19,7 @@ import type { Entry } from "../log/entries.ts";
 import { EditCard } from "./edit-card.tsx";
 import { PersonSays } from "./person-says.tsx";
 import { ProofAttempt } from "./proof-card.tsx";
-import { Folded, PassedOver, Remark } from "./remarks.tsx";
+import { Folded, HookRemark, PassedOver, Remark } from "./remarks.tsx";
 import { ClaimsCard, PlanCard, ReviewCard, WorkCard } from "./submission-cards.tsx";
 import { ToolCards } from "./tool-card.tsx";
 
@@ -65,6 +65,8 @@ function Body({ taskId, entry, isCurrent = false, runningId, files = NO_FILES }:
       );
     case "faults":
       return <PassedOver faults={entry.faults} />;
+    case "hook":
+      return <HookRemark report={entry.report} />;
     case "model":
       return <Remark icon={<Cpu className="text-faint" />}>{entry.text}</Remark>;
     case "fallback":

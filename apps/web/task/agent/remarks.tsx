@@ -1,12 +1,14 @@
-import type { FileFault } from "@proofloop/engine/protocol";
-import { FileWarning } from "lucide-react";
+import { type FileFault, type HookReport, hookSentence } from "@proofloop/engine/protocol";
+import { FileWarning, Webhook } from "lucide-react";
 import type { ReactNode } from "react";
 import { count } from "../../client/format.ts";
-import { Disclosure } from "../../ui/disclosure.tsx";
+import { Disclosure, Output } from "../../ui/disclosure.tsx";
 import { Faults } from "../../ui/fault.tsx";
 import { Sentence } from "../../ui/sentence.tsx";
 import { useWorkbench } from "../workbench-context.ts";
 import { INDENTED, ROW } from "./tool-card.tsx";
+
+const SHORT_CHARACTERS = 200;
 
 export function Remark({ icon, children }: { icon: ReactNode; children: ReactNode }): ReactNode {
   return (
@@ -43,6 +45,18 @@ export function PassedOver({ faults }: { faults: FileFault[] }): ReactNode {
       title={`Passed over ${count(faults.length, "thing")} in ${files}`}
     >
       {list}
+    </Folded>
+  );
+}
+
+export function HookRemark({ report }: { report: HookReport }): ReactNode {
+  const { outcome, message } = report;
+  const icon = <Webhook className={outcome === "changed" ? "text-faint" : "text-waiting"} />;
+  if (message.length <= SHORT_CHARACTERS && !message.includes("\n"))
+    return <Remark icon={icon}>{hookSentence(report)}</Remark>;
+  return (
+    <Folded icon={icon} title={hookSentence({ ...report, message: "…" })}>
+      <Output label={`Report of the hook ${report.name}`}>{message}</Output>
     </Folded>
   );
 }

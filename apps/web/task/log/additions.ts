@@ -45,13 +45,18 @@ export function additions(entries: readonly Entry[], event: RunEvent, run: Surro
       return [{ kind: "fallback", text: `Going on with \`${modelName(event.model.ref)}\`. ${event.reason}` }];
     case "prompt_refused":
       return [
-        { kind: "notice", text: `The provider found the request too long, so a shorter one follows. ${event.message}` },
+        { kind: "notice", text: `The provider found the request too long, so it is cut to fit. ${event.message}` },
       ];
     case "conversation_summarised":
       // Where the agent had done nothing yet, there is only a shorter first prompt.
       return event.summary ? [{ kind: "summary", text: event.summary }] : [];
     case "context_loaded":
       return event.faults.length > 0 ? [{ kind: "faults", faults: event.faults }] : [];
+    case "hook_ran":
+      // The failure that follows an abort says the same.
+      return event.report.outcome === "aborted" ? [] : [{ kind: "hook", report: event.report }];
+    case "hooks_passed":
+      return event.change.plan && after.plan ? [{ kind: "plan", plan: after.plan }] : [];
     case "proof_recorded": {
       const last = entries.findLast((entry) => entry.kind === "proof");
       return [{ kind: "proof", proof: event.proof, attempt: (last?.attempt ?? 0) + 1 }];

@@ -54,6 +54,7 @@ function causeBefore(previous: RunEvent["type"]): Cause {
 function causeAfter(event: RunEvent, before: RunState): Cause | null {
   const call = before.visit?.calls[0];
   if (event.type === "tool_ended" && call) return { label: callLabel(call), by: "agent" };
+  if (event.type === "hook_ran" || event.type === "hooks_passed") return { label: "A hook changed files", by: "agent" };
   if (event.type === "files_edited") return { label: editLabel(event.edit), by: "person" };
   if (event.type === "run_forked") return { label: `Forked from ${event.from.name}`, by: "start" };
   return null;

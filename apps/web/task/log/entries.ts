@@ -3,6 +3,7 @@ import type {
   CheckedClaim,
   EventOf,
   FileFault,
+  HookReport,
   PersonEdit,
   PersonMessage,
   Plan,
@@ -28,6 +29,7 @@ export type EntryBody =
   | { kind: "tools"; calls: ToolCall[] }
   | { kind: "retry"; message: string; attempt: number; delayMs: number }
   | { kind: "notice" | "failure" | "decision" | "answer" | "model" | "fallback" | "summary"; text: string }
+  | { kind: "hook"; report: HookReport }
   | { kind: "faults"; faults: FileFault[] }
   /** `index` is its place in the run's `messages`, or -1 once a rewind has taken it out. */
   | { kind: "message"; message: PersonMessage; index: number }

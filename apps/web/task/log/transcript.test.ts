@@ -27,4 +27,7 @@ test("what a person does while a reply streams does not split it, and a reply th
   expect(fold(events)).toMatchObject([{ text: "One two", isStreaming: true }, { kind: "edit" }]);
   expect(fold([...events, reply("One two.")])).toMatchObject([{ key: "1", text: "One two." }, { kind: "edit" }]);
   expect(fold([...events, { type: "lease_taken" }])).toMatchObject([{ kind: "edit" }]);
+  const hookRan = { type: "hook_ran", report: { outcome: "failed" } };
+  const fellBack = { type: "model_fell_back", model: { ref: { provider: "xai", id: "b" } }, reason: "Down." };
+  expect(fold([...events, hookRan, fellBack]).map(({ kind }) => kind)).toEqual(["edit", "hook", "fallback"]);
 });

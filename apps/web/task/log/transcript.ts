@@ -7,8 +7,8 @@ import { subjectOf } from "./tool-call.ts";
 const LOOKING_TOOLS = new Set(["read", "list", "search"]);
 const MOST_CALLS_IN_ENTRY = 50;
 
-/** What a person can add while a reply streams. */
-const ASIDES = new Set<Entry["kind"]>(["message", "edit", "decision"]);
+/** What a person or a hook can add while a reply streams. */
+const ASIDES = new Set<Entry["kind"]>(["message", "edit", "decision", "hook"]);
 
 /** After these, the reply that was streaming will never be whole. */
 const ABANDONS_REPLY = new Set<RunEvent["type"]>([
@@ -78,9 +78,23 @@ function submitted({ tool, input }: Submission, { plan }: RunState): EntryBody |
   }
 }
 
+function placeOfCall(entries: readonly Entry[], id: string | undefined): number {
+  return entries.findLastIndex((entry) => entry.kind === "tools" && entry.calls.some((call) => call.id === id));
+}
+
+/** A card must show what will run, which a hook may have changed. */
+function reviseCall(entries: Entry[], { visit }: RunState): void {
+  const next = visit?.calls[0];
+  const place = placeOfCall(entries, next?.id);
+  const entry = entries[place];
+  if (!next || entry?.kind !== "tools") return;
+  const calls = entry.calls.map((call) => (call.id === next.id ? { ...call, subject: subjectOf(next) } : call));
+  entries[place] = { ...entry, calls };
+}
+
 function endCall(entries: Entry[], { seq, result, submission }: EventOf<"tool_ended">, run: Transition): void {
   const id = run.before.visit?.calls[0]?.id;
-  const place = entries.findLastIndex((entry) => entry.kind === "tools" && entry.calls.some((call) => call.id === id));
+  const place = placeOfCall(entries, id);
   const entry = entries[place];
   if (entry?.kind !== "tools") return;
   const calls = entry.calls.map((call) => (call.id === id ? { ...call, result } : call));
@@ -112,6 +126,7 @@ export function foldTranscript(entries: Entry[], event: RunEvent, run: Surroundi
   if (event.type === "text_streamed") stream(entries, event);
   else if (event.type === "model_replied") settleReply(entries, event, run.after);
   else if (event.type === "tool_ended") endCall(entries, event, run);
+  else if (event.type === "hooks_passed" && event.change.arguments !== undefined) reviseCall(entries, run.after);
   const abandoned = ABANDONS_REPLY.has(event.type) ? streamingPlace(entries) : -1;
   if (abandoned >= 0) entries.splice(abandoned, 1);
   // An edit follows its checkpoint, as a call's end does.

@@ -5,6 +5,7 @@ import { RUN_NAMES } from "../run-names.ts";
 export const SOURCES: { source: CommandSource; label: string; meaning: string }[] = [
   { source: "agent", label: "Agent", meaning: "Commands that the agents ran" },
   { source: "setup", label: "Setup", meaning: "Setting up the agents' workspace" },
+  { source: "hook", label: "Hooks", meaning: "The repository's hooks" },
   ...ProofRunName.options.map((source) => ({ source, label: `Proof ${source}`, meaning: RUN_NAMES[source] })),
 ];
 
