@@ -66,7 +66,8 @@ function enterReview(state: RunState, { seq, at, step }: EventOf<"run_rewound" |
     ? withEntry(state.conversations, currentAgent(state).name, null)
     : state.conversations;
   const reopened = { ...reopen(interrupt(state)), conversations, isEditedSinceProof: true };
-  return enterStep(reopened, { seq, at, step, counter: null });
+  // A run that was about to fail is reopened like one that has.
+  return enterStep(withHooks(reopened, { failing: null }), { seq, at, step, counter: null });
 }
 
 function resultOf(state: RunState): Result {

@@ -1,5 +1,5 @@
 import type { Sandbox } from "../ports/sandbox.ts";
-import type { Workspace } from "../ports/workspace.ts";
+import type { BaseTree, Workspace } from "../ports/workspace.ts";
 import type { EffectContext } from "../runtime/effect-context.ts";
 
 const SCRIPTS = ".proofloop/hooks/";
@@ -15,6 +15,11 @@ export interface Place {
 /** A file or a link in the place of one of the folder's parents counts too. */
 export function isHookScript(path: string): boolean {
   return path.startsWith(SCRIPTS) || SCRIPTS.startsWith(`${path}/`);
+}
+
+/** All of them, since the log knows nothing of what setup, a verifier or a background process has written. */
+export function putBaseScripts(workspace: Workspace, base: BaseTree, changed: string[] = []): Promise<void> {
+  return workspace.restore(new Map(), [...changed, ...[...base.files.keys()].filter(isHookScript)]);
 }
 
 /** The change in a sandbox that no agent has been in. What is written there reaches nothing. */
@@ -34,6 +39,7 @@ export function cleanCopy({ state, resources, record, signal }: EffectContext): 
       const workspace = await opening;
       if (!isSetUp) await workspace.setUp({ signal, watch: record.watch("hook") });
       isSetUp = true;
+      await putBaseScripts(workspace, await resources.project(state));
       return workspace.sandbox;
     },
     leave: async () => [],

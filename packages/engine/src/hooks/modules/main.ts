@@ -40,7 +40,10 @@ async function obey(order: Order): Promise<Reply> {
   try {
     const hooks = await hooksIn(order.file);
     if (!("run" in order)) return { hooks: hooks.map(({ terms }) => terms) };
-    return { json: JSON.stringify((await hooks[order.run]?.run(order.call)) ?? null) ?? "null" };
+    const hook = hooks[order.run];
+    // This process may have taken the place of one that read an earlier version of the file.
+    if (hook?.terms.on !== order.call.point) return { failure: "Its file has changed since the task was taken up." };
+    return { json: JSON.stringify(await hook.run(order.call)) ?? "null" };
   } catch (error) {
     return { failure: `${messageOf(error)}${lineOf(error, order.file)}` };
   }

@@ -1,5 +1,5 @@
 import { type Call, currentAgent, currentConversation, type RunState, required } from "../../core/state.ts";
-import { isHookScript, type Place } from "../../hooks/places.ts";
+import { isHookScript, type Place, putBaseScripts } from "../../hooks/places.ts";
 import { runsOnly } from "../../policy/index.ts";
 import type { Sandbox } from "../../ports/sandbox.ts";
 import type { ToolOutcome } from "../../ports/tools.ts";
@@ -40,9 +40,7 @@ export class CallChanges implements Place {
     const { state, resources, record, signal } = this.context;
     const bench = await this.bench();
     await bench.setUpOnce({ signal, watch: record.watch("setup") });
-    // All of them, since the log knows nothing of what a verifier or a background process has written.
-    const scripts = [...(await resources.project(state)).files.keys()].filter(isHookScript);
-    await bench.workspace.restore(new Map(), [...this.changedScripts(), ...scripts]);
+    await putBaseScripts(bench.workspace, await resources.project(state), this.changedScripts());
     this.hasRunHook = true;
     return bench.workspace.sandbox;
   }
