@@ -17,7 +17,7 @@ const ROLES = {
   submit_review: "reviewer",
   submit_verdict: "verifier",
 } as const;
-type Role = (typeof ROLES)[keyof typeof ROLES];
+type Role = (typeof ROLES)[keyof typeof ROLES] | "summariser";
 
 /** Each agent's replies in a conversation, the last one repeating. An agent that is left out agrees at once. */
 export type Cast = Partial<Record<Role, Turn[]>>;
@@ -49,10 +49,11 @@ const AGREEABLE: Required<Cast> = {
   executor: [submitWork()],
   reviewer: [submitReview()],
   verifier: [submitVerdict()],
+  summariser: [{ text: "Hello." }],
 };
 
 function roleOf({ submitTool }: SeenRequest): Role {
-  return ROLES[submitTool as keyof typeof ROLES];
+  return ROLES[submitTool as keyof typeof ROLES] ?? "summariser";
 }
 
 export function turnOf({ messages }: SeenRequest): number {
@@ -83,7 +84,7 @@ export async function startAgents(): Promise<Agents> {
   const standIn = await startModelStandIn({
     key: KEY,
     script(request) {
-      const turns = casts.get(markOf(request))?.[roleOf(request)] ?? AGREEABLE[roleOf(request)] ?? [{ text: "Hello." }];
+      const turns = casts.get(markOf(request))?.[roleOf(request)] ?? AGREEABLE[roleOf(request)];
       const turn = turns[turnOf(request)] ?? turns.at(-1) ?? {};
       return typeof turn === "function" ? turn(request) : turn;
     },

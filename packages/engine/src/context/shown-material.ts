@@ -30,8 +30,8 @@ export interface BriefSources {
   prints(value: string): boolean;
 }
 
-function listItem(kind: ContextItem["kind"], name: string, shown: unknown[], all: unknown[]): ContextItem[] {
-  const tokens = estimateTokens(JSON.stringify(shown));
+function listItem(kind: ContextItem["kind"], name: string, shown: (string | object)[], all: unknown[]): ContextItem[] {
+  const tokens = estimateTokens(shown.flatMap((each) => (typeof each === "string" ? each : Object.values(each))).join());
   return shown.length > 0 ? [{ kind, name, tokens, cut: shown.length < all.length }] : [];
 }
 
