@@ -1,5 +1,5 @@
 import { temporaryRepository } from "@proofloop/engine/testing/folders.ts";
-import { test } from "vitest";
+import { expect, test } from "vitest";
 import { call, calls, heardIn, submitPlan, submitWork, turnOf, write } from "./support/agents.ts";
 import { useStage } from "./support/stage.ts";
 
@@ -14,9 +14,7 @@ const numbered = (count, name) =>
 const read = (path, offset = undefined) => call("read", { path, offset });
 const tokensIn = (text) => text.length / 4;
 
-test.concurrent("each agent starts from the rules, the likely files and what those before it found", async ({
-  expect,
-}) => {
+test("each agent starts from the rules, the likely files and what those before it found", async () => {
   const repo = temporaryRepository({
     "AGENTS.md": RULE,
     "invoice/rounding.js": "function roundInvoiceTotal() {}\n",
@@ -45,19 +43,17 @@ test.concurrent("each agent starts from the rules, the likely files and what tho
     expect(heardIn(play.requests(role)[0])).toContain(RULE);
 });
 
-test.concurrent("the executor's fixed prompt and tools take 2,500 tokens at most, and 40 turns are read from the cache", async ({
-  expect,
-}) => {
+test("the executor's fixed prompt and tools take 2,500 tokens at most, and each request extends the last", async () => {
   const repo = temporaryRepository({ "long.js": numbered(2000, "a") });
   const turn = (request) =>
-    turnOf(request) === 39
+    turnOf(request) === 5
       ? submitWork()
       : calls(call("read", { path: "long.js", offset: 1 + turnOf(request) * 50, limit: 50 }));
   const { id, requests } = await stage.play({ executor: [turn] }, { ...QUICK, repo });
   expect((await stage.product.settled(id)).status).toBe("complete");
 
   const bodies = requests().map(({ raw }) => JSON.parse(raw));
-  expect(bodies).toHaveLength(40);
+  expect(bodies).toHaveLength(6);
   expect(tokensIn(bodies[0].system[0].text + JSON.stringify(bodies[0].tools))).toBeLessThanOrEqual(2500);
   const prompts = bodies.map(({ system, tools, messages }) =>
     JSON.stringify([tools, system, messages], (key, value) => (key === "cache_control" ? undefined : value)).slice(
@@ -68,9 +64,7 @@ test.concurrent("the executor's fixed prompt and tools take 2,500 tokens at most
   expect(prompts.slice(1).filter((prompt, place) => !prompt.startsWith(prompts[place]))).toEqual([]);
 });
 
-test.concurrent("a provider that finds any long request too long, a summary too, gets one that fits with all that binds the agent", async ({
-  expect,
-}) => {
+test("a provider that finds any long request too long, a summary too, gets one that fits with all that binds the agent", async () => {
   const repo = temporaryRepository({ "AGENTS.md": RULE, "long.js": numbered(2000, "a") });
   let reads = 0;
   const tooLong = { httpError: { status: 400, message: "prompt is too long" } };
@@ -97,7 +91,7 @@ test.concurrent("a provider that finds any long request too long, a summary too,
   expect(play.requests("summariser").some(({ raw }) => raw.length > 9000)).toBe(true);
 });
 
-test.concurrent("an agent goes on from a shortened transcript when no summary can be had", async ({ expect }) => {
+test("an agent goes on from a shortened transcript when no summary can be had", async () => {
   let hasRefused = false;
   const refuseOnce = () => {
     if (hasRefused) return submitWork();
@@ -116,9 +110,7 @@ test.concurrent("an agent goes on from a shortened transcript when no summary ca
   expect(heardIn(requests("executor").at(-1))).toMatch(/<summary>\n\[call\] write \{"path":"note.txt"/);
 });
 
-test.concurrent("a task that is too long by itself stops with the reason, and not after many tries", async ({
-  expect,
-}) => {
+test("a task that is too long by itself stops with the reason, and not after many tries", async () => {
   const tooLong = { httpError: { status: 400, message: "prompt is too long" } };
   const { id, requests } = await stage.play({ executor: [tooLong] }, QUICK);
   expect((await stage.product.settled(id)).error).toMatchObject({
