@@ -28,7 +28,7 @@ async function load(text, operators) {
 test("a file as people save it names the same server as a clean one", async () => {
   const clean = await load(file({ docs: { command: "npx", args: ["-y", "docs", "80"] } }));
   const saved = await load(
-    '\uFEFF// Ours\r\n{"McpServers": {\r\n"off": {"disabled": true}, "docs": {"Type": "STDIO ", "url": "", "timeout": "120000", "Command": "cmd", "Args": ["/c", "npx", "-y", "docs", 80,], "env": null, /* */ "autoApprove": []},\r\n},}',
+    '\uFEFF// Ours\r\n{"McpServers": {\r\n"off": {"disabled": true}, "docs": {"Type": "STDIO ", "url": "", "timeout": "30", "Command": "cmd", "Args": ["/c", "npx", "-y", "docs", 80,], "env": null, /* */ "autoApprove": []},\r\n},}',
   );
   expect(saved).toEqual({ servers: [{ ...clean.servers[0], line: 3 }], faults: [] });
   expect(clean.servers[0].way).toEqual({ type: "stdio", line: "npx -y docs 80" });
