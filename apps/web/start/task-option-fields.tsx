@@ -22,7 +22,7 @@ export function TaskOptionFields({ repository }: { repository: RepositoryChoice 
         {(control) => (
           <select name="policy" className="input" {...control}>
             <option value="">As the repository or the server says</option>
-            <option value="fallback">In order: the chosen model first</option>
+            <option value="fallback">The first model that works</option>
             <option value="cheapest">The cheapest for each agent</option>
             <option value="fastest">The fastest for each agent</option>
             <option value="balanced">A balance of price and speed</option>

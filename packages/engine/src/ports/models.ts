@@ -41,7 +41,7 @@ export type ModelFailure =
 /** A failure's message is for a person: it names the cause and the fix, and never holds the key. */
 export type ModelOutcome = { reply: Reply } | { failure: ModelFailure };
 
-export interface ModelListing {
+interface ModelListing {
   ids: string[];
   /** Why there is no list, for a person. */
   fault: string | null;
