@@ -1,5 +1,7 @@
+import fc from "fast-check";
+import ignore from "ignore";
 import { expect, test } from "vitest";
-import { createDenyList } from "./deny-list.ts";
+import { createDenyList, DEFAULT_DENY_LIST } from "./deny-list.ts";
 
 const byDefault = createDenyList([], []);
 
@@ -40,4 +42,19 @@ test("a repository adds patterns and lifts defaults, but not the operator's", ()
 
 test("the operator lifts a default", () => {
   expect([".env.test", ".env"].filter(createDenyList(["!.env.test"], []))).toEqual([".env"]);
+});
+
+test("the shortcut never clears a path that the rules deny", () => {
+  const joined = (...pieces: string[]) => fc.string({ unit: fc.constantFrom(...pieces), minLength: 1, maxLength: 4 });
+  const names = ["a", "B", "b", "é", "-", "/a", ".x", ".ENV", "_rsa", "+", "a b"];
+  const patterns = fc.array(joined(...names, "*", "**/", "?", "!", "/", "[a-c]", "\\a", "\\w", "#", "|"), {
+    maxLength: 3,
+  });
+  fc.assert(
+    fc.property(patterns, fc.array(joined(...names), { minLength: 20 }), (added, paths) => {
+      const rules = ignore({ allowRelativePaths: true }).add([...DEFAULT_DENY_LIST, ...added]);
+      expect(paths.filter(createDenyList([], added))).toEqual(paths.filter((path) => rules.ignores(path)));
+    }),
+    { numRuns: 300 },
+  );
 });
