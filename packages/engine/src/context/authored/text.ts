@@ -1,6 +1,6 @@
 import type { FileFault } from "../../protocol/index.ts";
 
-const MAX_BYTES = 256 * 1024;
+const MAX_BYTES = 512 * 1024;
 
 /** What is wrong with one file that a person wrote. The other files still load. */
 export class Unreadable extends Error {

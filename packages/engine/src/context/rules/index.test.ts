@@ -117,7 +117,7 @@ test.each([
   [withMatter("alwaysApply: false\nglobs *.ts"), 3, "key: value"],
   [withMatter("globs: *a*a*a*a*a*a*b"), 2, "wildcards"],
   [Buffer.from("\uFEFFBe brief.", "utf16le"), 1, "UTF-8"],
-  ["x".repeat(300_000), null, "256 KB"],
+  ["x".repeat(600_000), null, "512 KB"],
 ])("broken file %# is named with its line, and the rest load", async (text, line, cause) => {
   const tree = treeWith({ ".cursor/rules/a.mdc": text, ".cursor/rules/b.mdc": withMatter("alwaysApply: True") });
   expect(await loadRules(tree, [])).toMatchObject({

@@ -1,4 +1,5 @@
 import type { ToolContext, ToolOutcome } from "../../ports/tools.ts";
+import { guard } from "../../tools/guard.ts";
 import { runTool } from "../../tools/index.ts";
 
 export function quoted(word: string): string {
@@ -6,11 +7,12 @@ export function quoted(word: string): string {
 }
 
 /**
- * Runs a command as the agent's own `bash` call would run. A skill makes at most one, since a person's answer to a
- * guarded command holds for the whole call.
+ * Runs a command as the agent's own `bash` call would run. The guard's hook sees only the `skill` call, so the guard is
+ * asked here. A skill runs at most one command, since a person's answer to a guarded one holds for the whole call.
  */
-export function runCommand(command: string, seconds: number, tool: ToolContext): Promise<ToolOutcome> {
-  return runTool({ name: "bash", arguments: JSON.stringify({ command, timeout: seconds }) }, tool);
+export async function runCommand(command: string, seconds: number, tool: ToolContext): Promise<ToolOutcome> {
+  const instead = await guard(command, tool);
+  return instead ?? runTool({ name: "bash", arguments: JSON.stringify({ command, timeout: seconds }) }, tool);
 }
 
 /** A script that runs every command, each between its own line and its exit code, and fails if any of them does. */
