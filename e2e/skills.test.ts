@@ -1,4 +1,3 @@
-import { writeFileSync } from "node:fs";
 import { commitFiles, git, temporaryRepository, writeFiles } from "@proofloop/engine/testing/folders.ts";
 import { startGitHub } from "@proofloop/engine/testing/github/index.ts";
 import { hasBubblewrap } from "@proofloop/engine/testing/sandboxes.ts";
@@ -27,10 +26,12 @@ const resultsOf = (play, role = "executor") =>
 
 /** The executor makes these calls and submits. */
 async function use(all, body = {}) {
-  const play = await stage.play({ executor: [calls(...all), submitWork()] }, { workflow: "quick", checks: [], ...body });
+  const play = await stage.play(
+    { executor: [calls(...all), submitWork()] },
+    { workflow: "quick", checks: [], ...body },
+  );
   const task = await stage.product.settled(play.id);
   const results = resultsOf(play);
-  if (process.env.SHOW) writeFileSync("/tmp/sk/shown", results.map((r) => r.text).join("\n=====\n") + "\n=====\n", { flag: "a" });
   return { play, task, results, texts: results.map(({ text }) => text) };
 }
 
@@ -51,7 +52,10 @@ test("a question gets its answer, and no branch", async () => {
   expect(git(play.repo, "branch", "--format=%(refname:short)")).toBe("main");
   expect(resultsOf(play)[0].text).toContain("Put the whole answer in the summary");
   expect(heardIn(play.requests("planner")[0])).not.toContain("testing:run");
-  expect(resultsOf(play, "planner")[1]).toMatchObject({ isError: true, text: expect.stringContaining("runs commands") });
+  expect(resultsOf(play, "planner")[1]).toMatchObject({
+    isError: true,
+    text: expect.stringContaining("runs commands"),
+  });
   expect(resultsOf(play, "verifier")[0]).toMatchObject({ isError: true, text: expect.stringContaining("not among") });
 });
 
@@ -67,7 +71,13 @@ test("people's skills are listed, load on use and add nothing to the change, and
     ".claude/skills/broken/SKILL.md": '---\nname: broken\ndescription: "Half\n---\n',
   });
   const { play, task, texts } = await use(
-    [skill("adding"), skill("adding", "references/signs.md"), skill("greet"), bash(".git/skills/greet/hello.sh"), skill("add")],
+    [
+      skill("adding"),
+      skill("adding", "references/signs.md"),
+      skill("greet"),
+      bash(".git/skills/greet/hello.sh"),
+      skill("add"),
+    ],
     { repo },
   );
   const first = play.requests()[0].raw;
@@ -88,7 +98,12 @@ test("the git skills tell what delivery then does", async () => {
   const repo = temporaryRepository(SUM);
   const base = commitFiles(repo, { ".github/PULL_REQUEST_TEMPLATE.md": "## Risks" }, "docs: ask for risks\n\nWhy not.");
   const { task, texts } = await use(
-    [FIX, write("docs/new.md", "new\n"), ...["diff", "branch", "commit", "pr"].map((name) => skill(`git:${name}`)), skill("git:diff", "docs/")],
+    [
+      FIX,
+      write("docs/new.md", "new\n"),
+      ...["diff", "branch", "commit", "pr"].map((name) => skill(`git:${name}`)),
+      skill("git:diff", "docs/"),
+    ],
     { repo },
   );
   const [diff, branch, commit, pr, part] = texts.slice(2);
@@ -103,18 +118,21 @@ test("the git skills tell what delivery then does", async () => {
 
 test("a clone lies outside the change, and its input is never a command", async () => {
   const url = `${github.url}/${github.host({ "LIB.md": "lib" }, { isPrivate: false }).name}.git`;
-  const inputs = [url, url, `${url} ';touch\${IFS}pwned;'`, "--upload-pack=touch", url.replace("//", "//me:secret@")];
+  const inputs = [url, url, `${url} ';>stray;'`, "--bare", url.replace("//", "//me:secret@")];
   const { task, results, texts } = await use(inputs.map((input) => skill("git:clone", input)));
   expect(results.map(({ isError }) => isError)).toEqual([false, false, true, true, true]);
   expect(texts[0]).toMatch(/references\/app-1-\w+\n\w+ Add files\nLIB\.md/);
-  expect(texts[2]).toContain("';touch${IFS}pwned;'");
+  expect(texts[2]).toContain("';>stray;'");
   expect(task.result.filesChanged).toEqual([]);
 });
 
 test("all checks and linters run, and what the checks leave is no part of the change", async () => {
   const repo = temporaryRepository({ ...SUM, "package.json": '{ "scripts": { "lint": "echo untidy; exit 3" } }' });
   const checks = ["grep -c 'a + b' sum.js", "echo covered > coverage.txt"];
-  const { task, results } = await use([skill("testing:run"), FIX, skill("testing:run"), skill("testing:lint")], { repo, checks });
+  const { task, results } = await use([skill("testing:run"), FIX, skill("testing:run"), skill("testing:lint")], {
+    repo,
+    checks,
+  });
   expect(results).toMatchObject([
     { isError: true, text: expect.stringMatching(/0\n\[exit 1\]\n\$ echo covered.*\n\[exit 0\]/) },
     { isError: false },
@@ -138,10 +156,13 @@ test("the analyses find an outdated and vulnerable package, and a secret without
     "package.json": '{ "dependencies": { "padder": "1.0.0" } }',
     "src/a.js": 'eval(text);\nconst password = "made-up-password"; // TODO move\n',
   });
-  const { task, texts } = await use([write("src/b.js", "debugger;\n"), skill("analysis:scan", "src"), skill("analysis:deps")], {
-    repo,
-    setup: "",
-  });
+  const { task, texts } = await use(
+    [write("src/b.js", "debugger;\n"), skill("analysis:scan", "src"), skill("analysis:deps")],
+    {
+      repo,
+      setup: "",
+    },
+  );
   expect(texts[1]).toMatch(/^Files: 2.*secrets: 1\nsrc\/a\.js:2\n.*src\/a\.js:1: eval.*src\/b\.js:1: debugger/s);
   expect(texts[1]).not.toContain("made-up-password");
   expect(texts[2]).toMatch(/padder .* 1\.0\.0 +2\.0\.0.*Severity: high\nOverflow/s);

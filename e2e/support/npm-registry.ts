@@ -10,7 +10,11 @@ const AuditRequest = z.record(z.string(), z.array(z.string()));
 async function answer(request: IncomingMessage, name: string, origin: string): Promise<object | null> {
   if (request.method === "GET" && request.url === `/${name}`) {
     const release = (version: string): object => ({ name, version, dist: { tarball: `${origin}/${version}.tgz` } });
-    return { name, "dist-tags": { latest: "2.0.0" }, versions: { "1.0.0": release("1.0.0"), "2.0.0": release("2.0.0") } };
+    return {
+      name,
+      "dist-tags": { latest: "2.0.0" },
+      versions: { "1.0.0": release("1.0.0"), "2.0.0": release("2.0.0") },
+    };
   }
   if (request.method !== "POST" || request.url !== "/-/npm/v1/security/advisories/bulk") return null;
   const body = await buffer(request);

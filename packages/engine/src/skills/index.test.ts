@@ -97,7 +97,7 @@ test.each([
 });
 
 test.each([
-  ["# Only a heading", 1, "no front matter"],
+  ["# Only a heading", 1, "no description"],
   ["---\nname: a\ndescription: A\nDo it.", 1, "never ends"],
   ["---\nname: a\ndescription:\n---", 3, "no description"],
   [skill("a", '"Half'), 3, "never closed"],
@@ -110,6 +110,15 @@ test.each([
   ).toMatchObject({
     skills: [{ name: "good" }],
     faults: [{ path: ".claude/skills/other/SKILL.md", line, message: expect.stringContaining(cause) }],
+  });
+});
+
+test("a skill with no front matter loads with its first paragraph, and the person is told", async () => {
+  expect(
+    await ownSkills({ ".claude/skills/-2d/SKILL.md": "# Shapes\r\n\r\nDraws\r\nthem.\r\n\r\nMore." }),
+  ).toMatchObject({
+    skills: [{ name: "-2d", description: "Draws them." }],
+    faults: [{ line: 1, message: expect.stringContaining("stands in") }],
   });
 });
 

@@ -57,6 +57,7 @@ async function readSkills(source: Skill["source"], files: Source, roots: string[
         parseSkill(authoredText(await files.read(path)), posix.basename(posix.dirname(path))),
       );
       if (!file) continue;
+      if (file.lapse) found.faults.push({ path: shown, ...file.lapse });
       const twin = named.get(file.name.toLowerCase());
       if (!twin) named.set(file.name.toLowerCase(), { ...file, source, path, files });
       else if (twin.body !== file.body) {
