@@ -43,8 +43,10 @@ test("a person sees what the agent was given and what befell it, and corrects wh
     calls(call("submit_work", { summary: "Fixed it.", claims: [], learned: ["Tests use <i>`node --test`</i>."] })),
   ];
   const routing = { agents: { executor: "anthropic/claude-opus-5-6" }, fallbacks: ["anthropic/claude-sonnet-5-6"] };
-  const body = { repo: temporaryRepository(FILES), workflow: "quick", checks: [], files: ["big.txt"], routing };
-  const { id, repo } = await stage.play({ executor: [() => turns.shift()] }, body);
+  const repo = temporaryRepository(FILES);
+  await stage.product.call("POST /memory", { repo, text: "Older." });
+  const body = { repo, workflow: "quick", checks: [], files: ["big.txt"], routing };
+  const { id } = await stage.play({ executor: [() => turns.shift()] }, body);
   const page = await visit(stage.product, `/tasks/${id}?side=context`);
   const [pane, log] = [region(page, "Context"), transcript(page)];
   const row = (within, name: RegExp) => within.getByRole("button", { name }).first();
@@ -62,7 +64,7 @@ test("a person sees what the agent was given and what befell it, and corrects wh
   await row(log, /from a summary/).click();
   await expectText(log, "Hello.");
 
-  await expectText(pane, /Executor\s+\S+ of 100k\s+anthropic\/claude-sonnet-5-6.*big\.txt\s+Cut\s+[\d.]+k/s);
+  await expectText(pane, /Executor.*claude-sonnet-5-6\s+\S+ of 100k.*big\.txt\s+Cut\s+[\d.]+k/s);
   await row(pane, /AGENTS\.md/).click();
   await expectText(diff(page), "Keep functions short.");
   await row(pane, /broken\/SKILL\.md:1/).click();
@@ -75,8 +77,10 @@ test("a person sees what the agent was given and what befell it, and corrects wh
   await page.keyboard.press("Escape");
   await button(page, "Context").click();
   await expect.poll(() => page.url()).not.toContain("side=");
+  await page.keyboard.press("p");
 
-  await page.goto(`${stage.product.url}/settings#memory`);
+  await stage.product.call("POST /memory", { repo: "acme/other", text: "Newer." });
+  await pane.getByRole("link", { name: "Project memory" }).click();
   const notes = page.getByRole("list", { name: "Notes" }).getByRole("listitem");
   const save = async (text) => {
     await field(page, "Note").fill(text);
@@ -86,15 +90,18 @@ test("a person sees what the agent was given and what befell it, and corrects wh
   await expectText(notes, /Tests use <i>node --test<\/i>\.\s+Learned by a task.*changed sum\.js/s);
   await expectText(region(page, "Skills"), "Use when the <b>release</b> needs doing.");
   await button(page, "Add a note").click();
+  await audit(page, "note-dialog");
   await save("Never round.");
   await audit(page, "memory");
   await button(notes.nth(1), "Edit").click();
   await save("Tests are quick.");
   await button(notes.nth(2), "Delete").click();
   await button(page, "Delete the note").click();
-  await expect.poll(() => notes.count()).toBe(2);
+  await expect.poll(() => notes.count()).toBe(3);
   expect((await stage.product.call("GET /memory")).notes).toMatchObject([
     { repo, kind: "own", text: "Never round." },
+    { repo: "acme/other" },
     { repo, kind: "own", text: "Tests are quick." },
+    { text: "Older." },
   ]);
 });

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
+import { useSearchParams } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { Section } from "../account/section.tsx";
 import { api, client, queryClient } from "../client/api.ts";
@@ -22,22 +23,17 @@ async function refresh(): Promise<void> {
 }
 
 /** The choice is in the address, so that a task's context can link to its repository's notes. */
-function useChosenRepository(): [string | null, (repo: string) => void] {
-  const [chosen, setChosen] = useState(() => new URLSearchParams(location.search).get("repo") || null);
-  function choose(repo: string): void {
-    setChosen(repo);
-    history.replaceState(null, "", `?${new URLSearchParams({ repo })}#memory`);
-  }
-  return [chosen, choose];
+function choose(repo: string): void {
+  history.replaceState(null, "", `?${new URLSearchParams({ repo })}#memory`);
 }
 
 export function Memory(): ReactNode {
   const mayWrite = useIsTrustedAs("builder");
-  const [chosen, choose] = useChosenRepository();
+  const chosen = useSearchParams().get("repo");
   const [draft, setDraft] = useState<NoteDraft | null>(null);
   const [showsAll, setShowsAll] = useState(false);
   const { data: noted = [], error, isSuccess } = useQuery(api.notedRepositories.queryOptions());
-  const asked = chosen ?? noted[0]?.repo;
+  const asked = chosen || noted[0]?.repo;
   const page = useQuery(api.notes.queryOptions({ repo: asked, limit: ALL_NOTES }, { enabled: asked !== undefined }));
   const notes = page.data?.notes ?? [];
   const repo = notes[0]?.repo ?? asked;

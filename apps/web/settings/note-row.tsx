@@ -1,7 +1,7 @@
 import type { MemoryNote } from "@proofloop/engine/protocol";
 import { FileDiff, Lightbulb, UserRound } from "lucide-react";
 import Link from "next/link";
-import type { ReactNode } from "react";
+import { type ReactNode, useId } from "react";
 import { formatDate } from "../client/format.ts";
 import { useIsTrustedAs } from "../client/user.ts";
 import { Button } from "../ui/button.tsx";
@@ -22,11 +22,12 @@ interface NoteRowProps {
 
 export function NoteRow({ note: { kind, text, taskId, writtenAt }, onEdit, onDelete }: NoteRowProps): ReactNode {
   const mayEdit = useIsTrustedAs("builder");
+  const textId = useId();
   const { icon, source } = KINDS[kind];
   return (
     <li className="grid grid-cols-[auto_1fr_auto] items-center gap-x-2 border-b py-2 pl-2 wide:pl-3">
       <span className="mt-0.75 self-start text-faint">{icon}</span>
-      <p className="min-w-0 max-sm:col-span-2">
+      <p id={textId} className="min-w-0 max-sm:col-span-2">
         <Sentence>{text}</Sentence>
       </p>
       <p className="col-start-2 text-xs text-faint">
@@ -40,11 +41,13 @@ export function NoteRow({ note: { kind, text, taskId, writtenAt }, onEdit, onDel
         · {formatDate(writtenAt)}
       </p>
       <div className="col-start-3 flex sm:row-span-2 sm:row-start-1">
-        <Button look="quiet" disabled={!mayEdit} onClick={onEdit}>
+        <Button look="quiet" aria-describedby={textId} disabled={!mayEdit} onClick={onEdit}>
           Edit
         </Button>
         <Confirm title="Delete this note?" consequence={text} action="Delete the note" onConfirm={onDelete}>
-          <Button look="quiet">Delete</Button>
+          <Button look="quiet" aria-describedby={textId}>
+            Delete
+          </Button>
         </Confirm>
       </div>
     </li>

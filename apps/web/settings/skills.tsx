@@ -7,8 +7,7 @@ import { Sentence } from "../ui/sentence.tsx";
 import { SkillList } from "../ui/skill-list.tsx";
 import { ErrorNote } from "../ui/state.tsx";
 
-const ABOUT =
-  "What agents can load when they need it. Add one as `skills/NAME/SKILL.md` in the data folder. A repository's own are in its task's context pane.";
+const ABOUT = "Add one as `skills/NAME/SKILL.md` in the data folder. A task's context lists its repository's own.";
 
 export function Skills(): ReactNode {
   const { data, error } = useQuery(api.skills.queryOptions());

@@ -1,4 +1,4 @@
-import { FileDiff, Files, GitCommitVertical, Layers, Search } from "lucide-react";
+import { Brain, FileDiff, Files, GitCommitVertical, Search } from "lucide-react";
 import type { ReactNode } from "react";
 import { ActivityButton } from "../shell/activity-bar.tsx";
 
@@ -9,7 +9,7 @@ export const SIDES: { name: Side; label: string; keys: string; icon: ReactNode }
   { name: "files", label: "Files", keys: "f", icon: <Files /> },
   { name: "search", label: "Search", keys: "mod+shift+f", icon: <Search /> },
   { name: "timeline", label: "Timeline", keys: "y", icon: <GitCommitVertical /> },
-  { name: "context", label: "Context", keys: "p", icon: <Layers /> },
+  { name: "context", label: "Context", keys: "p", icon: <Brain /> },
 ];
 
 interface SideButtonsProps {
@@ -41,7 +41,7 @@ export function SideSwitcher({ side, onToggle }: SideButtonsProps): ReactNode {
           type="button"
           aria-pressed={name === side}
           onClick={() => onToggle(name)}
-          className="flex h-7 flex-auto items-center justify-center gap-1 rounded-md text-xs font-medium text-faint aria-pressed:bg-hover aria-pressed:text-ink"
+          className="flex h-7 flex-auto items-center justify-center gap-1 rounded-md text-xs font-medium text-faint aria-pressed:bg-hover aria-pressed:text-ink max-[24rem]:*:[svg]:hidden"
         >
           {icon}
           {name === "changes" ? "Changed" : label}

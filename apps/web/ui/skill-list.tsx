@@ -4,7 +4,7 @@ import { type ReactNode, useState } from "react";
 import { capitalize } from "../client/format.ts";
 import { Button } from "./button.tsx";
 import { Disclosure } from "./disclosure.tsx";
-import type { OpenFile } from "./fault.tsx";
+import { type OpenFile, WrappedPath } from "./fault.tsx";
 import { Sentence } from "./sentence.tsx";
 
 const PAGE = 100;
@@ -36,10 +36,12 @@ function SkillRow({ skill, open }: { skill: ListedSkill; open?: OpenFile }): Rea
               className="link text-left font-mono wrap-anywhere"
               onClick={() => open(path, { edit: true })}
             >
-              {path}
+              <WrappedPath>{path}</WrappedPath>
             </button>
           ) : (
-            <p className="font-mono text-faint wrap-anywhere">{path}</p>
+            <p className="font-mono text-faint wrap-anywhere">
+              <WrappedPath>{path}</WrappedPath>
+            </p>
           )}
         </div>
       </Disclosure>

@@ -15,6 +15,7 @@ import Link from "next/link";
 import { memo, type ReactNode } from "react";
 import { formatDuration } from "../../client/format.ts";
 import { Markdown } from "../../ui/markdown.tsx";
+import { Sentence } from "../../ui/sentence.tsx";
 import type { Entry } from "../log/entries.ts";
 import { EditCard } from "./edit-card.tsx";
 import { PersonSays } from "./person-says.tsx";
@@ -55,6 +56,12 @@ function Body({ taskId, entry, isCurrent = false, runningId, files = NO_FILES }:
       return (
         <Folded icon={<Lightbulb className="text-faint" />} title="Reasoning">
           <Markdown>{entry.text}</Markdown>
+        </Folded>
+      );
+    case "too_long":
+      return (
+        <Folded icon={<Info className="text-faint" />} title="The provider found a request too long">
+          <Sentence>{entry.text}</Sentence>
         </Folded>
       );
     case "summary":

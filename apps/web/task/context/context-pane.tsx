@@ -58,7 +58,7 @@ export const ContextPane = memo(function ContextPane({
           .slice(-shown)
           .reverse()
           .map((conversation, place) => (
-            <ConversationView key={conversation.id} conversation={conversation} repo={repo} startsOpen={place === 0} />
+            <ConversationView key={conversation.id} conversation={conversation} repo={repo} isLatest={place === 0} />
           ))}
         {conversations.length > shown && (
           <div className="p-1.5">

@@ -1,5 +1,5 @@
 import { memo, type ReactNode } from "react";
-import { capitalize, formatTokens } from "../../client/format.ts";
+import { baseName, capitalize, formatTokens } from "../../client/format.ts";
 import { Disclosure } from "../../ui/disclosure.tsx";
 import type { ConversationMark } from "../log/conversations.ts";
 import { ItemRow } from "./item-row.tsx";
@@ -9,27 +9,34 @@ const NEARLY_FULL = 0.7;
 interface ConversationViewProps {
   conversation: ConversationMark;
   repo: string | undefined;
-  startsOpen: boolean;
+  isLatest: boolean;
 }
 
-function Heading({ agent, model, window, tokens }: ConversationMark): ReactNode {
+function Heading({ conversation, isLatest }: Omit<ConversationViewProps, "repo">): ReactNode {
+  const { agent, model, window, tokens, startedAt } = conversation;
   const share = Math.min(1, tokens / window);
   return (
     <span className="flex min-w-0 flex-1 flex-col">
       <span className="flex items-baseline gap-2">
         <span className="min-w-0 flex-1 truncate font-medium">{capitalize(agent)}</span>
-        <span className="text-xs whitespace-nowrap text-muted tabular-nums" title="Tokens in its window">
-          {formatTokens(tokens)} of {formatTokens(window)}
+        <span className="text-xs whitespace-nowrap text-faint">
+          {new Date(startedAt).toLocaleTimeString("en", { timeStyle: "short" })}
         </span>
       </span>
-      <span className="my-1 h-1 overflow-hidden rounded-full bg-edge">
+      {/* These reach under the chevron, to end where the items' sizes do. */}
+      <span className="my-1 -mr-5 h-1 overflow-hidden rounded-full bg-edge">
         <span
           style={{ width: `${100 * share}%` }}
-          className={`block h-full min-w-0.5 ${share >= NEARLY_FULL ? "bg-attention" : "bg-muted"}`}
+          className={`block h-full min-w-0.5 ${isLatest && share >= NEARLY_FULL ? "bg-attention" : "bg-muted"}`}
         />
       </span>
-      <span className="truncate text-xs text-faint" title={model}>
-        {model}
+      <span className="-mr-5 flex gap-2 text-xs">
+        <span className="min-w-0 flex-1 truncate text-faint" title={model}>
+          {baseName(model)}
+        </span>
+        <span className="whitespace-nowrap text-muted tabular-nums" title="Tokens in its window">
+          {formatTokens(tokens)} of {formatTokens(window)}
+        </span>
       </span>
     </span>
   );
@@ -38,12 +45,16 @@ function Heading({ agent, model, window, tokens }: ConversationMark): ReactNode 
 export const ConversationView = memo(function ConversationView({
   conversation,
   repo,
-  startsOpen,
+  isLatest,
 }: ConversationViewProps): ReactNode {
   const { items, summary } = conversation;
   return (
     <div className="p-1.5">
-      <Disclosure startsOpen={startsOpen} className="rounded-md p-1.5" summary={<Heading {...conversation} />}>
+      <Disclosure
+        startsOpen={isLatest}
+        className="items-start! rounded-md p-1.5 *:[svg]:mt-1"
+        summary={<Heading conversation={conversation} isLatest={isLatest} />}
+      >
         <ul aria-label={`Shown to the ${conversation.agent}`} className="mt-0.5 empty:hidden">
           {[...items.entries()].map(([place, item]) => (
             <li key={place}>

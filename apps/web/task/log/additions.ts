@@ -44,9 +44,7 @@ export function additions(entries: readonly Entry[], event: RunEvent, run: Surro
     case "model_fell_back":
       return [{ kind: "fallback", text: `Going on with \`${modelName(event.model.ref)}\`. ${event.reason}` }];
     case "prompt_refused":
-      return [
-        { kind: "notice", text: `The provider found the request too long, so it is cut to fit. ${event.message}` },
-      ];
+      return [{ kind: "too_long", text: event.message }];
     case "conversation_summarised":
       // Where the agent had done nothing yet, there is only a shorter first prompt.
       return event.summary ? [{ kind: "summary", text: event.summary }] : [];

@@ -4,6 +4,7 @@ import { type ContextItem, modelName, type RunEvent } from "@proofloop/engine/pr
 /** A conversation as it was when it last moved. */
 export interface ConversationMark {
   id: number;
+  startedAt: number;
   agent: string;
   model: string;
   window: number;
@@ -40,6 +41,7 @@ export function foldConversations(marks: ConversationMark[], event: RunEvent, af
   const held = marks[place]?.items ?? [];
   marks[place] = {
     id,
+    startedAt: marks[place]?.startedAt ?? event.at,
     agent,
     summary,
     model: modelName(model.ref),

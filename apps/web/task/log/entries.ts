@@ -28,7 +28,8 @@ export type EntryBody =
   /** One call, or a run of calls that only look. */
   | { kind: "tools"; calls: ToolCall[] }
   | { kind: "retry"; message: string; attempt: number; delayMs: number }
-  | { kind: "notice" | "failure" | "decision" | "answer" | "model" | "fallback" | "summary"; text: string }
+  | { kind: "notice" | "failure" | "decision" | "answer"; text: string }
+  | { kind: "model" | "fallback" | "too_long" | "summary"; text: string }
   | { kind: "hook"; report: HookReport }
   | { kind: "faults"; faults: FileFault[] }
   /** `index` is its place in the run's `messages`, or -1 once a rewind has taken it out. */

@@ -5,7 +5,7 @@ import { DeliveryChoice } from "./delivery.ts";
 import { PersonEdit } from "./edits.ts";
 import { Base, FileChange, ProjectSettings, SandboxKind } from "./files.ts";
 import { PullRequest } from "./github.ts";
-import { HookChange, HookPoint, HookReport } from "./hooks.ts";
+import { HookPoint, HookReport } from "./hooks.ts";
 import { HunkTrial } from "./hunks.ts";
 import { Proof, ProofRun, ProofRunName } from "./proof.ts";
 import { Corrections, TaskOptions } from "./requests.ts";
@@ -44,6 +44,12 @@ const Images = z.array(Image).optional();
 
 const PersonMessage = z.object({ text: z.string(), files: z.array(z.string()).optional(), images: Images });
 export type PersonMessage = z.infer<typeof PersonMessage>;
+
+/** What hooks have changed of a run. `arguments` are those of the next tool call. */
+export const HookChange = z
+  .object({ task: z.string(), plan: PlanSubmission, summary: z.string(), arguments: z.string() })
+  .partial();
+export type HookChange = z.infer<typeof HookChange>;
 
 function event<Type extends string, Shape extends z.ZodRawShape>(
   type: Type,

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { PlanSubmission } from "./tools.ts";
 
 export const HookPoint = z.enum([
   "task:received",
@@ -44,12 +43,6 @@ export const HookReport = z.object({
   message: z.string(),
 });
 export type HookReport = z.infer<typeof HookReport>;
-
-/** What hooks have changed of a run. `arguments` are those of the next tool call. */
-export const HookChange = z
-  .object({ task: z.string(), plan: PlanSubmission, summary: z.string(), arguments: z.string() })
-  .partial();
-export type HookChange = z.infer<typeof HookChange>;
 
 const DEEDS: Record<HookReport["outcome"], string> = {
   changed: "changed",
