@@ -31,7 +31,9 @@ export interface BriefSources {
 }
 
 function listItem(kind: ContextItem["kind"], name: string, shown: (string | object)[], all: unknown[]): ContextItem[] {
-  const tokens = estimateTokens(shown.flatMap((each) => (typeof each === "string" ? each : Object.values(each))).join());
+  const tokens = estimateTokens(
+    shown.flatMap((each) => (typeof each === "string" ? each : Object.values(each))).join(),
+  );
   return shown.length > 0 ? [{ kind, name, tokens, cut: shown.length < all.length }] : [];
 }
 

@@ -7,7 +7,7 @@ export interface Lesson {
   text: string;
 }
 
-export interface Lessons {
+interface Lessons {
   repo: string;
   runId: string;
   lessons: Lesson[];

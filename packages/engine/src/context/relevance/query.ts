@@ -11,7 +11,7 @@ const IDENTIFIER = /\w+|[^\0-\x7f]+/g;
 const PART = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\0-\x7f]+/g;
 
 /** A word in any form; two words in a row; a whole identifier of several words; a place that defines an identifier. */
-export type TermKind = "word" | "pair" | "symbol" | "definition";
+type TermKind = "word" | "pair" | "symbol" | "definition";
 
 export interface Term {
   kind: TermKind;
