@@ -33,7 +33,11 @@ export function freeModels(keptPaths: readonly string[]): void {
 
 let shown: editor.IStandaloneCodeEditor | null = null;
 
+/** The line in the URL is rendered a moment after the cursor went there, and must not pull it back from under typing. */
+const sentTo = new WeakMap<editor.IStandaloneCodeEditor, number>();
+
 function goToLine(view: editor.IStandaloneCodeEditor, line: number): void {
+  sentTo.set(view, line);
   view.setPosition({ lineNumber: line, column: 1 });
   view.revealLineInCenter(line);
 }
@@ -79,7 +83,11 @@ export const CodeEditor = memo(function CodeEditor({
   );
 
   useEffect(() => {
-    if (view && line !== null) goToLine(view, line);
+    if (!view || line === null) return;
+    if (sentTo.get(view) !== line) goToLine(view, line);
+    return () => {
+      if (sentTo.get(view) === line) sentTo.delete(view);
+    };
   }, [view, line]);
 
   if (error) return <LoadFailure what="the editor" error={error} retry={() => location.reload()} />;
