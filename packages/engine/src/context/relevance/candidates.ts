@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import type { Project } from "../../ports/workspace.ts";
-import { type FileKind, kindOf, saysGenerated } from "./kinds.ts";
+import { type FileKind, isGuidance, kindOf, saysGenerated } from "./kinds.ts";
 import { mentionedPaths, modulesIn } from "./mentions.ts";
 import type { Counts } from "./scan.ts";
 
@@ -47,7 +47,7 @@ export async function listCandidates(project: Project, task: string, scan: Scan)
     const folder = path.slice(0, path.lastIndexOf("/") + 1);
     const name = path.slice(folder.length);
     const kind = kindOf(folder, name);
-    if (!kind) continue;
+    if (!kind || (isGuidance(path) && !mentions.has(path))) continue;
     const stem = name.replace(/(?<=.)\.\w+$/, "");
     const isModule = modules.has(
       `${folder.slice(folder.lastIndexOf("/", folder.length - 2) + 1)}${stem}`.toLowerCase(),

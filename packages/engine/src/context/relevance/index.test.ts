@@ -82,6 +82,13 @@ test("denied, binary, linked and huge files are never given, even by name", asyn
   expect(await relevantFiles(await openTestProject(repo), task)).toEqual(["a.js"]);
 });
 
+test("rules and skills are given only when the task names them", async () => {
+  const guidance = ["AGENTS.md", "web/CLAUDE.md", ".cursor/rules/a.mdc", ".claude/skills/a/SKILL.md"];
+  const project = await open(Object.fromEntries([...guidance, "a.js"].map((path) => [path, "token"])));
+  expect(await relevantFiles(project, "token")).toEqual(["a.js"]);
+  expect(await relevantFiles(project, "The token in AGENTS.md")).toEqual(["AGENTS.md", "a.js"]);
+});
+
 test("a file that can't be read is passed over", async () => {
   const project = await open({ "a.js": "token", "b.js": "token" });
   const read = (path: string) => (path === "a.js" ? Promise.reject(new Error("lost")) : project.read(path));

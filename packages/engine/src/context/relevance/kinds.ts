@@ -21,6 +21,7 @@ const ASIDE_NAME = new RegExp(
 const TEST_FOLDER = /(?:^|\/)_*(?:tests?|specs?|e2e|testdata|fixtures?)_*\//;
 const TEST_NAME = /^test_|[._-](?:tests?|spec)\.\w+$|[a-z]Tests?\.\w+$/;
 const SAMPLE_FOLDER = /(?:^|\/)(?:docs?|examples?|samples?|playground|bench(?:es|marks?)?)\//;
+const GUIDANCE = /(?:^|\/)(?:(?:AGENTS|CLAUDE|SKILL)\.md$|\.(?:claude|cursor)\/rules\/)/;
 const GENERATED_MARK = /@generated|generated\b.{0,80}do not (?:edit|modify)/i;
 const HEAD_BYTES = 400;
 
@@ -32,6 +33,11 @@ export function kindOf(folder: string, name: string): FileKind | null {
   if (!CODE.test(lowered)) return "other";
   if (TEST_FOLDER.test(place) || TEST_NAME.test(name)) return "test";
   return SAMPLE_FOLDER.test(place) ? "other" : "source";
+}
+
+/** Rules and skills reach an agent by their own way, when they apply. */
+export function isGuidance(path: string): boolean {
+  return GUIDANCE.test(path);
 }
 
 export function saysGenerated(bytes: Buffer): boolean {
