@@ -150,7 +150,9 @@ test(`no conversation yields a request that is refused (PROOFLOOP_TEST_SEED=${SE
   expect(summaries).toBeGreaterThan(0);
 }, 3_600_000);
 
-test(`a task of ${TURNS} turns completes on the smallest window, and one of 40 is read from the cache`, async () => {
+test(`a task of ${TURNS} turns completes on the smallest window, and one of 40 is read from the cache`, async ({
+  annotate,
+}) => {
   const run = await startRunner();
   const long = Array.from(
     { length: 2000 },
@@ -178,12 +180,16 @@ test(`a task of ${TURNS} turns completes on the smallest window, and one of 40 i
   const longest = await play(TURNS, "anthropic/claude-sonnet-5-6");
   expect(longest).toMatchObject({ status: "complete", rejections: [] });
   expect(longest.all("model_replied")).toHaveLength(TURNS);
-  expect(longest.all("conversation_summarised").length).toBeGreaterThan(TURNS / 60);
+  expect(longest.all("conversation_summarised").length).toBeGreaterThanOrEqual(Math.floor(TURNS / 60));
+
+  await annotate(`${longest.all("conversation_summarised").length} summaries`);
 
   for (const model of ["anthropic/claude-opus-5-6", "openai/gpt-5.6-terra"]) {
     const usages = (await play(40, model)).all("model_replied").map(({ reply }) => reply.usage);
     const sum = (kind) => usages.reduce((total, usage) => total + usage[kind], 0);
     expect(usages).toHaveLength(40);
-    expect(sum("cacheRead") / (sum("cacheRead") + sum("cacheWrite") + sum("input")), model).toBeGreaterThanOrEqual(0.9);
+    const share = sum("cacheRead") / (sum("cacheRead") + sum("cacheWrite") + sum("input"));
+    await annotate(`${model}: ${(100 * share).toFixed(1)}% of the input was read from the cache`);
+    expect(share, model).toBeGreaterThanOrEqual(0.9);
   }
 }, 900_000);

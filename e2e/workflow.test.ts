@@ -33,7 +33,7 @@ test("a task goes from its plan to a proven branch, and the checkout stays as it
     estimatedCost: expect.any(Number),
   });
   expect(planning.find(({ type }) => type === "notice").data.message).toContain("uncommitted work");
-  expect(play.requests("planner")[0].toolNames).toEqual(["read", "list", "search", "ask", "submit_plan"]);
+  expect(play.requests("planner")[0].toolNames).toEqual(["read", "list", "search", "skill", "ask", "submit_plan"]);
 
   expect(await product.answer(id, "approve")).toMatchObject({ status: "executing" });
   expect(await product.settled(id)).toMatchObject({
