@@ -2,7 +2,7 @@ import type { Candidate } from "./candidates.ts";
 import type { Term } from "./query.ts";
 import type { Counts } from "./scan.ts";
 
-/** Fitted to the tuning set of docs/relevance.md. */
+/** Fitted to real fixes. Tune on other repositories than those that docs/relevance.md reports. */
 const WEIGHTS = {
   text: { word: 1, pair: 0.75, symbol: 1.5, definition: 0.7 },
   name: { word: 0.5, pair: 0, symbol: 1.5, definition: 0.5 },
