@@ -29,6 +29,16 @@ test("a person's edit while the completion's hooks run is delivered too", () => 
   expect(due(runStarted(), lease("task:complete"), PREPARED, DELIVERED, edit)).toEqual(["act"]);
 });
 
+test("a message does not carry a delivery past the hooks of its proof", () => {
+  const proved = [
+    runStarted(),
+    lease("test:complete"),
+    PREPARED,
+    { type: "proof_recorded", proof: { checkpoint: "a" } },
+  ];
+  expect(due(...proved, { type: "message_sent", text: "Thanks." })).toEqual(["test:complete"]);
+});
+
 test("task:received runs for a fork, which is never prepared, but not for a run that is under way", async () => {
   const start = runStarted({ workflow: await loadWorkflow("/nowhere", "quick") });
   const forked = { type: "run_forked", from: {}, plan: null, isUnderWay: true };

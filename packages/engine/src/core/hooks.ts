@@ -19,9 +19,12 @@ function isRipe(state: RunState, point: OwedPoint): boolean {
       return !step || !("ask" in step);
     case "task:approved":
       return step !== null && "agent" in step && step.status !== "planning";
-    case "test:complete":
+    case "test:complete": {
       // A person who writes after an abort wants the change put right, not judged again as it is.
-      return step !== null && "action" in step && currentProof(state) !== null && !hasUnheardMessages(state);
+      // An action that has no outcome yet goes on despite a message, though, and it may be the delivery.
+      const isLeaving = hasUnheardMessages(state) && Boolean(state.visit?.outcome);
+      return step !== null && "action" in step && currentProof(state) !== null && !isLeaving;
+    }
   }
 }
 
