@@ -42,7 +42,11 @@ test("the reference server works in the sandbox once it is allowed, and over HTT
     stage.product.home,
     config({ docs: { type: "http", url, headers: { Authorization: "Bearer ${DOCS_TOKEN}" } } }),
   );
-  onTestFinished(() => rmSync(join(stage.product.home, ".mcp.json")));
+  const hook = 'export default { on: "step:before", tools: "mcp__docs__echo", run: () => ({ refuse: "No echo." }) };';
+  writeFiles(stage.product.home, { "hooks/quiet.mjs": hook });
+  onTestFinished(() => {
+    for (const name of [".mcp.json", "hooks"]) rmSync(join(stage.product.home, name), { recursive: true });
+  });
   const js = 'import { createRequire as made } from "node:module"; const require = made(import.meta.url);';
   const bundle = { bundle: true, platform: "node", format: "esm", banner: { js }, write: false };
   const repo = temporaryRepository({
@@ -63,6 +67,7 @@ test("the reference server works in the sandbox once it is allowed, and over HTT
     call("mcp__all__get-env", {}),
     call("mcp__docs__get-env", {}),
     call("mcp__all__invented", {}),
+    { name: "mcp__docs__echo", rawArguments: '{"message": "a", "size": 1e999}' },
   );
   const play = await stage.play(
     { executor: [uses, submitWork()] },
@@ -85,6 +90,7 @@ test("the reference server works in the sandbox once it is allowed, and over HTT
     [false, expect.stringContaining('"SEEN": "nothing at all"')],
     [false, expect.stringContaining('"KNOWN": "[key removed]"')],
     [true, expect.stringContaining("no tool named")],
+    [true, expect.stringContaining("No echo.")],
   ]);
   expect(await noticesOf(play)).toContain('.mcp.json, line 3: The MCP server "broken" is left out.');
   const all = JSON.stringify([await stage.product.events(play.id), play.requests().map(({ raw }) => raw)]);

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Call, currentAgent, currentConversation, type RunState } from "../core/state.ts";
+import { parseObject } from "../models/json.ts";
 import type { ToolContext, ToolOutcome } from "../ports/tools.ts";
 import { type HookReport, toolInputs } from "../protocol/index.ts";
 import type { EffectContext } from "../runtime/effect-context.ts";
@@ -20,11 +21,8 @@ export interface Step {
 
 function mcpInput({ name, arguments: json }: Call, state: RunState): HookData | null {
   if (name in toolInputs || !currentConversation(state).tools.some((offer) => offer.name === name)) return null;
-  try {
-    return AnyInput.parse(JSON.parse(json.trim() || "{}") ?? {});
-  } catch {
-    return null;
-  }
+  // Read as the call itself reads it, since one that gets no input here skips its hooks.
+  return parseObject(json.trim() || "{}");
 }
 
 /** With the model's slips mended, so that hooks judge the input that the tool will get. */
