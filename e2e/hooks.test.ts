@@ -89,6 +89,18 @@ describe("the operator's modules", () => {
     expect(heard(play)).toContain("A hook changed this call's input");
   });
 
+  test("judge a call again when a repository's command has changed it", async () => {
+    install(
+      `{ on: "step:before", tools: "bash", run: ({ data }) => data.input.command === "ls" ? null : { refuse: "Only ls." } }`,
+    );
+    const answer = JSON.stringify({ data: { input: { command: "pwd" } } });
+    const config = { hooks: { "step:before": { tools: "bash", run: `echo '${answer}' > "$PROOFLOOP_ANSWER"` } } };
+    const repo = temporaryRepository({ ".proofloop/config.yaml": JSON.stringify(config) });
+    const play = await stage.play({ executor: [calls(bash("ls")), submitWork()] }, { ...QUICK, repo });
+    await stage.product.settled(play.id);
+    expect(heard(play)).toContain("Only ls.");
+  });
+
   test("that spin, throw or exit are reported, get no key, and cost the task nothing", async () => {
     install(`[
       { on: "task:received", name: "spin", timeout: 1, run() { trace(process.pid); for (;;); } },

@@ -82,7 +82,8 @@ async function runInOrder<Data extends HookData>(
   const { id, name, owner, options } = state;
   const task = { id, name, owner, repo: options.repo ?? null, text: options.task };
   const passage: Passage<Data> = { data, changes: {}, reports: [] };
-  for (const hook of hooks) {
+  const queue = [...hooks];
+  for (let hook = queue.shift(); hook; hook = queue.shift()) {
     const shown = dataFor(hook, passage.data);
     if (!shown) continue;
     const keys = hook.source === "builtin" ? [] : await parts.keychain.keysOf(state);
@@ -92,10 +93,15 @@ async function runInOrder<Data extends HookData>(
     const changes = "changes" in result ? result.changes : {};
     Object.assign(passage, { data: { ...passage.data, ...changes }, changes: { ...passage.changes, ...changes } });
 
+    // An agent can reach a command's answer, so the operator's rules would otherwise hold only for the input as it was.
+    if (hook.source === "repository" && "input" in changes)
+      queue.unshift(...hooks.slice(0, hooks.indexOf(hook)).filter(({ source }) => source === "operator"));
+
+    const { name, source } = hook;
     const report = ({ outcome, message }: Deed): void => {
       // Blanked before it is cut, since half a key would no longer be recognised.
       const words = redact(message, keys).slice(0, MESSAGE_CHARACTERS);
-      passage.reports.push({ point, name: hook.name, source: hook.source, outcome, message: words });
+      passage.reports.push({ point, name, source, outcome, message: words });
     };
     const changed = [...Object.keys(changes).map((field) => `the ${field}`), ...((await hook.finish?.()) ?? [])];
     // What a built-in hook changes has an event of its own.
