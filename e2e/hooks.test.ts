@@ -7,7 +7,11 @@ import { isAlive } from "./support/processes.ts";
 import { useStage } from "./support/stage.ts";
 import { FIX, SUM } from "./support/sum.ts";
 
-const stage = useStage((agents) => ({ ...agents.variables, HOOK_TRAIL: "trail" }));
+const stage = useStage((agents) => ({
+  ...agents.variables,
+  HOOK_TRAIL: "trail",
+  HOOK_TOKEN: "made-up-token-of-a-hook",
+}));
 const QUICK = { workflow: "quick", checks: [] };
 
 const modules = () => join(stage.product.home, "hooks");
@@ -105,7 +109,7 @@ describe("the operator's modules", () => {
     install(`[
       { on: "task:received", name: "spin", timeout: 1, run() { trace(process.pid); for (;;); } },
       { on: "task:received", name: "exit", run: () => process.exit(3) },
-      { on: "task:received", name: "throw", run() { throw new Error("No network."); } },
+      { on: "task:received", name: "throw", run() { throw new Error("No network for " + process.env.HOOK_TOKEN); } },
       { on: "task:received", name: "vague", run: () => false },
       { on: "step:after", tools: "read", run: (call) => trace([call, process.env]) },
     ]`);
@@ -116,7 +120,7 @@ describe("the operator's modules", () => {
     expect(await noticesOf(id)).toEqual([
       'The task:received hook "spin" was stopped: It took more than its 1 s.',
       expect.stringMatching(/"exit" failed: .*exit code 3/),
-      expect.stringMatching(/"throw" failed: No network\. \(line 5\)/),
+      expect.stringMatching(/"throw" failed: No network for \[key removed\] \(line 5\)/),
       expect.stringMatching(/"vague" failed: .*Give nothing to go on/),
     ]);
     const [pid, seen] = traces();

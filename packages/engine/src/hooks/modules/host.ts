@@ -1,10 +1,17 @@
 import { type ChildProcess, fork } from "node:child_process";
+import { redactText } from "../../keys/redaction.ts";
 import { assetPath } from "../../support/assets.ts";
 import { untilAborted } from "../../support/until-aborted.ts";
 import type { Order, Reply } from "./messages.ts";
 
 /** The server's other variables hold its keys. */
 const PASSED_ON = /^(PATH|HOME|LANG|TZ|TMPDIR|NODE_EXTRA_CA_CERTS|HOOK_\w+)$/;
+
+/** An error often quotes the URL or the command that failed, and every user of the server may be shown it. */
+function withoutSecrets(reply: Reply): Reply {
+  const secrets = Object.entries(process.env).flatMap(([name, value]) => (name.startsWith("HOOK_") && value) || []);
+  return "failure" in reply ? { failure: redactText(reply.failure, secrets) } : reply;
+}
 
 /** A process apart, so that a module that spins, crashes or exits costs the server nothing. It starts on first use. */
 export class Host {
@@ -26,7 +33,7 @@ export class Host {
     child.on("message", settle).on("exit", onExit).on("error", onError);
     try {
       child.send(order);
-      return await untilAborted(replied, signal);
+      return withoutSecrets(await untilAborted(replied, signal));
     } catch (error) {
       this.close();
       throw error;
