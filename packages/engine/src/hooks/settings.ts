@@ -17,6 +17,8 @@ function hooksOn(on: HookPoint): z.ZodType<RepositoryHook[] | undefined> {
   const Hook = z
     .preprocess((value) => (typeof value === "string" ? { run: value } : value), Written)
     .transform(({ run, ...written }, check) => ({
+      // After a call that only deletes, a formatter would get no file, and so format them all.
+      ...(on === "file:modified" && /\$\{?[@*]/.test(run) && { paths: ["*"] }),
       ...termsOf(written, { on, name: run.replace(/\s+/g, " ").slice(0, NAME_CHARACTERS) }, check),
       // Otherwise only the last line of a block could fail it.
       command: run.includes("\n") ? `set -e\n${run}` : run,

@@ -30,9 +30,20 @@ const Tool = z
   .string()
   .trim()
   .transform((name) => TOOLS.find((known) => known === name.toLowerCase()) ?? name)
+  .transform((name) => (/^mcp__(?!.*__)[\w-]+$/.test(name) ? `${name}__*` : name))
   .refine(
     (name) => TOOLS.includes(name) || /^mcp__[\w*-]+$/.test(name),
     `must be one of ${TOOLS.join(", ")}, or an MCP tool as in mcp__github__*. Write several as [edit, write]`,
+  );
+
+const Pattern = z
+  .string()
+  .trim()
+  .min(1)
+  .max(4096)
+  .refine(
+    (pattern) => !/\{[^}]*,|, |[,; ]\*|\\[\w*]/.test(pattern),
+    'must be one gitignore pattern, with / between folders and no {a,b}. Write several as ["*.ts", "*.css"]',
   );
 
 const termFields = {
@@ -46,7 +57,7 @@ const termFields = {
     .pipe(z.enum(["continue", "refuse", "abort"]))
     .nullish(),
   tools: listOf(Tool, MOST_PATTERNS).optional(),
-  paths: listOf(z.string().trim().min(1).max(4096), MOST_PATTERNS).optional(),
+  paths: listOf(Pattern, MOST_PATTERNS).optional(),
 };
 type WrittenTerms = z.output<z.ZodObject<typeof termFields>>;
 
