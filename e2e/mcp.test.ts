@@ -6,7 +6,7 @@ import { REFERENCE_SERVER, SHELL_SERVER, serveReference } from "@proofloop/engin
 import { hasBubblewrap, uniqueSleep } from "@proofloop/engine/testing/sandboxes.ts";
 import { buildSync } from "esbuild";
 import { expect, onTestFinished, test } from "vitest";
-import { call, calls, heardIn, KEY, submitWork } from "./support/agents.ts";
+import { bash, call, calls, heardIn, KEY, submitWork } from "./support/agents.ts";
 import { useStage } from "./support/stage.ts";
 
 const TOKEN = "made-up-token-of-the-operator";
@@ -68,6 +68,7 @@ test("the reference server works in the sandbox once it is allowed, and over HTT
     call("mcp__docs__get-env", {}),
     call("mcp__all__invented", {}),
     { name: "mcp__docs__echo", rawArguments: '{"message": "a", "size": 1e999}' },
+    bash("echo first"),
   );
   const play = await stage.play(
     { executor: [uses, submitWork()] },
@@ -91,6 +92,7 @@ test("the reference server works in the sandbox once it is allowed, and over HTT
     [false, expect.stringContaining('"KNOWN": "[key removed]"')],
     [true, expect.stringContaining("no tool named")],
     [true, expect.stringContaining("No echo.")],
+    [false, expect.not.stringContaining("rebuilt")],
   ]);
   expect(await noticesOf(play)).toContain('.mcp.json, line 3: The MCP server "broken" is left out.');
   const all = JSON.stringify([await stage.product.events(play.id), play.requests().map(({ raw }) => raw)]);
@@ -152,7 +154,7 @@ test("a server's changes are delivered, it starts again when it or the worker di
     "The tool succeeded, with no output.",
     expect.stringContaining("may or may not have taken effect"),
     expect.stringContaining("no longer on offer"),
-    expect.stringContaining("interrupted"),
+    expect.stringMatching(/interrupted.*Check that before you repeat it/),
     "made\n",
   ]);
   expect(git(play.repo, "diff", "--name-only", "main", result.branch)).toBe("made.txt");

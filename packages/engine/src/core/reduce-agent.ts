@@ -197,7 +197,8 @@ export function endCall(state: RunState, { result, submission }: EventOf<"tool_e
   const conversation = {
     ...withInput(before, { role: "tool", index: call.index, text: result.text, isError: result.isError }),
     seen: result.seen ? withEntry(before.seen, result.seen.path, result.seen.blob) : before.seen,
-    ranCommands: before.ranCommands || call.phase === "running",
+    // An MCP call runs too, but leaves nothing of the agent's that a new workspace would lack.
+    ranCommands: before.ranCommands || (call.phase === "running" && ["bash", "skill"].includes(call.name)),
   };
   const next = {
     ...withVisit(withConversation(state, conversation), {

@@ -2,6 +2,7 @@ import { type Call, required } from "../../core/state.ts";
 import { afterCall } from "../../hooks/after-call.ts";
 import { beforeCall, stepOf } from "../../hooks/before-call.ts";
 import { isAborted, reportEvents } from "../../hooks/run-hooks.ts";
+import { MCP_PREFIX } from "../../mcp/names.ts";
 import type { Note } from "../../ports/notes.ts";
 import type { ToolOutcome } from "../../ports/tools.ts";
 import { type EventBody, type HookReport, Problem } from "../../protocol/index.ts";
@@ -84,6 +85,9 @@ export async function runCall(context: EffectContext): Promise<void> {
 }
 
 export function reportStopped({ state, parts, record }: EffectContext): Promise<void> {
-  const text = parts.note(state.visit?.calls[0]?.phase === "dropped" ? "dropped" : "interrupted");
+  const { name, phase } = required(state.visit?.calls[0], "open tool call");
+  // What an MCP server has done outside the workspace is not undone, so the agent must not simply call again.
+  const interrupted = name.startsWith(MCP_PREFIX) ? "mcp_interrupted" : "interrupted";
+  const text = parts.note(phase === "dropped" ? "dropped" : interrupted);
   return record.commit({ type: "tool_ended", result: { text, isError: true } });
 }
