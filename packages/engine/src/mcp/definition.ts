@@ -66,11 +66,11 @@ function workerVariables({ workerEnv }: Surroundings, used: string[]): Variables
 
 function stdioWay({ command, args, env, cwd }: Fields, variables: Variables): Way {
   if (!command) refuse('Give it a "command" or a "url".');
-  const word = (text: string): string => shellWord(text, variables);
+  const word = (text: string): string => shellWord(text, variables, { isAfterCd: Boolean(cwd) });
   // Windows needs this wrapper around npx, and the sandbox has no use for it.
   const isWrapped = /^cmd(\.exe)?$/i.test(command) && /^\/c$/i.test(args?.[0] ?? "");
   const words = [
-    ...(cwd ? ["cd", "--", word(cwd), "&&"] : []),
+    ...(cwd ? ["cd", "--", shellWord(cwd, variables, { isAfterCd: false }), "&&"] : []),
     ...Object.entries(env ?? {}).map(([name, value]) => `${name}=${word(value)}`),
     ...[command, ...(args ?? [])].slice(isWrapped ? 2 : 0).map(word),
   ];
@@ -102,7 +102,7 @@ export function defineServer({ value, ...place }: Entry, surroundings: Surroundi
   const given = z.record(z.string(), z.unknown()).safeParse(value).data ?? refuse("It must be an object.");
   const filled = Object.entries(given).filter(([, field]) => field !== null && field !== "");
   const lowered = Object.fromEntries(filled.map(([key, field]) => [key.toLowerCase(), field]));
-  if (lowered.disabled === true || lowered.enabled === false) return null;
+  if (/^true$/i.test(String(lowered.disabled)) || /^false$/i.test(String(lowered.enabled))) return null;
   const parsed = Fields.safeParse(lowered);
   const fields = parsed.success ? parsed.data : refuse(`${describeIssues(issuesOf(parsed.error).slice(0, 3))}.`);
   const { type = fields.url && !fields.command ? "http" : "stdio", timeout = 0 } = fields;

@@ -28,7 +28,7 @@ async function load(text, operators) {
 test("a file as people save it names the same server as a clean one", async () => {
   const clean = await load(file({ docs: { command: "npx", args: ["-y", "docs", "80"] } }));
   const saved = await load(
-    '\uFEFF// Ours\r\n{"McpServers": {\r\n"off": {"disabled": true}, "docs": {"Type": "STDIO ", "url": "", "timeout": "30", "Command": "cmd", "Args": ["/c", "npx", "-y", "docs", 80,], "env": null, /* */ "autoApprove": []},\r\n},}',
+    '\uFEFF// Ours\r\n{"McpServers": {\r\n"off": {"disabled": "True"}, "docs": {"Type": "STDIO ", "url": "", "timeout": "30", "Command": "cmd", "Args": ["/c", "npx", "-y", "docs", 80,], "env": null, /* */ "autoApprove": []},\r\n},}',
   );
   expect(saved).toEqual({ servers: [{ ...clean.servers[0], line: 3 }], faults: [] });
   expect(clean.servers[0].way).toEqual({ type: "stdio", line: "npx -y docs 80" });
@@ -52,9 +52,9 @@ test("each argument reaches the program as it was written, with its variables fi
     }),
   );
   const printed = servers.map(({ way }) =>
-    execFileSync("bash", ["--norc", "-c", way.line], { env: { HOME: "/my home" } }).toString(),
+    execFileSync("bash", ["--norc", "-c", way.line], { env: { HOME: "/my home" }, cwd: "/dev" }).toString(),
   );
-  expect(printed).toEqual(["it's $(id) `id` $MODE *; \\||a b!|xnone|/my home/a|~|", "/usr/'\n/usr\n"]);
+  expect(printed).toEqual(["it's $(id) `id` $MODE *; \\||a b!|xnone|/my home/a|~|", "/dev/'\n/usr\n"]);
 });
 
 test.each([

@@ -43,11 +43,12 @@ function quoted(text: string): string {
   return /^[\w@%+:,./-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
-/** Like `expand`, as one word for bash. */
-export function shellWord(text: string, variables: Variables): string {
+/** Like `expand`, as one word for bash. After a `cd`, the project's folder is the one that was left. */
+export function shellWord(text: string, variables: Variables, { isAfterCd }: { isAfterCd: boolean }): string {
   const pieces = piecesOf(text).map((piece) => {
     const own = typeof piece !== "string" && OF_THE_SANDBOX.get(piece.name);
-    return own ? `"$${own}"` : quoted(filled(piece, variables));
+    if (!own) return quoted(filled(piece, variables));
+    return isAfterCd && own === "PWD" ? '"$OLDPWD"' : `"$${own}"`;
   });
   return pieces.join("") || "''";
 }
