@@ -88,13 +88,15 @@ function httpWay(type: "http" | "sse", fields: Fields, variables: Variables): Wa
   return { type, url: url.href, headers: Object.fromEntries(headers) };
 }
 
-/** With and without a scheme such as `Bearer`. */
+/** With and without a scheme such as `Bearer`. Some services put the token in the path, which a 404 page quotes. */
 function writtenSecrets(way: Way, { env }: Fields): string[] {
   const pairs =
     way.type === "stdio"
       ? Object.entries(env ?? {})
       : [...Object.entries(way.headers), ...new URL(way.url).searchParams];
-  return pairs.flatMap(([name, value]) => (SECRET_NAME.test(name) ? [value, value.replace(/^\S+ +/, "")] : []));
+  const inPath = way.type === "stdio" ? [] : (new URL(way.url).pathname.match(/[^/]{24,}/g) ?? []);
+  const named = pairs.flatMap(([name, value]) => (SECRET_NAME.test(name) ? [value, value.replace(/^\S+ +/, "")] : []));
+  return [...named, ...inPath];
 }
 
 /** Null for a server that is switched off. Throws `invalid_input`, with a message that quotes no value. */

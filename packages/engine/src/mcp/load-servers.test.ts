@@ -90,7 +90,10 @@ test("a broken entry spares the others, up to the limit", async () => {
 
 test("only the operator's HTTP servers get the worker's variables, and the operator's names hold", async () => {
   const { servers, faults } = await load(file({ web: { command: "x" }, banned: { command: "x" } }), {
-    web: { url: "https://a.invalid/?api_key=written-in-the-url", headers: { Authorization: "Bearer ${TOKEN}" } },
+    web: {
+      url: "https://a.invalid/made-up-token-in-the-path/mcp?api_key=written-in-the-url",
+      headers: { Authorization: "Bearer ${TOKEN}" },
+    },
     banned: { disabled: true },
     own: { url: "https://a.invalid/${PROOFLOOP_SECRET}" },
     local: { command: "x", env: { A: "${TOKEN}" } },
@@ -99,7 +102,9 @@ test("only the operator's HTTP servers get the worker's variables, and the opera
   expect(servers).toMatchObject([
     { name: "web", isOperators: true, way: { headers: { Authorization: `Bearer ${TOKEN}` } } },
   ]);
-  expect(servers[0].secrets).toEqual(expect.arrayContaining([TOKEN, "written-in-the-url"]));
+  expect(servers[0].secrets).toEqual(
+    expect.arrayContaining([TOKEN, "written-in-the-url", "made-up-token-in-the-path"]),
+  );
   expect(faults).toEqual([
     expect.stringMatching(/^\$PROOFLOOP_HOME\/\.mcp\.json, line \d+: .*"own".*does not begin with PROOFLOOP_/),
     expect.stringMatching(/"local".*A server in the sandbox gets none/),
