@@ -92,8 +92,8 @@ test("a call whose stream breaks off is lost at once, and is not sent again", as
   expect(methods).toEqual(["initialize", "notifications/initialized", "tools/list", "tools/call"]);
 });
 
-test("the reference server answers over the older SSE transport", async () => {
-  const session = await open({ ...http(await serveReference("sse")), type: "sse" }, { isOperators: true });
+test("the reference server answers over the older SSE transport, which its entry need not name", async () => {
+  const session = await open(http(await serveReference("sse")), { isOperators: true });
   const echo = session.tools.find(({ name }) => name === "echo");
   expect((await session.call(echo, { message: "é" }, signal)).result.content).toEqual([
     { type: "text", text: "Echo: é" },
