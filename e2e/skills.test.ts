@@ -126,8 +126,11 @@ test("a clone lies outside the change, and its input is never a command", async 
   expect(task.result.filesChanged).toEqual([]);
 });
 
-test("all checks and linters run, and what the checks leave is no part of the change", async () => {
-  const repo = temporaryRepository({ ...SUM, "package.json": '{ "scripts": { "lint": "echo untidy; exit 3" } }' });
+test("all checks and linters run, and what they leave is no part of the change", async () => {
+  const repo = temporaryRepository({
+    ...SUM,
+    "package.json": '{ "scripts": { "lint": "touch .stylelintcache; echo untidy; exit 3" } }',
+  });
   const checks = ["grep -c 'a + b' sum.js", "echo covered > coverage.txt"];
   const { task, results } = await use([skill("testing:run"), FIX, skill("testing:run"), skill("testing:lint")], {
     repo,

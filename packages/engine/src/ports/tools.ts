@@ -41,8 +41,8 @@ export interface ToolContext {
 export type ToolOutcome =
   | {
       result: ToolResult;
-      /** What may have changed in the workspace. */
-      touched?: { path: string } | { command: string };
+      /** What may have changed in the workspace. A check's new files are only by-products. */
+      touched?: { path: string } | { command: string; isCheck?: boolean };
       submission?: Submission;
       /** For the context view. */
       loaded?: ContextItem[];

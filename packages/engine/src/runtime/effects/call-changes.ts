@@ -33,7 +33,8 @@ export class CallChanges implements Place {
     if ("path" in touched) return void (await this.look({ written: touched.path }));
     this.isTypedBeside = (await this.bench()).typedAt >= this.startedAt;
     const { checks } = required(this.context.state.prepared, "project").settings;
-    await this.look({ newFilesAreGenerated: !this.isTypedBeside && (await runsOnly(touched.command, checks)) });
+    const isCheck = touched.isCheck ?? (await runsOnly(touched.command, checks));
+    await this.look({ newFilesAreGenerated: isCheck && !this.isTypedBeside });
   }
 
   async enter(): Promise<Sandbox> {

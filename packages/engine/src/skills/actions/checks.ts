@@ -57,11 +57,7 @@ function runAll(commands: string[], { project, tool }: Scene): Promise<ToolOutco
 
 export async function runChecks(scene: Scene): Promise<ToolOutcome> {
   const { checks } = scene.project.settings;
-  const [first] = checks;
-  if (first === undefined) return failure(scene.tool, "skill_no_checks");
-  const outcome = await runAll(checks, scene);
-  // Told as a check itself, since the script runs nothing else, so that the files it leaves count as generated.
-  return "result" in outcome && outcome.touched ? { ...outcome, touched: { command: first } } : outcome;
+  return checks.length > 0 ? runAll(checks, scene) : failure(scene.tool, "skill_no_checks");
 }
 
 export async function runLinters(scene: Scene): Promise<ToolOutcome> {

@@ -11,8 +11,10 @@ export function quoted(word: string): string {
  * asked here. A skill runs at most one command, since a person's answer to a guarded one holds for the whole call.
  */
 export async function runCommand(command: string, seconds: number, tool: ToolContext): Promise<ToolOutcome> {
-  const instead = await guard(command, tool);
-  return instead ?? runTool({ name: "bash", arguments: JSON.stringify({ command, timeout: seconds }) }, tool);
+  const call = { name: "bash", arguments: JSON.stringify({ command, timeout: seconds }) };
+  const outcome = (await guard(command, tool)) ?? (await runTool(call, tool));
+  // These commands only look, so a linter's cache or an auditor's lock file is no part of the change.
+  return "result" in outcome && outcome.touched ? { ...outcome, touched: { command, isCheck: true } } : outcome;
 }
 
 /** A script that runs every command, each between its own line and its exit code, and fails if any of them does. */
