@@ -153,15 +153,17 @@ test("a data-folder skill's files can be read in pages and run, but not its secr
     "skills/pdf/scripts/fill.sh": "#!/bin/sh\necho filled",
     "skills/pdf/references/long.md": `${"a".repeat(30_000)}the end`,
     "skills/pdf/.env": "private",
+    "skills/pdf/settings.json": '{ "key": "made-up-private-key" }',
   });
   symlinkSync("../../outside.txt", join(home, "skills/pdf/link.txt"));
   const [pdf] = (await loadSkills(home, null)).skills;
   const agent = await testAgent();
-  const use = async (input: string) => (await instructionsOf(pdf, input, agent.context)).result.text;
+  const use = async (input: string) =>
+    (await instructionsOf(pdf, { input, tool: agent.context, keys: ["made-up-private-key"] })).result.text;
 
   const text = await use("");
   expect(text).toContain("Run scripts/fill.sh {{ now }}");
-  expect(text).toContain("input: references/long.md, scripts/fill.sh\n");
+  expect(text).toContain("input: references/long.md, scripts/fill.sh, settings.json\n");
   const command = `cd ${/begin at (\S+),/.exec(text)?.[1]} && scripts/fill.sh && ! grep -r private .`;
   expect(await agent.call("bash", { command })).toMatchObject({
     isError: false,

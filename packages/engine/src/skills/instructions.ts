@@ -1,10 +1,12 @@
 import { posix } from "node:path";
 import { filesBelow } from "../context/authored/source.ts";
 import { orFault } from "../context/authored/text.ts";
+import { gainsKey } from "../keys/redaction.ts";
 import { createDenyList } from "../policy/deny-list.ts";
 import type { ToolContext } from "../ports/tools.ts";
 import { type Finished, failure, success } from "../tools/results.ts";
 import { isBinary } from "../tools/text.ts";
+import type { Scene } from "./actions/action.ts";
 import type { Skill } from "./registry.ts";
 
 const MAX_LISTED_FILES = 50;
@@ -13,6 +15,8 @@ const MAX_COPIED_BYTES = 20 * 1024 * 1024;
 const PAGE_CHARACTERS = 30_000;
 /** In the workspace, where the sandbox takes files, but never part of the change. */
 const COPIES = ".git/skills";
+
+type Use = Pick<Scene, "input" | "tool" | "keys">;
 
 const isSecret = createDenyList([], []);
 
@@ -34,13 +38,17 @@ function bytesOf({ files, path }: Skill, name: string): Promise<Buffer | null> {
 }
 
 /** Puts a skill's files where commands can run them. `uncopied` counts those that are not there. */
-async function copyIn(skill: Skill, names: string[], tool: ToolContext): Promise<{ folder: string; uncopied: number }> {
+async function copyIn(
+  skill: Skill,
+  names: string[],
+  { tool, keys }: Use,
+): Promise<{ folder: string; uncopied: number }> {
   const sandbox = await tool.sandbox();
   const folder = `${COPIES}/${skill.name.replaceAll("/", "-")}`;
   let [room, copied] = [MAX_COPIED_BYTES, 0];
   for (const name of names.slice(0, MAX_COPIED_FILES)) {
     const bytes = await bytesOf(skill, name);
-    if (!bytes || bytes.length > room) continue;
+    if (!bytes || bytes.length > room || (await gainsKey(bytes, keys, async () => null))) continue;
     room -= bytes.length;
     const mode = bytes.toString("latin1", 0, 2) === "#!" ? "100755" : "100644";
     if ("path" in (await sandbox.write(`${folder}/${name}`, bytes, mode))) copied++;
@@ -48,9 +56,9 @@ async function copyIn(skill: Skill, names: string[], tool: ToolContext): Promise
   return { folder: `${sandbox.root}/${folder}`, uncopied: names.length - copied };
 }
 
-async function placeOf(skill: Skill, names: string[], tool: ToolContext): Promise<Record<string, unknown>> {
+async function placeOf(skill: Skill, names: string[], use: Use): Promise<Record<string, unknown>> {
   if (skill.source === "repository") return { folder: await skill.files.realPath(posix.dirname(skill.path)) };
-  return names.length > 1 && tool.offered.includes("bash") ? copyIn(skill, names, tool) : {};
+  return names.length > 1 && use.tool.offered.includes("bash") ? copyIn(skill, names, use) : {};
 }
 
 /** A text that is too long for one result comes in pages, which `FILE#2` and so on ask for. */
@@ -62,7 +70,8 @@ function paged(text: string, { file, page }: { file: string; page: number }, too
 }
 
 /** A skill's instructions, or the one of its files that `input` names. */
-export async function instructionsOf(skill: Skill, input: string, tool: ToolContext): Promise<Finished> {
+export async function instructionsOf(skill: Skill, use: Use): Promise<Finished> {
+  const { input, tool } = use;
   const names = await filesOf(skill);
   const own = posix.basename(skill.path);
   const [, asked = "", number = "1"] = /^(?:\.\/)?(.*?)(?:#([1-9]\d{0,5}))?$/s.exec(input) ?? [];
@@ -81,7 +90,7 @@ export async function instructionsOf(skill: Skill, input: string, tool: ToolCont
       files: others.slice(0, MAX_LISTED_FILES),
       more: others.length - MAX_LISTED_FILES,
       missing: /^\S+\.\w+$/.test(asked) ? asked : null,
-      ...(await placeOf(skill, names, tool)),
+      ...(await placeOf(skill, names, use)),
     }),
   );
 }

@@ -22,7 +22,7 @@ function findSkill(skills: Skill[], typed: string): Skill | undefined {
 
 async function perform(skill: Skill, scene: Scene): Promise<ToolOutcome> {
   const action = actionOf(skill);
-  if (!action) return instructionsOf(skill, scene.input, scene.tool);
+  if (!action) return instructionsOf(skill, scene);
   const outcome = await action.run(scene);
   if (!("result" in outcome)) return outcome;
   return { ...outcome, result: { ...outcome.result, text: `${outcome.result.text}\n\n${skill.body.trim()}` } };

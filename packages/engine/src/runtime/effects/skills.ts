@@ -29,5 +29,6 @@ export async function useSkill(
 ): Promise<ToolOutcome> {
   const project = await resources.project(state);
   const { skills } = await loadSkills(parts.home, project);
-  return runSkill(name, skills, askerIn(state), { input: input.trim(), tool, state, project, github: parts.github });
+  const scene = { input: input.trim(), tool, state, project, github: parts.github, keys: parts.keychain.allKeys() };
+  return runSkill(name, skills, askerIn(state), scene);
 }

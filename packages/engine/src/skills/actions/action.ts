@@ -11,6 +11,8 @@ export interface Scene {
   state: RunState;
   project: Project;
   github: GitHub;
+  /** Those that Proofloop holds, of which none may enter a sandbox. */
+  keys: readonly string[];
 }
 
 export interface Action {
