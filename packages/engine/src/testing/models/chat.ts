@@ -4,6 +4,7 @@ import { answerChat, dataFrame } from "./chat-reply.ts";
 import { check, checkShape, type Format, Rejection } from "./format.ts";
 import { checkImages, ImageUrl, imageInPrompt } from "./images.ts";
 import { openAiErrorBody, openAiTooLong } from "./openai-errors.ts";
+import { messageInPrompt } from "./prompt-cache.ts";
 import type { SeenImage, SeenMessage } from "./script.ts";
 import { checkPairs, checkUniqueNames, ToolName, ToolSchema } from "./tools.ts";
 
@@ -164,12 +165,7 @@ export const chatFormat: Format = {
       },
       streamed: request.stream,
       prompt: {
-        parts: [
-          JSON.stringify(tools),
-          system,
-          ...images.map(imageInPrompt),
-          ...messages.map((message) => JSON.stringify(message)),
-        ],
+        parts: [JSON.stringify(tools), system, ...images.map(imageInPrompt), ...messages.map(messageInPrompt)],
         breakpoints: null,
       },
       answer: (completion, usage) => answerChat(completion, usage, { model, dialect, usageAsked }),

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Usage } from "../../protocol/index.ts";
 import { tokensIn } from "./completion.ts";
+import type { SeenMessage } from "./script.ts";
 
 const SHORTEST_CACHED_TOKENS = 1024;
 const LOOK_BACK_BLOCKS = 20;
@@ -13,6 +14,12 @@ export interface Prompt {
 }
 
 type InputUsage = Omit<Usage, "output">;
+
+/** The model reads the text, and not the escapes that it had on the wire. */
+export function messageInPrompt(message: SeenMessage): string {
+  const calls = message.role === "assistant" ? message.calls.flatMap((call) => Object.values(call)) : [];
+  return [message.role, message.role === "tool" ? message.callId : "", message.text, ...calls].join("|");
+}
 
 export function promptTokens({ parts }: Prompt): number {
   return tokensIn(parts.reduce((sum, part) => sum + part.length, 0));

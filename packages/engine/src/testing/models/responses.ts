@@ -3,6 +3,7 @@ import { checkModel, GPT_IDS, gptVersion } from "./catalog.ts";
 import { check, checkShape, type Format, namedFrame, Rejection } from "./format.ts";
 import { checkImages, ImageUrl, imageInPrompt } from "./images.ts";
 import { openAiErrorBody, openAiTooLong } from "./openai-errors.ts";
+import { messageInPrompt } from "./prompt-cache.ts";
 import { answerResponses, sealReasoning } from "./responses-reply.ts";
 import type { SeenImage, SeenMessage } from "./script.ts";
 import { checkPairs, checkUniqueNames, currentReply, ToolName, ToolSchema } from "./tools.ts";
@@ -141,7 +142,7 @@ export const responsesFormat: Format = {
           JSON.stringify(request.tools),
           request.instructions,
           ...images.map(imageInPrompt),
-          ...messages.map((message) => JSON.stringify(message)),
+          ...messages.map(messageInPrompt),
         ],
         breakpoints: null,
       },
