@@ -11,6 +11,7 @@ const SERVERS = {
   mistral: { dialect: "mistral" },
   openrouter: { dialect: "openrouter", models: ["anthropic/claude-sonnet-5.5", "anthropic/claude-next"] },
   gemini: { dialect: "gemini" },
+  xai: { dialect: "xai" },
   local: { dialect: "ollama", models: ["small:8b", "stated:30b"], contextWindow: 16_000 },
 };
 const SUBMISSIONS = { submit_plan: submitPlan(), submit_review: submitReview(), submit_verdict: submitVerdict() };
@@ -23,20 +24,22 @@ const standIns = {};
 const plays = [];
 let product: Product;
 
-function answer(provider, request) {
+async function answer(provider, request) {
   const play = plays[/\(play (\d+)\)/.exec(request.messages[0].text)?.[1]];
   const model = `${provider}/${request.model}`;
   play?.models.push(model);
   const usual = request.submitTool === "submit_work" && turnOf(request) === 0 ? calls(FIX) : submitWork();
-  return play?.script(model, request) ?? SUBMISSIONS[request.submitTool] ?? usual;
+  return (await play?.script(model, request, play.started)) ?? SUBMISSIONS[request.submitTool] ?? usual;
 }
 
 /** What is down is remembered, so each test that fails a model has that model to itself. */
 async function play(body, script = () => null, config = undefined) {
   const models = [];
-  const task = `Make sum add (play ${plays.push({ models, script }) - 1})`;
+  const entry = { models, script };
+  const task = `Make sum add (play ${plays.push(entry) - 1})`;
   const repo = temporaryRepository({ ...SUM, ...(config && { ".proofloop/config.yaml": config }) });
-  const id = await product.start({ task, repo, mode: "execute", workflow: "quick", checks: [], ...body });
+  entry.started = product.start({ task, repo, mode: "execute", workflow: "quick", checks: [], ...body });
+  const id = await entry.started;
   const notices = async () =>
     (await product.events(id)).flatMap(({ type, data }) => (type === "notice" ? data.message : []));
   return { id, models, notices, task: await product.settled(id) };
@@ -49,7 +52,8 @@ beforeAll(async () => {
     standIns[provider] = await startModelStandIn({ ...options, key, script: (request) => answer(provider, request) });
     const name = `PROOFLOOP_${provider.toUpperCase()}`;
     variables[`${name}_URL`] = standIns[provider].url + (provider === "anthropic" ? "" : "/v1");
-    variables[`${name}_KEY`] = key;
+    // One provider is left without a key, and so is not connected.
+    if (provider !== "xai") variables[`${name}_KEY`] = key;
   }
   product = await startProduct(variables);
 });
@@ -105,16 +109,20 @@ test("when all are down the task stops without going in circles, and resumes wit
   const [model, spare] = ["anthropic/claude-opus-4-7", "openai/gpt-5.4"];
   let reply = DOWN;
   const { id, task, models } = await play({ model, routing: { fallbacks: [spare] } }, () => reply);
-  expect(task.error).toMatchObject({ code: "provider_error", message: expect.stringContaining(`This was ${spare}`) });
-  expect(models.splice(0)).toEqual([...Array(3).fill(model), ...Array(7).fill(spare)]);
+  expect(task.error).toMatchObject({ code: "provider_error" });
+  expect(models.splice(0)).toEqual([...Array(3).fill(model), ...Array(7).fill(spare), ...Array(7).fill(model)]);
   reply = null;
   await product.answer(id, "resume");
   expect([(await product.settled(id)).status, ...models]).toEqual(["complete", model, model]);
 });
 
-test("a spare that can't work sends the task back to wait for its own model", async () => {
-  const [model, spare] = ["anthropic/claude-opus-4-6", "openai/gpt-4.1"];
-  const failures = [DOWN, DOWN, DOWN, { httpError: { status: 403 } }, DOWN];
+test.each([
+  ["the key", "anthropic/claude-opus-4-6", { status: 403 }],
+  ["the history", "anthropic/claude-sonnet-4-6", { status: 400, message: "Function call lacks a thought_signature." }],
+])("a spare that refuses %s sends the task back to wait for its own model", async (_name, model, httpError) => {
+  // The second case shows that one task's refusal keeps no other from the spare.
+  const spare = "openai/gpt-4.1";
+  const failures = [DOWN, DOWN, DOWN, { httpError }, DOWN];
   const { task, models } = await play({ model, routing: { fallbacks: [spare] } }, () => failures.shift());
   expect([task.status, ...models]).toEqual(["complete", model, model, model, spare, model, model, model]);
 });

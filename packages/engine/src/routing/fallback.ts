@@ -4,6 +4,7 @@ import { type ModelChoice, modelName } from "../protocol/index.ts";
 import type { EffectContext } from "../runtime/effect-context.ts";
 import { candidatesFor, firstWorking } from "./candidates.ts";
 
+export const MOST_ATTEMPTS = 7;
 /** One error may be a blip, and moving costs the conversation its cache. */
 const TRIES_BEFORE_MOVING = 3;
 const LONGEST_WAIT_IN_PLACE_MS = 10_000;
@@ -13,10 +14,15 @@ interface ModelError {
   attempt: number;
 }
 
+/** It is about this key, name or request, and tells nothing of how the model will treat another task. */
+function isRefusal(failure: ModelFailure): boolean {
+  return failure.kind === "fatal" ? !failure.isExhausted : failure.kind !== "transient";
+}
+
 function callsForMove({ failure, attempt }: ModelError, isTasksOwn: boolean): boolean {
   // A wrong key or name for the task's own model is for the person to put right.
-  if (failure.kind === "fatal") return failure.isExhausted === true || !isTasksOwn;
-  if (failure.kind !== "transient" || failure.isAdjusted) return false;
+  if (failure.kind !== "transient") return !(isTasksOwn && isRefusal(failure));
+  if (failure.isAdjusted) return false;
   return attempt >= TRIES_BEFORE_MOVING || (failure.retryAfterMs ?? 0) > LONGEST_WAIT_IN_PLACE_MS;
 }
 
@@ -33,20 +39,22 @@ export function justLeft(state: RunState): string[] {
 /** The model that the conversation should go on with after a failed call. Null to stay with the one it has. */
 export async function fallbackFor(context: EffectContext, error: ModelError): Promise<ModelChoice | null> {
   const { state, parts } = context;
-  const { failure } = error;
+  const { failure, attempt } = error;
   const model = currentModel(state);
   const name = modelName(model.ref);
   const isTasksOwn = name === modelName(state.model.ref);
   if (model.ref.provider === "tour" || !callsForMove(error, isTasksOwn)) return null;
   const connection = await parts.keychain.connectionFor({ owner: state.owner, model });
   const retryAfterMs = failure.kind === "transient" ? failure.retryAfterMs : null;
-  if (!("missing" in connection)) parts.routing.health.failed({ connection, id: model.ref.id }, retryAfterMs);
+  if (!("missing" in connection) && !isRefusal(failure))
+    parts.routing.health.failed({ connection, id: model.ref.id }, retryAfterMs);
 
   const candidates = await candidatesFor(context);
   if (!candidates.mayMove) return null;
   const left = [...justLeft(state), name];
-  // A spare that can never work must not end a task which waiting for its own model would have saved.
-  const lastResort = failure.kind === "fatal" && !isTasksOwn ? state.model : null;
+  // A spare that does not work must not end a task which waiting for its own model would have saved.
+  const isGivenUp = failure.kind !== "transient" || attempt >= MOST_ATTEMPTS;
+  const lastResort = isGivenUp && !isTasksOwn ? state.model : null;
   const next = (await firstWorking(parts, candidates, left))?.choice ?? lastResort;
   return next && { ...next, detour: { left, replies: repliesIn(state) } };
 }

@@ -5,9 +5,9 @@ import { windowRefusal } from "../../models/index.ts";
 import type { ModelFailure, ModelRequest } from "../../ports/models.ts";
 import type { Blobs } from "../../ports/workspace.ts";
 import { type EventBody, modelName, Problem } from "../../protocol/index.ts";
+import { MOST_ATTEMPTS } from "../../routing/fallback.ts";
 import type { EffectContext } from "../effect-context.ts";
 
-const MOST_ATTEMPTS = 7;
 const FIRST_DELAY_MS = 500;
 
 async function requestOf(state: RunState, blobs: Blobs): Promise<ModelRequest> {
