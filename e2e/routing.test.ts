@@ -2,6 +2,7 @@ import { temporaryRepository } from "@proofloop/engine/testing/folders.ts";
 import { startModelStandIn } from "@proofloop/engine/testing/models/index.ts";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { call, calls, submitPlan, submitReview, submitVerdict, submitWork, turnOf } from "./support/agents.ts";
+import { readEvents } from "./support/client.ts";
 import { type Product, startProduct } from "./support/product.ts";
 import { FIX, SUM } from "./support/sum.ts";
 
@@ -125,6 +126,24 @@ test.each([
   const failures = [DOWN, DOWN, DOWN, { httpError }, DOWN];
   const { task, models } = await play({ model, routing: { fallbacks: [spare] } }, () => failures.shift());
   expect([task.status, ...models]).toEqual(["complete", model, model, model, spare, model, model, model]);
+});
+
+test("a model that the person chooses takes over from a call that then fails, and from a wait", async () => {
+  const [first, second, third] = ["mistral/first", "mistral/second", "mistral/third"];
+  const choose = (id, model) => product.call(`POST /agent/task/${id}/model`, { model });
+  async function chooseInWait(id) {
+    for await (const { type } of readEvents(await product.request(`/agent/task/${id}/events`)))
+      if (type === "retry") return choose(id, third);
+  }
+  const { task, models } = await play(
+    { model: first, routing: { fallbacks: [] } },
+    async (model, _request, started) => {
+      if (model === first) return choose(await started, second).then(() => ({ httpError: { status: 402 } }));
+      if (model === second) void chooseInWait(await started);
+      return model === second ? { httpError: { status: 429, retryAfter: 290 } } : null;
+    },
+  );
+  expect([task.status, ...models]).toEqual(["complete", first, second, third, third]);
 });
 
 test.each([

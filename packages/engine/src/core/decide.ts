@@ -79,7 +79,11 @@ function agentMove(state: RunState, visit: Visit): Move {
   const takesMessages = messageStep(state, stepNamed(state, visit.step)) === visit.step;
   if (hasUnheardMessages(state) && !takesMessages)
     return { event: leave(state, { step: visit.step, outcome: "message" }) };
-  if (!visit.briefed) return { effect: { kind: "brief", id: `brief:${visit.id}:${state.consents.size}` } };
+  if (!visit.briefed) {
+    // A brief settles the conversation's model, so it starts afresh when a person chooses another.
+    const id = `brief:${visit.id}:${state.consents.size}:${JSON.stringify(state.model)}`;
+    return { effect: { kind: "brief", id } };
+  }
   const stop = deadEnd(state, visit);
   if (stop) return { event: stop };
   const reason = inputOwed(state, visit);

@@ -13,7 +13,7 @@ function withConversations(state: RunState, change: (talk: Conversation) => Part
   return { ...state, conversations };
 }
 
-export function changeModel(
+function changeModel(
   state: RunState,
   model: ModelChoice,
   keeps: (routed: ModelChoice) => boolean = () => false,
@@ -25,6 +25,12 @@ export function changeModel(
     model: talk.model && keeps(talk.model) ? talk.model : null,
     cachedAt: null,
   }));
+}
+
+/** A reply that is on its way may finish. A call that is being retried is given up, since its wait may be minutes. */
+export function switchModel(state: RunState, { model }: EventOf<"model_changed">): RunState {
+  const next = changeModel({ ...state, isModelChanged: true }, model);
+  return state.visit?.request?.hasFailed ? withVisit(next, { request: null }) : next;
 }
 
 /** A resume that changes only the budget, say, leaves an agent the model that routing gave it. */

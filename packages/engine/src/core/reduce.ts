@@ -16,11 +16,11 @@ import {
 } from "./reduce-agent.ts";
 import {
   answerWait,
-  changeModel,
   receiveMessage,
   recordEdit,
   resume,
   rewind,
+  switchModel,
   unqueue,
   updateBase,
 } from "./reduce-person.ts";
@@ -112,9 +112,10 @@ function apply(state: RunState, event: RunEvent): RunState {
   switch (event.type) {
     case "run_started":
     case "text_streamed":
-    case "model_retrying":
     case "command_output":
       return state;
+    case "model_retrying":
+      return state.visit?.request ? withVisit(state, { request: { ...state.visit.request, hasFailed: true } }) : state;
     case "lease_taken":
       return withHooks(interrupt(state), { points: event.hooks ?? [] });
     case "project_prepared":
@@ -197,7 +198,7 @@ function apply(state: RunState, event: RunEvent): RunState {
     case "message_withdrawn":
       return unqueue(state, event.queuedId);
     case "model_changed":
-      return changeModel({ ...state, isModelChanged: true }, event.model);
+      return switchModel(state, event);
     case "run_rewound":
       return enterReview(rewind(state, event), event);
     case "review_requested":

@@ -91,7 +91,7 @@ export interface Visit {
   /** What the agent had done when its conversation grew too long, until a new one has begun with that. */
   summary: string | null;
   /** The model call that is due or in flight. */
-  request: { id: number; maxOutputTokens: number } | null;
+  request: { id: number; maxOutputTokens: number; hasFailed?: true } | null;
   /** The last reply's tool calls that have not ended, in order. */
   calls: Call[];
   /** What was wrong with the last turn, until the agent has been told. */

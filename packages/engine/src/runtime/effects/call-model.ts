@@ -49,7 +49,11 @@ async function wayOut(
   request: ModelRequest,
   error: { failure: ModelFailure; attempt: number },
 ): Promise<EventBody | null> {
+  const { state, parts } = context;
   const { failure } = error;
+  // A person may have chosen another model while this one was being asked.
+  const { model: chosen } = await parts.log.load(state.id, state);
+  if (chosen !== state.model) return { type: "model_fell_back", model: chosen, reason: failure.message };
   if (failure.kind === "stale_reasoning" && hasReasoning(request)) return { type: "reasoning_dropped" };
   if (failure.kind === "too_long") return { type: "prompt_refused", message: failure.message, window: failure.window };
   const model = await onModelError(context, error);
