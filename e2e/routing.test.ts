@@ -146,6 +146,21 @@ test("a model that the person chooses takes over from a call that then fails, an
   expect([task.status, ...models]).toEqual(["complete", first, second, third, third]);
 });
 
+test("a task that is run again keeps the key that its routing needs", async () => {
+  const { id } = await play({ model: "xai/grok-4.7", api_key: keyOf("xai"), routing: { coding: ["xai/grok-4.6"] } });
+  const again = await product.call(`POST /agent/task/${id}/again`, {});
+  expect(again.httpStatus).toBe(201);
+  expect((await product.settled(again.id)).status).toBe("complete");
+});
+
+test("a key that the routing shows to be another provider's is never sent to the default one", async () => {
+  const { lookups } = standIns.anthropic;
+  const before = lookups.length;
+  const body = { task: "x", api_key: keyOf("openai"), routing: { coding: ["openai/gpt-6-luna"] } };
+  expect(await product.call("POST /agent/task", body)).toMatchObject({ httpStatus: 400 });
+  expect(lookups).toHaveLength(before);
+});
+
 test.each([
   ["has its own key", { model: "anthropic/claude-opus-5", api_key: keyOf("anthropic") }],
   ["forbids it", { model: "anthropic/claude-sonnet-5", routing: { fallbacks: [] } }],
@@ -191,6 +206,11 @@ test("a resume keeps an agent's model, unless it names one", async () => {
   const { id, models } = await play({ routing: { agents: { executor: model } } }, (called) =>
     called === model ? { refusal: true } : null,
   );
+  // It may be meant for the model that failed, and would go to the task's own.
+  expect(await product.call(`POST /agent/task/${id}/resume`, { api_key: keyOf("mistral") })).toMatchObject({
+    httpStatus: 400,
+    error: { message: expect.stringContaining(model) },
+  });
   for (const resumption of [{ budget_limit: 1_000_000 }, { model: SONNET }]) {
     await product.answer(id, "resume", resumption);
     await product.settled(id);

@@ -1,6 +1,6 @@
 import { requireResumable, requireSameWait } from "../core/answers.ts";
 import { totalTokens } from "../core/budget.ts";
-import type { RunState } from "../core/state.ts";
+import { currentModel, type RunState } from "../core/state.ts";
 import { taskOf } from "../core/task-view.ts";
 import {
   Corrections,
@@ -80,12 +80,25 @@ export async function modelEvents(installation: Installation, state: RunState, w
   return [{ type: "model_changed", model }];
 }
 
+/** With no model named, a key goes to the task's own provider. After another's failure it may be meant for that one. */
+function requirePlainAddressee(state: RunState, { api_key, model }: Resumption): void {
+  const hasModelFailed = state.ended === "error" && state.error?.code === "provider_error" && state.visit?.briefed;
+  if (api_key === undefined || model !== undefined || !hasModelFailed) return;
+  const [failed, own] = [currentModel(state).ref, state.model.ref];
+  if (failed.provider === own.provider) return;
+  throw new Problem(
+    "invalid_input",
+    `Name the model that the key is for: ${modelName(failed)} has failed, and the task's own is ${modelName(own)}.`,
+  );
+}
+
 export async function resumptionEvents(
   installation: Installation,
   state: RunState,
   resumption: Resumption,
 ): Promise<EventBody[]> {
   requireResumable(state);
+  requirePlainAddressee(state, resumption);
   const model = await pricedModel(installation, state, resumption);
   // Through JSON, so that a field which is present but undefined corrects nothing.
   return [{ type: "run_resumed", model, corrections: Corrections.parse(JSON.parse(JSON.stringify(resumption))) }];

@@ -1,5 +1,6 @@
 import { parseModel, providerDefaults } from "../models/index.ts";
-import { type ModelChoice, modelName, Problem } from "../protocol/index.ts";
+import { type ModelChoice, modelName, Problem, type Routing } from "../protocol/index.ts";
+import { requireOneProvider } from "../routing/checks.ts";
 import { choiceOf, unpricedRefusal } from "../routing/offers.ts";
 import type { Installation } from "./installation.ts";
 
@@ -9,6 +10,7 @@ interface ModelWish {
   model?: string;
   anthropic_key?: string;
   api_key?: string;
+  routing?: Routing;
   /** The keyring's id for the key that the task has had so far. */
   heldKey?: string | null;
 }
@@ -58,6 +60,7 @@ export async function chooseModel(installation: Installation, owner: string, wis
       `anthropic_key goes only to Anthropic, and the model is ${modelName(ref)}. Send that provider's key as api_key.`,
     );
   }
+  if (key !== undefined) requireOneProvider(ref, wish.routing);
   const { keychain, models } = installation;
   const ownKey = key === undefined ? (wish.heldKey ?? null) : keychain.hold({ owner, provider: ref.provider, key });
   // A key that can't be found just now is for the task to wait for.

@@ -24,7 +24,9 @@ export async function runAgain(
   if (model.ref.provider === TOUR_MODEL.provider) return startTour(installation, user);
 
   // The repository and the workflow are checked anew, since either may have gone, or gone out of the user's reach.
-  const draft = await (await drafter(installation, user))({ ...state.options, model: modelName(model.ref) });
+  // Not so the routing, whose models may need the key that is handed on. One that can't be used is passed over.
+  const request = { ...state.options, model: modelName(model.ref), routing: undefined };
+  const draft = await (await drafter(installation, user))(request);
   const { images } = state;
   const blobs = await Promise.all(images.map(({ blob }) => store.blobsOf(id).get(blob)));
   const options = { ...state.options, model: wish.model ?? state.options.model };

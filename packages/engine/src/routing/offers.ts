@@ -34,16 +34,15 @@ export function unpricedRefusal(ref: ModelRef): string {
   return `max_cost can't be kept to, because ${modelName(ref)} has no known price. Use budget_limit, which counts tokens, or give its price in PROOFLOOP_PRICES.`;
 }
 
+export function foreignRefusal(ref: ModelRef, own: ModelRef): string {
+  return `${modelName(ref)} can't be used: this task came with its own ${own.provider} key, and uses no other.`;
+}
+
 /** Every model that routing gives a task has passed here, whoever named it. */
 export async function offerOf({ keychain, models }: OfferParts, terms: Terms, ref: ModelRef): Promise<Offer | Refusal> {
   const name = modelName(ref);
   const { ownKey, ref: own } = terms.model;
-  if (ownKey && ref.provider !== own.provider) {
-    return {
-      name,
-      reason: `${name} can't be used: this task came with its own ${own.provider} key, and uses no other.`,
-    };
-  }
+  if (ownKey && ref.provider !== own.provider) return { name, reason: foreignRefusal(ref, own) };
   const connection = await keychain.connectionFor({ owner: terms.owner, model: { ref, rates: null, ownKey } });
   if ("missing" in connection) return { name, reason: `${name} can't be used until ${ref.provider} is connected.` };
   const facts = await models.describe(connection, ref);

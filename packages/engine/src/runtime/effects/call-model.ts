@@ -7,6 +7,7 @@ import type { Blobs } from "../../ports/workspace.ts";
 import { type EventBody, modelName, Problem } from "../../protocol/index.ts";
 import { MOST_ATTEMPTS } from "../../routing/fallback.ts";
 import type { EffectContext } from "../effect-context.ts";
+import { connect } from "./connect.ts";
 
 const FIRST_DELAY_MS = 500;
 
@@ -70,15 +71,8 @@ export async function callModel(context: EffectContext): Promise<void> {
   const { state, parts, record, signal } = context;
   const { notice, ...model } = currentModel(state);
   if (notice) return record.commit({ type: "model_fell_back", model, reason: notice });
-  const connection = await parts.keychain.connectionFor({ owner: state.owner, model });
-  if ("missing" in connection) {
-    const { provider } = model.ref;
-    return record.commit(
-      provider === state.model.ref.provider
-        ? { type: "wait_opened", wait: { kind: "key", reason: connection.missing } }
-        : { type: "model_fell_back", model: state.model, reason: `${provider} is no longer connected.` },
-    );
-  }
+  const connection = await connect(context);
+  if ("instead" in connection) return record.commit(connection.instead);
   const request = await requestOf(state, parts.store.blobsOf(state.id));
   for (let attempt = 1; ; attempt++) {
     const startedAt = performance.now();

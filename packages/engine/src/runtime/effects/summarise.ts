@@ -8,6 +8,7 @@ import type { Connection, ModelRequest } from "../../ports/models.ts";
 import type { Reply } from "../../protocol/index.ts";
 import { TOUR_MODEL } from "../../tour/scripted-model.ts";
 import type { EffectContext } from "../effect-context.ts";
+import { connect } from "./connect.ts";
 
 const TRANSCRIPT_SHARE = 0.5;
 /** None of the request is cached, and an old result's middle adds little to a summary. */
@@ -70,11 +71,10 @@ async function askForSummary(context: EffectContext, connection: Connection): Pr
 
 /** Sums up a conversation that has outgrown its window. Without a model's summary, a shortened transcript serves. */
 export async function summarise(context: EffectContext): Promise<void> {
-  const { state, parts, record } = context;
+  const { state, record } = context;
   const model = currentModel(state);
-  const connection = await parts.keychain.connectionFor({ owner: state.owner, model });
-  if ("missing" in connection)
-    return record.commit({ type: "wait_opened", wait: { kind: "key", reason: connection.missing } });
+  const connection = await connect(context);
+  if ("instead" in connection) return record.commit(connection.instead);
   const hasWorked = currentConversation(state).entries.some(({ role }) => role === "assistant");
   const reply =
     hasWorked && model.ref.provider !== TOUR_MODEL.provider ? await askForSummary(context, connection) : null;
