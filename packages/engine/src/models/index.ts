@@ -101,7 +101,9 @@ export function createModels(options: ModelsOptions = {}): Models {
       if (tooSmall) return { failure: { kind: "fatal", message: tooSmall } };
       const usage = completeUsage(draft, request);
       const quoted = model.provider === "openrouter" ? await descriptions.of(wire, connection, model) : {};
-      return { reply: { ...draft, usage, cost: prices.cost(model, usage, quoted.rates) } };
+      // One reply without a price would leave the task's cost unknown, and its max_cost with nothing to count.
+      const cost = prices.cost(model, usage, quoted.rates) ?? prices.cost(model, usage, request.rates ?? undefined);
+      return { reply: { ...draft, usage, cost } };
     } catch (error) {
       stream.signal.throwIfAborted();
       const refusal = imageRefusals.learn(connection, request, error);

@@ -45,3 +45,15 @@ test("OpenRouter's own list prices a model, and its Claude is asked to cache", a
   expect((await reply()).cost * 1e6).toBeCloseTo(200 * 3 + 800 * 0.3 + 100 * 3 + 50 * 12);
   expect(JSON.parse(standIn.requests[0].raw).cache_control).toEqual({ type: "ephemeral" });
 });
+
+test("a reply keeps the price that its conversation began with, when OpenRouter's list can't be had", async () => {
+  const { reply } = await startHarness(TARGETS.openrouter, { gateway: true, script: () => ({ text: "Done.", usage }) });
+  const rates = { input: 1, cacheRead: 1, cacheWrite: 1, output: 3 };
+  expect((await reply({ rates })).cost).toBe(1250);
+});
+
+test("a price is found under any name that a task may give its model", () => {
+  const price = { input: 0, output: 0 };
+  const { cost } = createPrices({ "ollama/qwen3:8b": price, "claude-house": price, "no-provider": price });
+  expect(["local/qwen3:8b", "anthropic/claude-house"].map((name) => cost(parseModel(name), usage))).toEqual([0, 0]);
+});

@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import type * as PriceList from "@pydantic/genai-prices";
 import { z } from "zod";
 import { type ModelRef, modelName, type Provider, type Rates, type Usage } from "../protocol/index.ts";
+import { parseModel } from "./providers.ts";
 
 const MILLION = 1_000_000;
 const Dollars = z.number().nonnegative();
@@ -66,8 +67,18 @@ function perToken({ input, output, cacheRead = input, cacheWrite = input }: Pric
   };
 }
 
+/** `ollama/x` is `local/x`. A key that names no model prices none, and must not keep a server from starting. */
+function usualName(name: string): string {
+  try {
+    return modelName(parseModel(name));
+  } catch {
+    return name;
+  }
+}
+
 export function createPrices(overrides: PriceOverrides = {}): Prices {
-  const own = { ...UNLISTED, ...overrides };
+  const renamed = Object.fromEntries(Object.entries(overrides).map(([name, price]) => [usualName(name), price]));
+  const own = { ...UNLISTED, ...renamed, ...overrides };
   function fixedRates(model: ModelRef, quoted: Rates | undefined): Rates | undefined {
     const price = own[modelName(model)];
     return price ? perToken(price) : quoted;

@@ -22,6 +22,8 @@ export interface ModelRequest {
   effort: Effort | null;
   /** The same for every request of one conversation. */
   cacheKey: string;
+  /** The price that the conversation began with, for when none can be found now. */
+  rates?: Rates | null;
 }
 
 export interface ReplyStream {

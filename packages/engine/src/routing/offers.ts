@@ -6,7 +6,7 @@ import type { Endpoint } from "./health.ts";
 /** What bounds a task's models. */
 export interface Terms {
   owner: string;
-  model: Pick<ModelChoice, "ref" | "ownKey">;
+  model: ModelChoice;
   maxCost: number | undefined;
 }
 
@@ -45,7 +45,10 @@ export async function offerOf({ keychain, models }: OfferParts, terms: Terms, re
   if (ownKey && ref.provider !== own.provider) return { name, reason: foreignRefusal(ref, own) };
   const connection = await keychain.connectionFor({ owner: terms.owner, model: { ref, rates: null, ownKey } });
   if ("missing" in connection) return { name, reason: `${name} can't be used until ${ref.provider} is connected.` };
-  const facts = await models.describe(connection, ref);
+  const told = await models.describe(connection, ref);
+  // A server that fails to answer just now takes back nothing that it said when the task began.
+  const known = name === modelName(own) ? terms.model : null;
+  const facts = { ...told, rates: told.rates ?? known?.rates ?? null, window: told.window ?? known?.window ?? null };
   if (facts.refusal) return { name, reason: facts.refusal };
   if (terms.maxCost !== undefined && !facts.rates) return { name, reason: unpricedRefusal(ref) };
   return { name, choice: choiceOf(ref, facts, ownKey), facts, endpoint: { connection, id: ref.id } };

@@ -18,6 +18,7 @@ async function requestOf(state: RunState, blobs: Blobs): Promise<ModelRequest> {
     images.set(blob, (await blobs.get(blob)).toString("base64"));
   return {
     model: currentModel(state).ref,
+    rates: currentModel(state).rates,
     system,
     tools,
     entries,

@@ -40,6 +40,7 @@ function requestOf(context: EffectContext, tokens: number): ModelRequest {
   const text = parts.note("summary_request", { task, history: history(context, tokens) });
   return {
     model: currentModel(state).ref,
+    rates: currentModel(state).rates,
     system,
     tools: [],
     entries: [{ role: "user", text }],
