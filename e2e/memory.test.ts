@@ -35,10 +35,12 @@ test("a task that completes leaves notes, and the next starts with them as the p
 test("a note holds no key, bad ones are refused with the cause, and a full repository says so", async () => {
   const add = (text, repo = "acme/app") => stage.product.call("POST /memory", { repo, text });
   const saying = (httpStatus, message) => ({ httpStatus, error: { message: expect.stringMatching(message) } });
-  expect(await add(` Use ${KEY}\0here\ud800. `, "git@github.com:Acme/app.git")).toMatchObject({
+  expect(
+    await add(` Use ${KEY}\0at ${stage.product.loginUrl.split("/").at(-1)}\ud800. `, "git@github.com:Acme/app.git"),
+  ).toMatchObject({
     httpStatus: 201,
     repo: "acme/app",
-    text: "Use [key removed] here .",
+    text: "Use [key removed] at login#token=[key removed] .",
   });
   expect(await add("\0 ")).toMatchObject(saying(400, /text.*blank/));
   expect(await add("x".repeat(501))).toMatchObject(saying(400, /text.*500/));

@@ -47,12 +47,18 @@ async function assemble(
   { logger, secrets }: { logger: Logger; secrets: Secrets },
 ): Promise<Parts & { meter: Metrics }> {
   const { store, queue, folder } = backing;
-  const { secret, callbackSecret } = secrets;
+  const { token, secret, callbackSecret } = secrets;
   const addresses = createAddressPolicy(config.trustedHosts);
   const vault = createVault(store.credentials, queue, { secret, oldSecrets: config.oldSecrets });
   const keychain = createKeychain({
     server: config.connections,
-    secrets: [secret, callbackSecret, ...(config.github.token ? [config.github.token] : [])],
+    secrets: [
+      token,
+      secret,
+      callbackSecret,
+      ...config.oldSecrets,
+      ...(config.github.token ? [config.github.token] : []),
+    ],
     keyring: createKeyring(queue, secret),
     vault,
     addresses,
