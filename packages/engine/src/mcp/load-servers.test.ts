@@ -15,7 +15,7 @@ const file = (mcpServers) => JSON.stringify({ mcpServers }, null, 1);
 
 async function load(text, operators) {
   const home = temporaryFolder();
-  if (operators) writeFiles(home, { ".mcp.json": file(operators) });
+  if (operators) writeFiles(home, { ".mcp.json": typeof operators === "string" ? operators : file(operators) });
   const project = {
     files: new Map(),
     read: async () => Buffer.from(text),
@@ -33,6 +33,13 @@ test("a file as people save it names the same server as a clean one", async () =
   expect(saved).toEqual({ servers: [{ ...clean.servers[0], line: 3 }], faults: [] });
   expect(clean.servers[0].way).toEqual({ type: "stdio", line: "npx -y docs 80" });
   for (const empty of ["", "{}", "// none\n", file({})]) expect(await load(empty)).toEqual({ servers: [], faults: [] });
+});
+
+test("no server of a repository's runs while the operator's file, which may switch it off, is broken", async () => {
+  expect(await load(file({ docs: { command: "docs" } }), '{ "mcpServers": { "docs": { "disabled": true }')).toEqual({
+    servers: [],
+    faults: [expect.stringContaining("not JSON"), expect.stringMatching(/docs.*left out until/)],
+  });
 });
 
 test("each argument reaches the program as it was written, with its variables filled in", async () => {

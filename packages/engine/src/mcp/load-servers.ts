@@ -53,6 +53,13 @@ export async function loadServers(sources: Sources): Promise<{ servers: McpServe
   const [operators, repositorys] = await Promise.all([operatorsListing(home), repositorysListing(project)]);
   const faults = [...operators.faults, ...repositorys.faults];
   const servers: McpServer[] = [];
+  if (operators.entries.length === 0 && operators.faults.length > 0) {
+    // The file that could not be read may switch some of them off.
+    const waiting = repositorys.entries.map((entry) =>
+      faultOf(entry, `is left out until ${OPERATORS_FILE} is mended.`),
+    );
+    return { servers, faults: [...faults, ...waiting] };
+  }
   const entries = [...operators.entries, ...repositorys.entries];
   for (const entry of entries) {
     const isOperators = operators.entries.includes(entry);
