@@ -75,6 +75,7 @@ test("the tour needs no key: its first attempt is caught, and its second is prov
   await audit(page, "tour-delivered");
   const [{ repo, result }] = (await (await stage.product.request("/agent/tasks")).json()).tasks;
   expect(git(repo, "show", `${result.branch}:src/split.js`)).toContain("index < leftover");
+  expect((await stage.product.call("GET /memory")).notes).toEqual([]);
 
   await page.getByRole("link", { name: "History" }).click();
   await expectText(page.getByRole("row"), /Complete[\s\S]*Scripted[\s\S]*Proven/);
