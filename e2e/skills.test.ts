@@ -157,6 +157,7 @@ test("a skill's command meets the guard", async () => {
 test("the analyses find an outdated and vulnerable package, and a secret without quoting it", async () => {
   const repo = temporaryRepository({
     "package.json": '{ "dependencies": { "padder": "1.0.0" } }',
+    "other.js": "eval(text);\n".repeat(600),
     "src/a.js": 'eval(text);\nconst password = "made-up-password"; // TODO move\n',
   });
   const { task, texts } = await use(

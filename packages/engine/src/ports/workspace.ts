@@ -118,8 +118,8 @@ export interface Project extends BaseTree {
   sizeOf(version: FileVersion): number;
   /** Why no change may put a file at this path, if there is a reason. */
   refusal(path: string): "bad_name" | "denied" | null;
-  /** Looks through the base with the change laid over it. Needs no sandbox. */
-  search(checkpoint: Checkpoint, query: TextQuery): Promise<TextMatches>;
+  /** Looks through the base with the change laid over it. Needs no sandbox. Only wanted paths count toward the limit. */
+  search(checkpoint: Checkpoint, query: TextQuery, isWanted?: (path: string) => boolean): Promise<TextMatches>;
   /** Submodules and LFS files that a workspace will lack, as sentences for a person. */
   missingParts(): Promise<string[]>;
   openWorkspace(overlay: Overlay, signal: AbortSignal): Promise<Workspace>;

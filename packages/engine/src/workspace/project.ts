@@ -52,7 +52,8 @@ export async function openProject(
     isDenied: files.isDenied,
     sizeOf: ({ blob }) => tree.sizes.get(blob) ?? 0,
     refusal: files.refusal,
-    search: (checkpoint, query) => searchFiles(checkpoint, query, { ...parts, files, mirror, commit: base.commit }),
+    search: (checkpoint, query, isWanted) =>
+      searchFiles(checkpoint, query, { ...parts, files, mirror, commit: base.commit }, isWanted),
     missingParts: () => missingParts(tree, files),
     openWorkspace: (overlay, signal) =>
       openWorkspace(overlay, signal, { ...parts, origin, base: files, settings, checkOut }),

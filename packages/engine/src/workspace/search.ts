@@ -57,10 +57,15 @@ async function grep(
 }
 
 /** Git searches both halves, the changed files in a scratch folder and the rest in the mirror, so one syntax holds. */
-export async function searchFiles(checkpoint: Checkpoint, query: TextQuery, parts: Parts): Promise<TextMatches> {
+export async function searchFiles(
+  checkpoint: Checkpoint,
+  query: TextQuery,
+  parts: Parts,
+  isWanted = (_path: string): boolean => true,
+): Promise<TextMatches> {
   const { files, mirror, commit } = parts;
   const changed = [...checkpoint.values()].flatMap(({ path, after, binary }) =>
-    after && !binary ? [{ path, after }] : [],
+    after && !binary && isWanted(path) ? [{ path, after }] : [],
   );
   const inChange = parts.storage.withScratch(async (folder) => {
     for (const [place, { after }] of changed.entries())
@@ -72,7 +77,7 @@ export async function searchFiles(checkpoint: Checkpoint, query: TextQuery, part
     mirror && commit
       ? grep(mirror.git, { ...query, where: commit }, (name) => {
           const path = unquotePath(name.slice(commit.length + 1));
-          return files.files.has(path) && !checkpoint.has(path) ? path : null;
+          return files.files.has(path) && !checkpoint.has(path) && isWanted(path) ? path : null;
         })
       : { matches: [], more: false };
   const halves = await Promise.all([inChange, inBase]);

@@ -34,13 +34,16 @@ export async function scanCode(scene: Scene): Promise<ToolOutcome> {
   const isWanted = isWithin(input);
   const paths = [...presentTree(scene).files.keys()].filter(isWanted);
   if (paths.length === 0) return failure(tool, "skill_scan_nothing", { input });
+  const isSearched = (path: string): boolean => isWanted(path) && !NOT_SOURCE.test(path);
   const found = await Promise.all(
-    Object.values(SIGNS).map((text) => project.search(state.files, { text, isPattern: true, matchesCase: true })),
+    Object.values(SIGNS).map((text) =>
+      project.search(state.files, { text, isPattern: true, matchesCase: true }, isSearched),
+    ),
   );
   const placeOf = ({ path, line }: { path: string; line: number }): string => `${path}:${line}`;
   const secrets = new Set(found[0]?.matches.map(placeOf));
   const signs = Object.keys(SIGNS).map((kind, index) => {
-    const matches = found[index]?.matches.filter(({ path }) => isWanted(path) && !NOT_SOURCE.test(path)) ?? [];
+    const matches = found[index]?.matches ?? [];
     // A line that holds a secret is named but not quoted, whatever else it was found for.
     const lines = matches
       .slice(0, MAX_SHOWN_MATCHES)
