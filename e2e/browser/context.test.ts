@@ -105,3 +105,11 @@ test("a person sees what the agent was given and what befell it, and corrects wh
     { text: "Older." },
   ]);
 });
+
+test("the answer to a question stands below it", async () => {
+  const executor = [calls(call("submit_work", { summary: "It subtracts, in `sum.js`.", claims: [] }))];
+  const { id } = await stage.play({ executor }, { workflow: "quick", checks: [] });
+  const page = await visit(stage.product, `/tasks/${id}`);
+  await expectText(page.getByRole("article", { name: "Task and plan" }), /answer\s+No file was changed\s+It subtracts/);
+  await audit(page, "answer");
+});

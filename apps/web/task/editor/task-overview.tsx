@@ -47,7 +47,7 @@ function Commands({ settings: { setup, checks } }: { settings: ProjectSettings }
 }
 
 export function TaskOverview({ state }: { state: RunState }): ReactNode {
-  const { options, plan, prepared, files } = state;
+  const { options, plan, prepared, files, work } = state;
   const { draft } = usePlanEditing(state);
   const text = options.task.trim();
   const title = HEADLINE.exec(text)?.[0];
@@ -68,6 +68,11 @@ export function TaskOverview({ state }: { state: RunState }): ReactNode {
             </div>
           )}
         </div>
+        {work && files.size === 0 && (
+          <Part title="The agent's answer" aside="No file was changed">
+            <Markdown>{work.summary}</Markdown>
+          </Part>
+        )}
         {plan && (
           <Part title="Plan" aside={draft ? "Editing" : planFigures(plan)}>
             {draft ? <PlanEditor state={state} draft={draft} /> : <PlanSteps plan={plan} files={files} />}
