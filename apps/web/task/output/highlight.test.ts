@@ -24,6 +24,7 @@ test("a diff is coloured, but not the rest of a line, nor text with colours of i
   expect(highlight("@@ -1 +1 @@\n-a\n+b", { startsLine: true })).toContain("\x1b[31m-a\x1b[39m\n\x1b[32m+b");
   expect(highlight("ok then", { startsLine: false })).toBe("ok then");
   expect(highlight("\x1b[35m\nok 1", { startsLine: true })).toBe("\x1b[35m\nok 1");
+  expect(highlight("\x1b[35ma\x1b[0m\nok 1", { startsLine: true })).toBe("\x1b[35ma\x1b[0m\n\x1b[32mok 1\x1b[39m");
 });
 
 test("a terminal gets only what it has not shown, and only the end of too much", () => {

@@ -19,11 +19,16 @@ const DIFF_RULES: typeof RULES = [
 ];
 const JUDGED_CHARACTERS = 200;
 
-/** Text that brings colours of its own is left as it is. */
+const RESETS = /^\[(0*|39)m/;
+
+/** A line with colours of its own is left as it is, and so are those after it until they are reset. */
 export function highlight(text: string, { startsLine }: { startsLine: boolean }): string {
-  if (text.includes("\x1b")) return text;
+  let isColoured = false;
   const rules = /^@@ -\d/m.test(text) ? [...DIFF_RULES, ...RULES] : RULES;
   const lines = text.split("\n").map((line, place) => {
+    const lastEscape = line.lastIndexOf("\x1b");
+    if (lastEscape >= 0) isColoured = !RESETS.test(line.slice(lastEscape + 1));
+    if (lastEscape >= 0 || isColoured) return line;
     const start = line.slice(0, JUDGED_CHARACTERS);
     const colour = (place > 0 || startsLine) && rules.find(([, pattern]) => pattern.test(start))?.[0];
     return colour ? `\x1b[${colour}m${line}\x1b[39m` : line;
