@@ -80,7 +80,7 @@ export function createSandboxes(options: SandboxOptions): Sandboxes {
     const network = await networkSettings;
     await furnish(folder, network.certificates);
     const { kind, enclosure } = await enclose({ ...spec, folder });
-    const trusted = [...BUILT_IN, ...network.mirrors, ...operatorHosts];
+    const trusted = [...BUILT_IN, ...network.npmDefault, ...network.mirrors, ...operatorHosts];
     const proxy = createProxy({ trusted, requested }, network.upstream);
     const env = { ...commandEnvironment(enclosure, network), ...spec.env };
     const setup = {

@@ -17,7 +17,7 @@ test.each(["https://example.test", "*.example.test", "example.test/path", "a b",
 );
 
 test.each([
-  ["registry.npmjs.org", 443, true],
+  ["github.com", 443, true],
   ["github.com", 22, false],
   ["github.com.example", 443, false],
 ])("the built-in list on %s:%i says %s", async (host, port, allowed) => {

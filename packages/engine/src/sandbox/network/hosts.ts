@@ -10,6 +10,7 @@ export interface Allowlist {
   requested: HostRule[];
 }
 
+/** npm's registry is not among them, because npm is asked for it. */
 const PUBLIC_HOSTS = [
   "github.com",
   "api.github.com",
@@ -17,7 +18,6 @@ const PUBLIC_HOSTS = [
   "raw.githubusercontent.com",
   "objects.githubusercontent.com",
   "release-assets.githubusercontent.com",
-  "registry.npmjs.org",
   "registry.yarnpkg.com",
   "repo.yarnpkg.com",
   "pypi.org",
@@ -28,7 +28,12 @@ const PUBLIC_HOSTS = [
   "index.crates.io",
   "static.crates.io",
 ];
-export const BUILT_IN: HostRule[] = PUBLIC_HOSTS.flatMap((host) => [80, 443].map((port) => ({ host, port })));
+
+export function onWebPorts(host: string): HostRule[] {
+  return [80, 443].map((port) => ({ host, port }));
+}
+
+export const BUILT_IN: HostRule[] = PUBLIC_HOSTS.flatMap(onWebPorts);
 
 /** `addresses` are the ones that were checked, and so the only ones to connect to. */
 export type Admission = { addresses: string[] | null } | { refusal: string };

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { temporaryFolder, writeFiles } from "../../testing/folders.ts";
@@ -47,6 +48,17 @@ test("mirrors lose their credentials, and certificate files their keys", async (
   expect(settings.certificates).toContain(pem("CERTIFICATE", "bnBt"));
   expect(settings.certificates).toContain(pem("CERTIFICATE", "Ym90aA=="));
   expect(settings.certificates).not.toContain("PRIVATE");
+});
+
+test("npm's own registry is admitted with or without a mirror, and is never set as one", async () => {
+  const env = { HOME: temporaryFolder(), PATH: process.env.PATH };
+  const unset = [`--globalconfig=${join(env.HOME, "none")}`, "--no-update-notifier"];
+  const own = String(execFileSync("npm", ["config", "get", "registry", ...unset], { env, cwd: env.HOME })).trim();
+  const npmDefault = [80, 443].map((port) => ({ host: new URL(own).hostname, port }));
+  const named = await readNetworkSettings({ ...env, npm_config_registry: own });
+  expect([named.npmDefault, named.mirrorVariables]).toEqual([npmDefault, {}]);
+  const mirrored = await readNetworkSettings({ ...env, npm_config_registry: "https://npm.example/" });
+  expect(mirrored.npmDefault).toEqual(npmDefault);
 });
 
 test("a proxy setting that can't be used is named, without its value", async () => {

@@ -1,9 +1,11 @@
 import { execFile } from "node:child_process";
 import { readFile } from "node:fs/promises";
+import { delimiter, dirname } from "node:path";
 import { rootCertificates } from "node:tls";
 import { promisify } from "node:util";
 import { type HostRule, targetOf } from "../../policy/hosts.ts";
 import { Problem } from "../../protocol/index.ts";
+import { onWebPorts } from "./hosts.ts";
 import { readMirrorFiles } from "./mirror-files.ts";
 import type { Upstream } from "./upstream.ts";
 
@@ -31,6 +33,8 @@ export interface NetworkSettings {
   /** Variables that point package managers at the mirrors, without credentials. */
   mirrorVariables: Record<string, string>;
   mirrors: HostRule[];
+  /** The registry that npm has when nothing is set. Lock files name it even where there is a mirror. */
+  npmDefault: HostRule[];
   /** Every authority that the machine trusts, as PEM, and the variables that should name a file of them. */
   certificates: string;
   certificateVariables: string[];
@@ -43,11 +47,14 @@ type Settings = Record<string, string>;
  * Only npm knows all the places of its settings. Without npm there are none.
  *
  * Its JSON leaves out a registry whose URL holds a password, and a private package would then be sought in the public
- * registry. The plain listing shows that URL with the password masked.
+ * registry. The plain listing shows that URL with the password masked. Its long form begins with npm's defaults, as
+ * comments where they are overridden, and the registry among those is given as `defaultRegistry`.
  */
 async function askNpm(input: NodeJS.ProcessEnv): Promise<Settings> {
-  const args = ["config", "list", "--no-update-notifier", "--logs-max=0"];
-  const options = { cwd: "/", env: input, timeout: 60_000 };
+  const args = ["config", "list", "--long", "--no-update-notifier", "--logs-max=0"];
+  // A service's PATH may lack the npm that came with its Node.
+  const PATH = [input.PATH, dirname(process.execPath)].filter(Boolean).join(delimiter);
+  const options = { cwd: "/", env: { ...input, PATH }, timeout: 60_000 };
   const { stdout } = await promisify(execFile)("npm", args, options).catch((error: NodeJS.ErrnoException) => {
     if (error.code === "ENOENT") return { stdout: "" };
     throw new Problem(
@@ -56,7 +63,8 @@ async function askNpm(input: NodeJS.ProcessEnv): Promise<Settings> {
     );
   });
   const rows = [...stdout.matchAll(/^([^;\s]+) = (".*"|\[.*\]) *$/gm)];
-  return Object.fromEntries(rows.map(([, key, json = ""]) => [key, String(JSON.parse(json))]));
+  const settings = Object.fromEntries(rows.map(([, key, json = ""]) => [key, String(JSON.parse(json))]));
+  return { ...settings, defaultRegistry: /^(?:; )?registry = "([^"]+)"/m.exec(stdout)?.[1] ?? "" };
 }
 
 const npmAnswers = new Map<string, Promise<Settings>>();
@@ -83,7 +91,7 @@ function mirrorVariables(env: NodeJS.ProcessEnv, npm: Settings): Settings {
     ...Object.entries(env).filter(([name]) => MIRROR_VARIABLE.test(name)),
   ];
   // A variable outranks a repository's own .npmrc, so the public registry goes without saying.
-  const isPublic = (value: string): boolean => /^https:\/\/registry\.npmjs\.org\/?$/.test(value);
+  const isPublic = (value: string): boolean => [value, `${value}/`].includes(npm.defaultRegistry ?? "");
   return Object.fromEntries(
     settings.flatMap(([name, value]) => (value && !isPublic(value) ? [[name, withoutCredentials(value)]] : [])),
   );
@@ -126,6 +134,7 @@ export async function readNetworkSettings(env: NodeJS.ProcessEnv): Promise<Netwo
   return {
     mirrorVariables: variables,
     mirrors: urls.filter((url) => URL.canParse(url)).map((url) => targetOf(new URL(url))),
+    npmDefault: npm.defaultRegistry ? onWebPorts(new URL(npm.defaultRegistry).hostname) : [],
     certificates: await gatherCertificates(env, npm),
     // Node's own variable slows the start of every Node process, so it is set only where the worker needs it too.
     certificateVariables: [...CERTIFICATE_VARIABLES, ...(env.NODE_EXTRA_CA_CERTS ? ["NODE_EXTRA_CA_CERTS"] : [])],
