@@ -1,4 +1,5 @@
 import { Problem } from "../protocol/index.ts";
+import { quoted } from "../support/shell-quote.ts";
 
 const REFERENCE = /(\$\{(?:env:)?[A-Za-z_]\w*(?::-[^}]*)?\})/;
 const PARTS = /^\$\{(?:env:)?(\w+)(?::-([^}]*))?\}$/;
@@ -39,15 +40,15 @@ export function expand(text: string, variables: Variables): string {
     .join("");
 }
 
-function quoted(text: string): string {
-  return /^[\w@%+:,./-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+function quotedIfNeeded(text: string): string {
+  return /^[\w@%+:,./-]*$/.test(text) ? text : quoted(text);
 }
 
 /** Like `expand`, as one word for bash. After a `cd`, the project's folder is the one that was left. */
 export function shellWord(text: string, variables: Variables, { isAfterCd }: { isAfterCd: boolean }): string {
   const pieces = piecesOf(text).map((piece) => {
     const own = typeof piece !== "string" && OF_THE_SANDBOX.get(piece.name);
-    if (!own) return quoted(filled(piece, variables));
+    if (!own) return quotedIfNeeded(filled(piece, variables));
     return isAfterCd && own === "PWD" ? '"$OLDPWD"' : `"$${own}"`;
   });
   return pieces.join("") || "''";

@@ -4,6 +4,7 @@ import { join, posix } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { Sandbox } from "../ports/sandbox.ts";
 import type { Base, FileVersion, ProjectSettings } from "../protocol/index.ts";
+import { quoted } from "../support/shell-quote.ts";
 import { foldersOf, nameOf } from "./paths.ts";
 import { keyOf, type Storage } from "./storage.ts";
 
@@ -42,10 +43,6 @@ const HOME_CACHES = [
   ...[".npm/_cacache", ".cache", ".local/share/pnpm/store", ".yarn/berry/cache", ".bun/install/cache"],
   ...[".cargo/registry", ".cargo/git", "go/pkg/mod", ".m2/repository", ".gradle/caches"],
 ];
-
-function quoted(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`;
-}
 
 /** The sandbox packs and unpacks the archives itself, so the worker never walks a tree that a command can write. */
 export function createDependencyCache({ sandbox, home, files, origin, settings, storage }: Parts): DependencyCache {

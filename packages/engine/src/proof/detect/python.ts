@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { z } from "zod";
 import type { BaseTree } from "../../ports/workspace.ts";
+import { quoted } from "../../support/shell-quote.ts";
 import { textReader } from "../text.ts";
 import { type Commands, NOTHING } from "./commands.ts";
 
@@ -44,8 +45,8 @@ function holdsLibraries(requirements: string[]): boolean {
   return names.some((name) => !TOOL.test(name));
 }
 
-function quoted(word: string): string {
-  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+function quotedIfNeeded(word: string): string {
+  return /^[\w./-]+$/.test(word) ? word : quoted(word);
 }
 
 /** What to give `pip install`. Empty when the project needs nothing but Python and its test runner. */
@@ -66,7 +67,7 @@ async function pipArguments(tree: BaseTree): Promise<string[]> {
   if (extra && holdsLibraries(extras[extra] ?? [])) found.push("-e", `.[${extra}]`);
   else if (hasDependencies) found.push("-e", ".");
   const group = TEST_GROUPS.map((name) => pyproject?.["dependency-groups"][name]).find(Boolean) ?? [];
-  return [...found, ...(holdsLibraries(group) ? group : [])].map(quoted);
+  return [...found, ...(holdsLibraries(group) ? group : [])].map(quotedIfNeeded);
 }
 
 async function usesPytest(tree: BaseTree, tests: string[]): Promise<boolean> {
@@ -93,7 +94,7 @@ function unittestArguments(tree: BaseTree, tests: string[]): string[] {
   // Examples and documentation keep tests of their own, which seldom run with the project's.
   const usual = starts.filter((start) => /^(\.|src|tests?(\/.*)?)$/.test(start));
   const chosen = [...new Set(usual.length > 0 ? usual : starts)].slice(0, 10);
-  return chosen.map((start) => `unittest discover -v${start === "." ? "" : ` -s ${quoted(start)}`}${pattern}`);
+  return chosen.map((start) => `unittest discover -v${start === "." ? "" : ` -s ${quotedIfNeeded(start)}`}${pattern}`);
 }
 
 export async function detectPython(tree: BaseTree): Promise<Commands> {

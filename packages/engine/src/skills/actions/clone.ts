@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
 import { repositoryNamed } from "../../github/site.ts";
 import type { ToolOutcome } from "../../ports/tools.ts";
+import { quoted } from "../../support/shell-quote.ts";
 import { failure } from "../../tools/results.ts";
 import type { Scene } from "./action.ts";
-import { quoted, runCommand } from "./shell.ts";
+import { runCommand } from "./shell.ts";
 
 const SECONDS = 300;
 const LISTED_ENTRIES = 100;

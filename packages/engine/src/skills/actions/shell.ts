@@ -1,10 +1,7 @@
 import type { ToolContext, ToolOutcome } from "../../ports/tools.ts";
+import { quoted } from "../../support/shell-quote.ts";
 import { guard } from "../../tools/guard.ts";
 import { runTool } from "../../tools/index.ts";
-
-export function quoted(word: string): string {
-  return `'${word.replaceAll("'", String.raw`'\''`)}'`;
-}
 
 /**
  * Runs a command as the agent's own `bash` call would run. The guard's hook sees only the `skill` call, so the guard is
