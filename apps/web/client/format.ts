@@ -35,6 +35,10 @@ export function formatDate(time: number): string {
   return new Date(time).toLocaleDateString("en", { dateStyle: "medium" });
 }
 
+export function formatTime(time: number): string {
+  return new Date(time).toLocaleTimeString("en", { timeStyle: "short" });
+}
+
 export function capitalize(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

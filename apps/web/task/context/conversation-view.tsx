@@ -1,5 +1,5 @@
 import { memo, type ReactNode } from "react";
-import { baseName, capitalize, formatTokens } from "../../client/format.ts";
+import { baseName, capitalize, formatTime, formatTokens } from "../../client/format.ts";
 import { Disclosure } from "../../ui/disclosure.tsx";
 import type { ConversationMark } from "../log/conversations.ts";
 import { ItemRow } from "./item-row.tsx";
@@ -19,9 +19,7 @@ function Heading({ conversation, isLatest }: Omit<ConversationViewProps, "repo">
     <span className="flex min-w-0 flex-1 flex-col">
       <span className="flex items-baseline gap-2">
         <span className="min-w-0 flex-1 truncate font-medium">{capitalize(agent)}</span>
-        <span className="text-xs whitespace-nowrap text-faint">
-          {new Date(startedAt).toLocaleTimeString("en", { timeStyle: "short" })}
-        </span>
+        <span className="text-xs whitespace-nowrap text-faint">{formatTime(startedAt)}</span>
       </span>
       {/* These reach under the chevron, to end where the items' sizes do. */}
       <span className="my-1 -mr-5 h-1 overflow-hidden rounded-full bg-edge">

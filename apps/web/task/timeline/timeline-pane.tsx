@@ -1,6 +1,6 @@
 import { Bot, GitCommitHorizontal, UserRound } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
-import { count } from "../../client/format.ts";
+import { count, formatTime } from "../../client/format.ts";
 import { Button } from "../../ui/button.tsx";
 import type { RunView } from "../log/run-view.ts";
 import { goTo } from "../place.ts";
@@ -56,8 +56,7 @@ export const TimelinePane = memo(function TimelinePane({
               <span className="min-w-0">
                 <span className="line-clamp-2 wrap-anywhere">{label}</span>
                 <span className="text-xs text-faint">
-                  {new Date(time).toLocaleTimeString("en", { timeStyle: "short" })} ·{" "}
-                  {files.size === 0 ? "no change" : count(files.size, "file")}
+                  {formatTime(time)} · {files.size === 0 ? "no change" : count(files.size, "file")}
                 </span>
               </span>
             </button>
