@@ -17,9 +17,13 @@ const patchOf = async (id) => (await stage.product.request(`/agent/task/${id}/pa
 
 async function typeAtLine(page, place, text) {
   await page.keyboard.press("Control+p");
-  await page.getByRole("combobox", { name: "Open a file" }).fill(place);
   await page.getByRole("option").first().waitFor();
-  await page.keyboard.press("Enter");
+  // Enter comes before the page has had an idle moment, as it does from a quick typist on a busy machine.
+  await page.getByRole("combobox", { name: "Open a file" }).evaluate(async (input, typed) => {
+    document.execCommand("insertText", false, typed);
+    await Promise.resolve();
+    input.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
+  }, place);
   await expect
     .poll(() => page.evaluate("!!document.activeElement.closest('.monaco-editor')"), { timeout: WAIT_MS })
     .toBe(true);

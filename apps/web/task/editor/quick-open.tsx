@@ -1,6 +1,6 @@
 import type { RunState } from "@proofloop/engine/core";
 import { File, FileDiff, FilePlus } from "lucide-react";
-import { type ReactNode, useDeferredValue, useMemo, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { baseName } from "../../client/format.ts";
 import { rankPaths } from "../../client/fuzzy.ts";
 import { Picker } from "../../ui/picker.tsx";
@@ -14,14 +14,16 @@ const SHOWN = 50;
 export function QuickOpen({ state, onClose }: { state: RunState; onClose(): void }): ReactNode {
   const { open } = useWorkbench();
   const [query, setQuery] = useState("");
-  const [, name = "", digits] = /^(.*?)(?::(\d*)(?::\d*)?)?$/.exec(useDeferredValue(query).trim()) ?? [];
+  // Not deferred, or a quick Enter would open what matched a moment ago.
+  const [, name = "", digits] = /^(.*?)(?::(\d*)(?::\d*)?)?$/.exec(query.trim()) ?? [];
   const line = Number(digits) || undefined;
   const { paths, error } = usePaths(state);
   const { files } = state;
-  const ranked = useMemo(() => {
-    const changedFirst = (paths ?? []).toSorted((a, b) => Number(files.has(b)) - Number(files.has(a)));
-    return name === "" ? changedFirst.slice(0, SHOWN) : rankPaths(changedFirst, name, SHOWN);
-  }, [paths, files, name]);
+  const changedFirst = useMemo(
+    () => (paths ?? []).toSorted((a, b) => Number(files.has(b)) - Number(files.has(a))),
+    [paths, files],
+  );
+  const ranked = useMemo(() => rankPaths(changedFirst, name, SHOWN), [changedFirst, name]);
   const items = ranked.map((path) => ({
     id: path,
     label: baseName(path),
