@@ -8,6 +8,7 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { requireAssertions: true, poll: { timeout: 30_000 } },
-    maxWorkers: 2,
+    // One more than two cores, since a test often waits on a process or a timer.
+    maxWorkers: 3,
   },
 });

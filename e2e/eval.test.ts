@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { assetPath } from "@proofloop/engine";
+import { assetPath } from "@proofloop/engine/assets";
 import { commitFiles, git, temporaryFolder } from "@proofloop/engine/testing/folders.ts";
 import { expect, onTestFinished, test } from "vitest";
 import { bash, calls, heardIn, submitWork, write } from "./support/agents.ts";

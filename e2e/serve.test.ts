@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { assetPath } from "@proofloop/engine";
+import { assetPath } from "@proofloop/engine/assets";
 import { temporaryFolder, writeFiles } from "@proofloop/engine/testing/folders.ts";
 import { expect, onTestFinished, test } from "vitest";
 import { createClient } from "./support/client.ts";

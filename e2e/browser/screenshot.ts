@@ -1,5 +1,5 @@
 // Makes docs/screenshot.png: the tour at its review, in the real product.
-import { assetPath } from "@proofloop/engine";
+import { assetPath } from "@proofloop/engine/assets";
 import { startProduct } from "../support/product.ts";
 import { launchChromium, signIn, WIDE } from "./chromium.ts";
 

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { assetPath } from "@proofloop/engine";
+import { assetPath } from "@proofloop/engine/assets";
 import { temporaryFolder } from "@proofloop/engine/testing/folders.ts";
 import { onTestFinished } from "vitest";
 import type { Variables } from "./product.ts";

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { assetPath } from "@proofloop/engine";
+import { assetPath } from "@proofloop/engine/assets";
 import { type Client, createClient } from "./client.ts";
 
 export const TOKEN = "made-up-owner-token";
