@@ -14,16 +14,23 @@ export const WAIT_MS = Number(process.env.PROOFLOOP_TEST_WAIT_MS ?? 45_000);
 export const WIDE = { width: 1440, height: 900 };
 export const NARROW = { width: 390, height: 800 };
 
-export const chromiumPath: string | undefined = (process.env.PATH ?? "")
-  .split(delimiter)
-  .flatMap((folder) => NAMES.map((name) => join(folder, name)))
-  .find((path) => existsSync(path));
+function findOnPath(names: string[]): string | undefined {
+  return (process.env.PATH ?? "")
+    .split(delimiter)
+    .flatMap((folder) => names.map((name) => join(folder, name)))
+    .find((path) => existsSync(path));
+}
+
+export const chromiumPath: string | undefined = findOnPath(NAMES);
+
+/** Draws the same pages at less cost, but refuses all notifications. */
+export const headlessShellPath: string | undefined = findOnPath(["chromium-headless-shell"]);
 
 /** The machine's own Chromium, which can reach the loopback address and nothing else. */
-export function launchChromium(): Promise<Browser> {
-  if (!chromiumPath) throw new Error(`None of ${NAMES.join(", ")} is on PATH. Install one.`);
+export function launchChromium(executablePath: string | undefined = chromiumPath): Promise<Browser> {
+  if (!executablePath) throw new Error(`None of ${NAMES.join(", ")} is on PATH. Install one.`);
   return chromium.launch({
-    executablePath: chromiumPath,
+    executablePath,
     args: [
       "--disable-background-networking",
       "--disable-component-update",

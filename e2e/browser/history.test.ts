@@ -9,7 +9,7 @@ import { alert, audit, button, expectText, field, region } from "./page.ts";
 import { useBrowser } from "./visit.ts";
 
 const stage = useStage(({ variables }) => ({ ...variables, PROOFLOOP_ALLOWED_HOSTS: LAN_NAME }));
-const { visit, tolerate } = useBrowser();
+const { visit, tolerate } = useBrowser({ notifies: true });
 
 const link = (page, name) => page.getByRole("link", { name, exact: true });
 const eventually = (read) => expect.poll(read, { timeout: WAIT_MS });

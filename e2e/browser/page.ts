@@ -65,7 +65,9 @@ async function photograph(page: Page, path: string): Promise<void> {
 /** Fails on any axe violation or sideways scroll. `PROOFLOOP_TEST_SHOTS` names a folder for pictures of each state. */
 export async function audit(page: Page, state: string): Promise<void> {
   async function violations(): Promise<string[]> {
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+    // Every rule runs either way. This spares axe from describing each element that passed.
+    const axe = new AxeBuilder({ page }).options({ resultTypes: ["violations"] });
+    const { violations } = await axe.setLegacyMode().analyze();
     return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
   }
   // Polled, because Monaco gets its labels a moment after it appears.

@@ -2,7 +2,7 @@ import { needs } from "@proofloop/engine/testing/needs.ts";
 import type { Browser, BrowserContext, BrowserContextOptions, Page } from "playwright-core";
 import { afterAll, afterEach, beforeEach, expect } from "vitest";
 import type { Product } from "../support/product.ts";
-import { chromiumPath, launchChromium, signIn, WAIT_MS, WIDE } from "./chromium.ts";
+import { chromiumPath, headlessShellPath, launchChromium, signIn, WAIT_MS, WIDE } from "./chromium.ts";
 
 export interface Visitor {
   /** A page in a fresh profile, signed in and at `path`. */
@@ -14,7 +14,7 @@ export interface Visitor {
 }
 
 /** One Chromium for a whole test file. An error in a page, or a request off its origin, fails the test. */
-export function useBrowser(): Visitor {
+export function useBrowser({ notifies = false }: { notifies?: boolean } = {}): Visitor {
   let browser: Browser | undefined;
   const contexts: BrowserContext[] = [];
   const faults: string[] = [];
@@ -22,7 +22,7 @@ export function useBrowser(): Visitor {
 
   beforeEach(async (context) => {
     needs(context, "Chromium", chromiumPath !== undefined);
-    browser ??= await launchChromium();
+    browser ??= await launchChromium(notifies ? chromiumPath : headlessShellPath);
   });
   afterEach(async () => {
     for (const context of contexts.splice(0)) await context.close();
