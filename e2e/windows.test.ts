@@ -121,6 +121,18 @@ const Scene = fc.record({
   turns: fc.array(Turn, { minLength: 3, maxLength: 8 }),
   summary: Content(60_000),
 });
+// A few random scenes may all fit their windows. This one never does, so every run meets a summary.
+const OVERFLOWING = {
+  model: MODELS[0],
+  task: "Round the totals.",
+  named: [],
+  files: {},
+  turns: Array.from({ length: 8 }, (_, turn) => ({
+    text: "const total = sum(a, b);\n".repeat(600),
+    calls: [write(`new-${turn}.txt`, `${turn}`)],
+  })),
+  summary: "The files are written.",
+};
 
 test(`no conversation yields a request that is refused (PROOFLOOP_TEST_SEED=${SEED})`, async () => {
   const run = await startRunner();
@@ -146,7 +158,7 @@ test(`no conversation yields a request that is refused (PROOFLOOP_TEST_SEED=${SE
     expect(ended.error?.code ?? ended.status, ended.error?.message).toMatch(/^(complete|stuck)$/);
     summaries += ended.all("conversation_summarised").length;
   });
-  await fc.assert(property, { seed: SEED, numRuns: RUNS, endOnFailure: true });
+  await fc.assert(property, { seed: SEED, examples: [[OVERFLOWING]], numRuns: RUNS + 1, endOnFailure: true });
   expect(summaries).toBeGreaterThan(0);
 }, 3_600_000);
 
