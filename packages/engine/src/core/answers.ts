@@ -2,6 +2,7 @@ import { type Approval, type EventBody, type PersonMessage, Problem, type Wait }
 import { currentProof } from "./proof-state.ts";
 import { reviewStep } from "./routing.ts";
 import type { RunState } from "./state.ts";
+import { planFaults } from "./swarm/plan.ts";
 import { statusOf } from "./task-view.ts";
 
 const MOST_QUEUED = 20;
@@ -24,6 +25,10 @@ function conflict(state: RunState, verb: string): Problem {
   return new Problem("conflict", `The task can't be ${verb} while its status is ${statusOf(state)}. ${advice(state)}`);
 }
 
+function answered({ wait }: RunState, answer: Omit<Extract<EventBody, { type: "wait_answered" }>, "type">): EventBody {
+  return { type: "wait_answered", ...answer, ...(wait?.unit !== undefined && { lane: wait.unit }) };
+}
+
 export function requireSameWait(state: RunState, waitingId: string | undefined): void {
   if (waitingId === undefined || waitingId === state.wait?.id) return;
   throw new Problem("conflict", "The task no longer waits for what this answers. Look at it again, then answer anew.");
@@ -42,12 +47,14 @@ export function approval(state: RunState, { plan, delivery }: Approval = {}): Ev
   // They were written before a stop or a rewind, and would set an agent to work on what has just been approved.
   if (kind === "review" && state.queued.length > 0)
     throw new Problem("conflict", "Messages are still queued for the agent. Send or withdraw them, then approve.");
-  return [{ type: "wait_answered", approved: true, text: "", plan, delivery }];
+  const faults = plan ? planFaults(state, plan) : [];
+  if (faults.length > 0) throw new Problem("invalid_input", `The plan can't be carried out. ${faults.join(" ")}`);
+  return [answered(state, { approved: true, text: "", plan, delivery })];
 }
 
 export function rejection(state: RunState, reason: string): EventBody[] {
   const kind = state.wait?.kind;
-  if (kind === "command") return [{ type: "wait_answered", approved: false, text: reason }];
+  if (kind === "command") return [answered(state, { approved: false, text: reason })];
   if (kind !== "plan" && kind !== "review") throw conflict(state, "rejected");
   return [{ type: "run_cancelled", reason }];
 }
@@ -57,10 +64,10 @@ export function messageEvents(state: RunState, message: PersonMessage): EventBod
   if (state.wait?.kind === "question") {
     // A tool's result is text alone, so what came with the answer follows it as a message.
     const hasAttachments = Boolean(message.files?.length || message.images?.length);
-    return [{ type: "wait_answered", approved: true, text: message.text }, ...(hasAttachments ? [sent] : [])];
+    return [answered(state, { approved: true, text: message.text }), ...(hasAttachments ? [sent] : [])];
   }
   // Someone who writes instead of approving wants to be heard before the command runs.
-  if (state.wait?.kind === "command") return [sent, { type: "wait_answered", approved: false, text: "" }];
+  if (state.wait?.kind === "command") return [sent, answered(state, { approved: false, text: "" })];
   return [sent];
 }
 

@@ -7,7 +7,9 @@ import { currentStep, hasUnheardMessages, type OwedPoint, type RunState, withVis
 /** The hooks that run as an effect of their own. The others run inside a tool call or a model call. */
 export type HookMoment = { point: OwedPoint | "task:complete" } | { point: "task:error"; error: TaskError };
 
-export function isHooked({ hooks, prepared }: RunState, point: HookPoint): boolean {
+export function isHooked({ hooks, prepared, lane }: RunState, point: HookPoint): boolean {
+  // The points between steps are the run's. A lane has only the hooks around its calls.
+  if (lane) return false;
   return hooks.points.includes(point) || (prepared?.settings.hooks?.some(({ on }) => on === point) ?? false);
 }
 
@@ -18,7 +20,7 @@ function isRipe(state: RunState, point: OwedPoint): boolean {
     case "task:received":
       return !step || !("ask" in step);
     case "task:approved":
-      return step !== null && "agent" in step && step.status !== "planning";
+      return step !== null && ("agent" in step || "each" in step) && step.status !== "planning";
     case "test:complete": {
       // A person who writes after an abort wants the change put right, not judged again as it is.
       // An action that has no outcome yet goes on despite a message, though, and it may be the delivery.

@@ -1,7 +1,12 @@
 export { totalTokens } from "./budget.ts";
+export type { FileStep } from "./checkpoints.ts";
 export { currentProof, hunkSeconds, isProvingAgain, isStale } from "./proof-state.ts";
 export { reduce } from "./reduce.ts";
 export { reviewStep } from "./routing.ts";
 export { currentStep, type RunState } from "./state.ts";
+export { cardsFor } from "./swarm/cards.ts";
+export { specsOf } from "./swarm/plan.ts";
+export { changesOf, isSwarming, laneOf, type Swarm, type Unit, type UnitSpec } from "./swarm/state.ts";
+export { agentInterface, agentStatus, swarmSummary } from "./swarm/view.ts";
 export { statusOf, taskOf, titleOf } from "./task-view.ts";
 export { inputTokens, windowOf } from "./window.ts";

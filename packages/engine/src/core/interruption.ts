@@ -1,13 +1,19 @@
 import { withCall } from "./reduce-agent.ts";
-import { type RunState, type Visit, withVisit } from "./state.ts";
+import { currentAgent, type RunState, type Visit, withEntry, withVisit } from "./state.ts";
 
 export const NO_STRIKES = { repliesWithoutCall: 0, repeats: 0 } satisfies Partial<Visit>;
 export const FULL_ALLOWANCE = { writtenTokens: 0, toldToWrapUp: false } satisfies Partial<Visit>;
 
 /** Whatever was running has been stopped from outside. A model call is judged against the budget anew. */
 export function interrupt(state: RunState): RunState {
-  const stopped = withVisit({ ...state, commands: new Map() }, { request: null });
+  const stopped = withVisit({ ...state, commands: new Map() }, { request: null, since: state.updatedAt });
   return state.visit?.calls[0]?.phase === "running" ? withCall(stopped, { phase: "interrupted" }) : stopped;
+}
+
+/** Ends an agent's visit as failed. Its conversation led nowhere, so whoever comes next starts afresh. */
+export function giveUp(state: RunState): RunState {
+  const conversations = withEntry(state.conversations, currentAgent(state).name, null);
+  return withVisit({ ...interrupt(state), conversations }, { calls: [], outcome: "failed" });
 }
 
 export function reopen(state: RunState): RunState {
@@ -20,6 +26,13 @@ export function reopen(state: RunState): RunState {
       attempts: new Map(),
       baseline: state.baseline?.failedSetup ? null : state.baseline,
     },
-    { request: null, fault, isWrittenOff: Boolean(state.visit?.outcome), ...NO_STRIKES, ...FULL_ALLOWANCE },
+    {
+      request: null,
+      fault,
+      since: state.updatedAt,
+      isWrittenOff: Boolean(state.visit?.outcome),
+      ...NO_STRIKES,
+      ...FULL_ALLOWANCE,
+    },
   );
 }

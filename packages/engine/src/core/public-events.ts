@@ -1,16 +1,20 @@
 import {
   faultSentence,
+  firingSentence,
   hookSentence,
   modelName,
   type PublicEvent,
   type PublicEventBody,
   type RunEvent,
   type Status,
+  type SwarmSummary,
   type Wait,
 } from "../protocol/index.ts";
 import { consequence } from "./decide.ts";
 import { reduce } from "./reduce.ts";
 import { currentStep, type RunState, required } from "./state.ts";
+import { laneOf } from "./swarm/state.ts";
+import { swarmSummary } from "./swarm/view.ts";
 import { statusOf } from "./task-view.ts";
 
 /** A public id is the log's `seq` times this, plus a place among the events that it gives rise to. */
@@ -39,9 +43,10 @@ function statusEvent(state: RunState): PublicEventBody {
 }
 
 function contentOf(event: RunEvent, before: RunState, after: RunState): PublicEventBody[] {
+  const unit = event.lane === undefined ? {} : { unit: event.lane };
   const terminal = (commandId: string, piece: { output: string; exitCode?: number | null }): PublicEventBody[] => {
     const command = before.commands.get(commandId) ?? after.commands.get(commandId) ?? "";
-    return [{ type: "terminal", data: { commandId, command, ...piece } }];
+    return [{ type: "terminal", data: { commandId, command, ...piece, ...unit } }];
   };
   if (after.plan && after.plan !== before.plan) return [{ type: "plan", data: after.plan }];
   switch (event.type) {
@@ -55,6 +60,16 @@ function contentOf(event: RunEvent, before: RunState, after: RunState): PublicEv
     }
     case "model_fell_back":
       return [{ type: "notice", data: { message: `Going on with ${modelName(event.model.ref)}. ${event.reason}` } }];
+    case "trigger_fired":
+      return [{ type: "notice", data: { message: firingSentence(event.firing) } }];
+    case "locks_expired":
+      return [
+        { type: "notice", data: { message: `The lock of ${event.lane} on ${event.locks.join(", ")} timed out.` } },
+      ];
+    case "unit_checked": {
+      const { violations } = event.check;
+      return violations.length > 0 ? [{ type: "violations", data: { violations, ...unit } }] : [];
+    }
     case "hook_ran":
       return [{ type: "notice", data: { message: hookSentence(event.report) } }];
     case "model_retrying":
@@ -83,17 +98,51 @@ function contentOf(event: RunEvent, before: RunState, after: RunState): PublicEv
   }
 }
 
+/** A lane's plan, files and ending are not the task's, so only these of its events are told. */
+const TOLD_OF_LANES = new Set<PublicEventBody["type"]>(["terminal", "notice", "retry", "violations"]);
+
+function laneContent(event: RunEvent, id: string, before: RunState, after: RunState): PublicEventBody[] {
+  return contentOf(event, laneOf(before, id), laneOf(after, id)).filter(({ type }) => TOLD_OF_LANES.has(type));
+}
+
+function swarmNews({ swarm: before }: RunState, { swarm }: RunState): PublicEventBody[] {
+  if (!swarm || swarm === before) return [];
+  const sent = swarm.mail !== before?.mail && swarm.mail.at(-1);
+  const conflicts = swarm.conflicts.filter((each, place) => each !== before?.conflicts[place]);
+  return [
+    ...(sent ? [{ type: "agent_message", data: sent } as const] : []),
+    ...(conflicts.length > 0 ? [{ type: "conflicts", data: { conflicts } } as const] : []),
+  ];
+}
+
+/** Spending alone is no news, or every reply would send the whole swarm. */
+function outline({ units }: SwarmSummary): string {
+  return JSON.stringify(units.map(({ status, activity, progress, attempt }) => [status, activity, progress, attempt]));
+}
+
 export interface Projection {
   state: RunState;
   /** The status and step that were last announced. */
   announced: { status: Status; step: string | undefined } | null;
+  /** The swarm as it was last announced. */
+  outlined: string | null;
   events: PublicEvent[];
 }
 
 /** Turns the next event of a log into the contract's events. */
 export function project(previous: Projection | null, event: RunEvent): Projection {
   const state = reduce(previous?.state ?? null, event);
-  const content = contentOf(event, previous?.state ?? state, state);
+  const before = previous?.state ?? state;
+  const own =
+    event.lane === undefined ? contentOf(event, before, state) : laneContent(event, event.lane, before, state);
+  const summary = state.swarm && swarmSummary(state.swarm);
+  const shape = summary && outline(summary);
+  const outlines = summary !== null && shape !== previous?.outlined && !consequence(state);
+  const content = [
+    ...(outlines ? [{ type: "swarm", data: summary } as const] : []),
+    ...swarmNews(before, state),
+    ...own,
+  ];
   const now = { status: statusOf(state), step: state.visit?.step };
   const last = previous?.announced ?? null;
   // A state with a consequence lasts no time, so its status is not worth announcing.
@@ -103,6 +152,7 @@ export function project(previous: Projection | null, event: RunEvent): Projectio
   return {
     state,
     announced: announces ? now : last,
+    outlined: outlines ? shape : (previous?.outlined ?? null),
     events: bodies.map((body, place) => ({ ...body, id: event.seq * IDS_PER_EVENT + place, timestamp: event.at })),
   };
 }

@@ -58,10 +58,11 @@ export function addInput(state: RunState, { reason, text, heard, images }: Event
   const conversation = text === "" ? before : withInput(before, { role: "user", text, ...(images && { images }) });
   const next = withConversation(state, {
     ...conversation,
-    ...(heard !== undefined && (reason === "edits" ? { editsHeard: heard } : { heard })),
+    ...(heard !== undefined && reason !== "mail" && (reason === "edits" ? { editsHeard: heard } : { heard })),
   });
   switch (reason) {
     case "edits":
+    case "mail":
       return next;
     case "brief":
       return withVisit(next, { briefed: true, summary: null });
@@ -108,7 +109,7 @@ function addUsage(a: Usage, b: Usage): Usage {
   };
 }
 
-function charged(state: RunState, { usage, cost }: Pick<Reply, "usage" | "cost">): RunState {
+export function charged(state: RunState, { usage, cost }: Pick<Reply, "usage" | "cost">): RunState {
   return {
     ...state,
     usage: addUsage(state.usage, usage),

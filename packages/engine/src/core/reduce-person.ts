@@ -65,7 +65,7 @@ export function resume(state: RunState, event: EventOf<"run_resumed">): RunState
 }
 
 /** Whoever stopped a task and now writes to it must be heard before it does what it was about to. */
-function dropCalls(state: RunState): RunState {
+export function dropCalls(state: RunState): RunState {
   const calls = state.visit?.calls.map(
     (call): Call => (call.phase === "requested" ? { ...call, phase: "dropped" } : call),
   );
@@ -90,7 +90,7 @@ export function receiveMessage(state: RunState, { text, files, images, queuedId 
 
 export function answerWait(state: RunState, { approved, text, plan, delivery }: EventOf<"wait_answered">): RunState {
   const wait = required(state.wait, "open wait");
-  const next = { ...state, wait: null };
+  const next = withVisit({ ...state, wait: null }, { since: state.updatedAt });
   if (wait.kind === "review") {
     const chosen = { ...delivery, as: delivery?.as ?? state.delivery.as };
     return withVisit({ ...next, delivery: chosen }, { outcome: "approved" });

@@ -1,13 +1,14 @@
 import { type EventOf, type Result, type RunEvent, sameVersion } from "../protocol/index.ts";
 import { totalTokens } from "./budget.ts";
 import { owe, passUnhooked, recordPassing, recordReport, redoAction, withHooks } from "./hooks.ts";
-import { FULL_ALLOWANCE, interrupt, NO_STRIKES, reopen } from "./interruption.ts";
+import { FULL_ALLOWANCE, giveUp, interrupt, NO_STRIKES, reopen } from "./interruption.ts";
 import { recordProof, recordTrials } from "./proof-state.ts";
 import {
   addInput,
   dropReasoning,
   endCall,
   fallBack,
+  filesAffectedBy,
   recordContext,
   recordReply,
   recordSummary,
@@ -25,6 +26,8 @@ import {
   updateBase,
 } from "./reduce-person.ts";
 import { currentAgent, type RunState, required, startState, withEntry, withVisit } from "./state.ts";
+import { reduceWithLanes } from "./swarm/reduce-lanes.ts";
+import { recordFiring } from "./triggers.ts";
 import { recordRefusal } from "./window.ts";
 
 function enterStep(state: RunState, { seq, at, step, counter }: Omit<EventOf<"step_entered">, "type">): RunState {
@@ -42,6 +45,9 @@ function enterStep(state: RunState, { seq, at, step, counter }: Omit<EventOf<"st
       from: visit && { step: visit.step, outcome: visit.outcome ?? "message" },
       outcome: null,
       isWrittenOff: false,
+      detour: null,
+      since: at,
+      noticed: [],
       briefed: false,
       summary: null,
       request: null,
@@ -108,18 +114,43 @@ function recordMerge(state: RunState, { number }: EventOf<"pull_request_merged">
   return { ...state, pullRequest: { ...pullRequest, merged: true }, result: result && { ...result, merged: true } };
 }
 
+function recordProject(state: RunState, { prepared }: EventOf<"project_prepared">): RunState {
+  const { plan } = prepared;
+  const saved = plan && { ...plan, filesAffected: filesAffectedBy(plan), estimatedCost: null };
+  return { ...state, prepared, plan: saved ?? state.plan };
+}
+
 function apply(state: RunState, event: RunEvent): RunState {
   switch (event.type) {
     case "run_started":
     case "text_streamed":
     case "command_output":
+    // These concern a swarm as a whole, or a lane's unit.
+    case "swarm_opened":
+    case "unit_reopened":
+    case "preflight_recorded":
+    case "unit_replanned":
+    case "progress_reported":
+    case "interface_published":
+    case "unit_checked":
+    case "unit_synced":
+    case "unit_landed":
+    case "conflicts_found":
+    case "locks_expired":
+    case "mail_sent":
+    case "consultation_opened":
+    case "answer_missed":
       return state;
+    case "attempt_failed":
+      return giveUp(state);
+    case "trigger_fired":
+      return recordFiring(state, event);
     case "model_retrying":
       return state.visit?.request ? withVisit(state, { request: { ...state.visit.request, hasFailed: true } }) : state;
     case "lease_taken":
       return withHooks(interrupt(state), { points: event.hooks ?? [] });
     case "project_prepared":
-      return { ...state, prepared: event.prepared };
+      return recordProject(state, event);
     case "run_forked":
       return { ...state, fork: { from: event.from, isUnderWay: event.isUnderWay, seq: event.seq }, plan: event.plan };
     case "base_updated":
@@ -217,5 +248,5 @@ function apply(state: RunState, event: RunEvent): RunState {
 /** Folds one event into a run. The worker and the browser both see a run through this alone. */
 export function reduce(state: RunState | null, event: RunEvent): RunState {
   if (event.type === "run_started") return startState(event);
-  return apply({ ...required(state, "start"), seq: event.seq, updatedAt: event.at }, event);
+  return reduceWithLanes({ ...required(state, "start"), seq: event.seq, updatedAt: event.at }, event, apply);
 }

@@ -2,6 +2,8 @@ import { evaluate } from "@marcbachmann/cel-js";
 import { END, type EventBody, type Route, type Step } from "../protocol/index.ts";
 import { failure } from "./failure.ts";
 import { hasUnheardMessages, type RunState, required, stepNamed } from "./state.ts";
+import { unheardChanges } from "./swarm/mail.ts";
+import { swarmOf, unitOf } from "./swarm/state.ts";
 
 /** The names that a step's `when` may use. */
 export interface Facts {
@@ -35,16 +37,31 @@ function follow(state: RunState, route: Route, edge: { name: string; counter: st
   return isSpent ? follow(state, route.after, edge) : enter(state, route.to, counter);
 }
 
-function take(state: RunState, from: { step: string; outcome: string }, counter: string | null): EventBody {
+export function take(state: RunState, from: { step: string; outcome: string }, counter: string | null): EventBody {
   const name = `${from.step}.${from.outcome}`;
   const route = required(routeOf(stepNamed(state, from.step), from.outcome), `route for ${name}`);
-  return follow(state, route, { name, counter });
+  const detour = state.visit?.step === from.step ? state.visit.detour : null;
+  if (!detour || typeof route === "string" || "fail" in route) return follow(state, route, { name, counter });
+  return detour === "retry" ? enter(state, route.to) : follow(state, route.after, { name, counter });
+}
+
+/** A unit is not done while the person's words, or a change to an interface that it needs, have not reached it. */
+function owesHearing(state: RunState): boolean {
+  const unit = unitOf(state);
+  if (!unit || unit.isSplit) return false;
+  return hasUnheardMessages(state) || unheardChanges(swarmOf(state), unit).length > 0;
+}
+
+/** How a swarm delegates says whether its plan waits, where the task says so at all. */
+function modeOf({ options, workflow }: RunState): string {
+  const delegation = workflow.lane && options.swarm?.delegation;
+  return delegation === "ask" ? "plan" : delegation === "auto" ? "execute" : options.mode;
 }
 
 export function enter(state: RunState, name: string, counter: string | null = null): EventBody {
-  if (name === END) return { type: "run_completed" };
+  if (name === END) return owesHearing(state) ? enter(state, state.workflow.on_message) : { type: "run_completed" };
   const step = stepNamed(state, name);
-  const facts = { mode: state.options.mode, review: state.options.review, verdict: state.proof?.verdict ?? "" };
+  const facts = { mode: modeOf(state), review: state.options.review, verdict: state.proof?.verdict ?? "" };
   const isSkipped = "ask" in step && step.when !== undefined && !holds(step.when, facts);
   return isSkipped
     ? take(state, { step: name, outcome: "approved" }, counter)
@@ -53,6 +70,8 @@ export function enter(state: RunState, name: string, counter: string | null = nu
 
 /** An unheard message outranks every route, so nothing is delivered over a person's word. */
 export function leave(state: RunState, from: { step: string; outcome: string }): EventBody {
-  if (hasUnheardMessages(state)) return enter(state, messageStep(state, stepNamed(state, from.step)));
+  const step = stepNamed(state, from.step);
+  if (hasUnheardMessages(state) && !state.lane) return enter(state, messageStep(state, step));
+  if (state.visit?.detour === "retry" && "agent" in step) return enter(state, from.step);
   return take(state, from, null);
 }

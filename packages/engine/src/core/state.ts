@@ -28,6 +28,7 @@ import type {
   Work,
   Workflow,
 } from "../protocol/index.ts";
+import type { Swarm } from "./swarm/state.ts";
 
 export interface Conversation {
   /** The `seq` at which it started. */
@@ -86,6 +87,12 @@ export interface Visit {
   outcome: string | null;
   /** True when the attempt that it made belongs to the time before the task was resumed. */
   isWrittenOff: boolean;
+  /** What a protocol has asked for in place of the outcome's usual route. */
+  detour: "retry" | "escalate" | null;
+  /** When it began, or last went on after standing still. A protocol's timeouts count from here. */
+  since: number;
+  /** The protocols' triggers that have only told of it. */
+  noticed: string[];
 
   briefed: boolean;
   /** What the agent had done when its conversation grew too long, until a new one has begun with that. */
@@ -122,12 +129,17 @@ export interface RunState {
   /** Those that came with the task's text. */
   images: Image[];
   fork: Pick<EventOf<"run_forked">, "from" | "isUnderWay" | "seq"> | null;
+  swarm: Swarm | null;
+  /** Set where this is one lane of a run's swarm, seen as a run of its own. */
+  lane: { id: string; run: RunState } | null;
 
   prepared: Prepared | null;
   baseline: ProofRun | null;
   visit: Visit | null;
   /** Attempts used, by counter. */
   attempts: ReadonlyMap<string, number>;
+  /** How often each trigger of the protocols has fired. */
+  firings: ReadonlyMap<string, number>;
   /** The latest conversation of each agent. */
   conversations: ReadonlyMap<string, Conversation>;
   /** The person's messages. Those from `heard` on have not reached an agent yet. */
@@ -213,10 +225,13 @@ export function startState({
     belonging,
     images,
     fork: null,
+    swarm: null,
+    lane: null,
     prepared: null,
     baseline: null,
     visit: null,
     attempts: new Map(),
+    firings: new Map(),
     conversations: new Map(),
     messages: [],
     heard: 0,

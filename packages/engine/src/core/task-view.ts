@@ -1,6 +1,7 @@
 import { modelName, type Status, type Task, type Wait } from "../protocol/index.ts";
 import { totalTokens } from "./budget.ts";
 import { currentStep, type RunState } from "./state.ts";
+import { swarmSummary } from "./swarm/view.ts";
 import { titleOf } from "./title.ts";
 
 export { titleOf };
@@ -18,7 +19,7 @@ export function statusOf(state: RunState): Status {
   if (state.wait) return WAITING_STATUS[state.wait.kind];
   const step = currentStep(state);
   if (!step) return "queued";
-  return "ask" in step ? WAITING_STATUS[step.ask] : step.status;
+  return "ask" in step ? WAITING_STATUS[step.ask === "help" ? "question" : step.ask] : step.status;
 }
 
 export function taskOf(state: RunState): Task {
@@ -39,6 +40,7 @@ export function taskOf(state: RunState): Task {
     notices: state.prepared?.notices ?? [],
     waiting: state.wait ?? undefined,
     plan: state.plan ?? undefined,
+    swarm: state.swarm ? swarmSummary(state.swarm) : undefined,
     proof: state.proof ?? undefined,
     result: state.result ?? undefined,
     error: state.error ?? undefined,

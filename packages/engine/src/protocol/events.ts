@@ -8,10 +8,13 @@ import { PullRequest } from "./github.ts";
 import { HookPoint, HookReport } from "./hooks.ts";
 import { HunkTrial } from "./hunks.ts";
 import { Proof, ProofRun, ProofRunName } from "./proof.ts";
+import { Firing, Protocol } from "./protocols.ts";
 import { Corrections, TaskOptions } from "./requests.ts";
 import { ModelChoice } from "./routing.ts";
+import { Conflict, Mail, Preflight, UnitCheck } from "./swarm.ts";
 import { Plan, TaskError, Wait } from "./task.ts";
-import { PlanSubmission, Submission, ToolResult } from "./tools.ts";
+import { PlanSubmission, Progress, Submission, ToolResult } from "./tools.ts";
+import { ConflictPolicy, Team, UnitInterface } from "./units.ts";
 import { Workflow } from "./workflow.ts";
 
 /** Stored with every event. Raise it with any change that an older event would not parse under. */
@@ -30,10 +33,15 @@ const Prepared = z.object({
   settings: ProjectSettings,
   sandbox: SandboxKind,
   notices: z.array(z.string()),
+  protocols: z.array(Protocol).optional(),
+  /** Present where the workflow has an `each` step. */
+  team: Team.optional(),
+  /** A saved plan that the task came with. */
+  plan: PlanSubmission.optional(),
 });
 export type Prepared = z.infer<typeof Prepared>;
 
-const InputReason = z.enum(["brief", "message", "edits", "no_tool_call", "cut_off", "repeating", "wrap_up"]);
+const InputReason = z.enum(["brief", "message", "edits", "no_tool_call", "cut_off", "repeating", "wrap_up", "mail"]);
 export type InputReason = z.infer<typeof InputReason>;
 
 /** Who runs a command: an agent, the engine setting up the agents' workspace, a hook, or a run of the proof. */
@@ -51,11 +59,12 @@ export const HookChange = z
   .partial();
 export type HookChange = z.infer<typeof HookChange>;
 
+/** `lane` names the lane of a swarm in which it happened. Without one, it is the run's own. */
 function event<Type extends string, Shape extends z.ZodRawShape>(
   type: Type,
   shape: Shape,
-): z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape> {
-  return z.object({ type: z.literal(type), ...shape });
+): z.ZodObject<{ type: z.ZodLiteral<Type>; lane: z.ZodOptional<z.ZodString> } & Shape> {
+  return z.object({ type: z.literal(type), lane: z.string().optional(), ...shape });
 }
 
 export const EventBody = z.discriminatedUnion("type", [
@@ -100,7 +109,7 @@ export const EventBody = z.discriminatedUnion("type", [
   event("conversation_summarised", { summary: z.string(), ...Reply.pick({ usage: true, cost: true }).shape }),
   /** The conversation goes on with another model, because its own is limited or down. */
   event("model_fell_back", { model: ModelChoice, reason: z.string() }),
-  /** Text for the agent. `heard` counts the person's messages, or their edits, that the conversation now holds. */
+  /** Text for the agent. `heard` counts the person's messages or edits, or a swarm's messages, that the conversation now holds. */
   event("input_added", { reason: InputReason, text: z.string(), heard: z.number().optional(), images: Images }),
   event("reply_requested", { maxOutputTokens: z.number() }),
   event("text_streamed", { text: z.string() }),
@@ -125,6 +134,33 @@ export const EventBody = z.discriminatedUnion("type", [
   /** Opened, or brought up to date with a later delivery. */
   event("pull_request_opened", { pullRequest: PullRequest }),
   event("pull_request_merged", { number: z.number() }),
+
+  /** Each step of the plan becomes a unit, with a lane of its own. */
+  event("swarm_opened", {}),
+  /** A finished unit goes through its lane again, because an interface that it needs has changed. */
+  event("unit_reopened", {}),
+  event("preflight_recorded", { preflight: Preflight }),
+  /** The plan that was made in the lane replaces its unit: with one step it is revised, and with more it is split. */
+  event("unit_replanned", {}),
+  event("progress_reported", { progress: Progress }),
+  event("interface_published", { published: UnitInterface }),
+  event("unit_checked", { check: UnitCheck }),
+  /** The lane's files now hold all that the run's do. */
+  event("unit_synced", {}),
+  /** The run's files now hold the lane's. */
+  event("unit_landed", {}),
+  /** `lost` is the diff of what the unit had where the other side was kept. */
+  event("conflicts_found", { conflicts: z.array(Conflict), policy: ConflictPolicy, lost: z.string() }),
+  /** The lane's agent has got nowhere. That ends its visit, and not the run. */
+  event("attempt_failed", { message: z.string() }),
+  /** The lane has held these for too long while another waited. */
+  event("locks_expired", { locks: z.array(z.string()) }),
+  event("mail_sent", { mail: Mail }),
+  /** A lane opens to answer this message to the senior. */
+  event("consultation_opened", { mailId: z.number() }),
+  /** The lane's agent goes on without the answer that it was waiting for. */
+  event("answer_missed", {}),
+  event("trigger_fired", { firing: Firing }),
 
   /** A hook did something other than go on. If it aborted, the run fails. */
   event("hook_ran", { report: HookReport }),

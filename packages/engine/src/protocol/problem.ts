@@ -17,6 +17,7 @@ const TASK_PROBLEM_CODES = [
   "dependency_failed",
   "hook_abort",
   "hook_error",
+  "protocol_abort",
   "execution_error",
 ] as const;
 export type TaskProblemCode = (typeof TASK_PROBLEM_CODES)[number];

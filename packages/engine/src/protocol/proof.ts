@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { HunkReport } from "./hunks.ts";
+import { Violation } from "./protocols.ts";
 
 export const Verdict = z.enum(["unchecked", "failed", "disputed", "proven", "passing"]);
 export type Verdict = z.infer<typeof Verdict>;
@@ -53,6 +54,8 @@ export const Finding = z.object({
     "coverage_only",
     "not_counted",
     "flaky",
+    "protocol_blocks",
+    "protocol_warns",
   ]),
   /** A plain sentence for a person. */
   message: z.string(),
@@ -80,6 +83,8 @@ export const Proof = z.object({
   changedTests: z.array(z.string()),
   /** Which hunks a test defends. Absent until they have been tried. */
   hunks: HunkReport.optional(),
+  /** The constraints of the task's protocols that do not hold. Each is a finding too. */
+  violations: z.array(Violation).optional(),
 });
 export type Proof = z.infer<typeof Proof>;
 

@@ -5,6 +5,7 @@ import { TaskFilter } from "./history.ts";
 import { HunkSeconds } from "./hunks.ts";
 import { Routing } from "./routing.ts";
 import { OnGuard, PlanSubmission } from "./tools.ts";
+import { SwarmOptions } from "./units.ts";
 import { Name } from "./workflow.ts";
 
 export const MAX_TEXT_CHARACTERS = 100_000;
@@ -64,7 +65,13 @@ export const TaskOptions = z.object({
   model: Line.optional().describe("As provider/model."),
   routing: Routing.optional().describe("Which model each agent gets, and where it goes when that one fails."),
   on_guard: OnGuard.default("ask").describe("What follows a destructive command."),
-  workflow: Name.default("task").describe("task, quick, or one of your own."),
+  workflow: Name.default("task").describe("task, quick, swarm, or one of your own."),
+  swarm: SwarmOptions.optional().describe("For a workflow that splits the work among agents."),
+  protocols: z
+    .array(Line)
+    .max(20)
+    .optional()
+    .describe("The names of the protocols that hold. Default: all of the repository's own."),
   agent_limits: z
     .record(Name, z.number().int().min(1000))
     .default({})

@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { SandboxKind } from "./files.ts";
 import { Proof } from "./proof.ts";
+import type { Violation } from "./protocols.ts";
+import { type ConflictRecord, type SentMail, SwarmSummary } from "./swarm.ts";
 import { PlanSubmission } from "./tools.ts";
 
 export const Status = z.enum([
@@ -40,7 +42,8 @@ export const Wait = z.discriminatedUnion("kind", [
 ]);
 export type Wait = z.infer<typeof Wait>;
 
-const OpenWait = z.intersection(z.object({ id: z.string() }), Wait);
+/** `unit` names the unit of a swarm that waits, while the others go on. */
+const OpenWait = z.intersection(z.object({ id: z.string(), unit: z.string().optional() }), Wait);
 export type OpenWait = z.infer<typeof OpenWait>;
 
 export const Plan = PlanSubmission.extend({ filesAffected: z.array(z.string()), estimatedCost: z.number().nullable() });
@@ -85,6 +88,7 @@ export const Task = z.object({
   notices: z.array(z.string()),
   waiting: OpenWait.optional(),
   plan: Plan.optional(),
+  swarm: SwarmSummary.optional(),
   proof: Proof.optional(),
   result: Result.optional(),
   error: TaskError.optional(),
@@ -95,10 +99,17 @@ export type PublicEventBody =
   | { type: "status"; data: { status: Status; message: string; phase: string; progress: number } }
   | { type: "plan"; data: Plan }
   | { type: "file_diff"; data: { path: string; diff: string; additions: number; deletions: number } }
-  | { type: "terminal"; data: { commandId: string; command: string; output: string; exitCode?: number | null } }
+  | {
+      type: "terminal";
+      data: { commandId: string; command: string; output: string; exitCode?: number | null; unit?: string };
+    }
   | { type: "verification"; data: Proof }
   | { type: "notice"; data: { message: string } }
   | { type: "retry"; data: { message: string; attempt: number; delayMs: number } }
+  | { type: "swarm"; data: SwarmSummary }
+  | { type: "agent_message"; data: SentMail }
+  | { type: "conflicts"; data: { conflicts: ConflictRecord[] } }
+  | { type: "violations"; data: { violations: Violation[]; unit?: string } }
   | { type: "complete"; data: Result }
   | { type: "error"; data: TaskError };
 

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { CheckedClaim } from "./proof.ts";
+import { MAX_MAIL_CHARACTERS, MailType } from "./swarm.ts";
+import { MAX_UNITS, UnitInterface, UnitTerms } from "./units.ts";
 
 export const MAX_COMMAND_SECONDS = 3600;
 
@@ -9,20 +11,19 @@ const Sentences = z.array(z.string()).max(200);
 export const Risk = z.enum(["low", "medium", "high"]);
 export type Risk = z.infer<typeof Risk>;
 
+export const PlanStep = z.object({
+  title: z.string(),
+  files: z.array(Path).max(1000),
+  risk: Risk,
+  id: z.string().optional(),
+  dependsOn: z.array(z.string()).optional(),
+  ...UnitTerms.shape,
+});
+export type PlanStep = z.infer<typeof PlanStep>;
+
 export const PlanSubmission = z.object({
   summary: z.string(),
-  steps: z
-    .array(
-      z.object({
-        title: z.string(),
-        files: z.array(Path).max(1000),
-        risk: Risk,
-        id: z.string().optional(),
-        dependsOn: z.array(z.string()).optional(),
-      }),
-    )
-    .min(1)
-    .max(100),
+  steps: z.array(PlanStep).min(1).max(MAX_UNITS),
   risks: Sentences,
 });
 export type PlanSubmission = z.infer<typeof PlanSubmission>;
@@ -57,6 +58,15 @@ export const Submission = z.discriminatedUnion("tool", [
 ]);
 export type Submission = z.infer<typeof Submission>;
 
+const Remark = z.string().trim().min(1).max(1000);
+
+export const Progress = z.object({
+  milestones: z.array(Remark).max(20).optional(),
+  decisions: z.array(Remark).max(20).optional(),
+  next_step: Remark.optional(),
+});
+export type Progress = z.infer<typeof Progress>;
+
 /** What each tool takes. Unknown keys are dropped, because models invent them. */
 export const toolInputs = {
   read: z.object({
@@ -84,13 +94,35 @@ export const toolInputs = {
   }),
   skill: z.object({ name: z.string().min(1).max(200), input: z.string().max(4096).optional() }),
   ask: z.object({ question: z.string().min(1).max(10_000) }),
+  message: z.object({
+    to: z.string().trim().min(1).max(200),
+    type: MailType,
+    text: z.string().trim().min(1).max(MAX_MAIL_CHARACTERS),
+    reply_to: z.number().int().optional(),
+  }),
+  observe: z.object({ pattern: Remark, approach: Remark, files: z.array(Path).max(20), success: z.boolean() }),
+  progress: Progress,
+  publish: UnitInterface,
   submit_plan: PlanSubmission,
   submit_work: Work,
   submit_review: Review,
   submit_verdict: ClaimsVerdict,
 };
 
-export const WorkTool = z.enum(["read", "list", "search", "edit", "write", "bash", "skill", "ask"]);
+/** Those that only an agent of a swarm's unit can use. */
+export const UnitTool = z.enum(["message", "observe", "progress", "publish"]);
+export type UnitTool = z.infer<typeof UnitTool>;
+export const WorkTool = z.enum([
+  "read",
+  "list",
+  "search",
+  "edit",
+  "write",
+  "bash",
+  "skill",
+  "ask",
+  ...UnitTool.options,
+]);
 export const SubmitTool = z.enum(["submit_plan", "submit_work", "submit_review", "submit_verdict"]);
 export type ToolName = keyof typeof toolInputs;
 export type ToolInput<Name extends ToolName> = z.infer<(typeof toolInputs)[Name]>;

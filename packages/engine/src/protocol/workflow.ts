@@ -11,19 +11,26 @@ export const Name = z
 
 const Failure = z.strictObject({ fail: z.enum(["proof_failed", "stuck", "execution_error"]), message: z.string() });
 
-const Route = z.union([
-  Name,
-  Failure,
-  z.strictObject({
-    to: Name,
-    /** How often this edge may be taken before `after` is taken instead. */
-    times: z.number().int().min(0),
-    /** Edges that name the same counter share their attempts. */
-    counter: Name.optional(),
-    after: z.union([Name, Failure]),
-  }),
-]);
-export type Route = z.infer<typeof Route>;
+export type Route =
+  | string
+  | z.infer<typeof Failure>
+  | {
+      to: string;
+      /** How often this edge may be taken before `after` is taken instead. */
+      times: number;
+      /** Edges that name the same counter share their attempts. */
+      counter?: string;
+      after: Route;
+    };
+
+const MOST_RUNGS = 8;
+
+function routeOf(rungs: number): z.ZodType<Route> {
+  if (rungs === 0) return z.union([Name, Failure]);
+  const counted = { to: Name, times: z.number().int().min(0), counter: Name.optional(), after: routeOf(rungs - 1) };
+  return z.union([Name, Failure, z.strictObject(counted)]);
+}
+const Route = routeOf(MOST_RUNGS);
 
 const stepFields = {
   label: z.string(),
@@ -35,14 +42,18 @@ const stepFields = {
 };
 const WorkingStatus = z.enum(["planning", "executing", "verifying"]);
 
-export const ActionName = z.enum(["prove", "deliver"]);
+/** Those that only a lane can take. */
+export const UnitAction = z.enum(["preflight", "check", "integrate", "replan"]);
+export const ActionName = z.enum(["prove", "deliver", ...UnitAction.options]);
 export type ActionName = z.infer<typeof ActionName>;
 
 export const Step = z.union([
   z.strictObject({ ...stepFields, agent: Name, status: WorkingStatus }),
   z.strictObject({ ...stepFields, action: ActionName, status: WorkingStatus }),
   /** `when` is a CEL condition. Where it is false, the step counts as approved. */
-  z.strictObject({ ...stepFields, ask: z.enum(["plan", "review"]), when: z.string().optional() }),
+  z.strictObject({ ...stepFields, ask: z.enum(["plan", "review", "help"]), when: z.string().optional() }),
+  /** Takes each step of the plan through the lane of that name, as many at once as the plan allows. */
+  z.strictObject({ ...stepFields, each: Name, status: WorkingStatus }),
 ]);
 export type Step = z.infer<typeof Step>;
 
@@ -52,6 +63,10 @@ export const WorkflowFile = z.strictObject({
   steps: z.record(Name, Step),
 });
 export type WorkflowFile = z.infer<typeof WorkflowFile>;
+
+/** What one unit goes through. `on_query` is the step that answers a question to the senior. */
+export const LaneFile = WorkflowFile.extend({ on_query: Name.optional() });
+export type LaneFile = z.infer<typeof LaneFile>;
 
 export const AgentFrontMatter = z.strictObject({
   tools: z.array(WorkTool),
@@ -77,6 +92,8 @@ export type Agent = z.infer<typeof Agent>;
 export const Workflow = WorkflowFile.extend({
   name: Name,
   agents: z.record(Name, Agent),
+  /** That of its `each` step. */
+  lane: LaneFile.optional(),
   /** Templates that an agent's own may include. */
   partials: z.record(z.string(), z.string()),
 });

@@ -1,0 +1,102 @@
+import type { EventOf, RunEvent, Work } from "../../protocol/index.ts";
+import { withHooks } from "../hooks.ts";
+import { NO_STRIKES, reopen } from "../interruption.ts";
+import { charged } from "../reduce-agent.ts";
+import { dropCalls } from "../reduce-person.ts";
+import { currentStep, type RunState, withVisit } from "../state.ts";
+import { recordMail } from "./mail.ts";
+import { openConsultation, openSwarm } from "./open.ts";
+import { reduceUnit } from "./reduce-unit.ts";
+import { isFinished, isSwarming, laneOf, standingUnits, swarmOf, withLane } from "./state.ts";
+
+/** Folds an event into one run or one lane, as if there were no other. */
+type Apply = (state: RunState, event: RunEvent) => RunState;
+
+/** What happens to the run happens to each lane. */
+const REACHES_LANES = new Set<RunEvent["type"]>([
+  "lease_taken",
+  "message_sent",
+  "model_changed",
+  "run_resumed",
+  "run_failed",
+  "run_cancelled",
+]);
+
+/** The run shows the oldest wait of its lanes as its own, so every door answers it like any other. */
+function withOldestWait(run: RunState): RunState {
+  if (run.wait && run.wait.unit === undefined) return run;
+  const age = ({ id }: { id: string }): number => Number(id.replace(/\D/g, ""));
+  const [oldest = null] = [...swarmOf(run).lanes]
+    .flatMap(([unit, { wait }]) => (wait ? { ...wait, unit } : []))
+    .sort((a, b) => age(a) - age(b));
+  return oldest?.id === run.wait?.id ? run : { ...run, wait: oldest };
+}
+
+/** Unlike a run, a lane stays in its step. Its next agent hears the message, and it can't end before one has. */
+function hear(lane: RunState, { text, files, images }: RunState["messages"][number]): RunState {
+  const messages = [...lane.messages, { text, files, images }];
+  const heard = withVisit({ ...lane, messages, attempts: new Map() }, NO_STRIKES);
+  return lane.ended ? dropCalls(reopen(heard)) : heard;
+}
+
+function applyToLane(lane: RunState, event: RunEvent, apply: Apply): RunState {
+  if (event.type === "message_sent") return hear(lane, event);
+  const step = currentStep(lane);
+  if (event.type !== "wait_answered" || !step || !("ask" in step)) return apply(lane, event);
+  return withVisit({ ...hear(lane, { text: event.text }), wait: null }, { outcome: "approved" });
+}
+
+function withoutSettledConsents(run: RunState): RunState {
+  return [...swarmOf(run).lanes].reduce((next, [id, lane]) => {
+    const isSettled = lane.wait?.kind === "command" && run.consents.has(lane.wait.server ?? "");
+    return isSettled ? withLane(next, id, { ...lane, wait: null }) : next;
+  }, run);
+}
+
+function reduceLane(before: RunState, id: string, event: RunEvent, apply: Apply): RunState {
+  const lane = applyToLane(laneOf(before, id), event, apply);
+  const { windows, consents, faults, hooks } = lane;
+  let run = withLane({ ...before, windows, consents, faults }, id, withHooks(lane, { failing: null }));
+  if (hooks.failing) run = withHooks(run, { failing: run.hooks.failing ?? hooks.failing });
+  if (event.type === "model_replied") run = charged(run, event.reply);
+  if (event.type === "conversation_summarised") run = charged(run, event);
+  if (consents !== before.consents) run = withoutSettledConsents(run);
+  return withOldestWait(reduceUnit(run, id, event));
+}
+
+function toUnfinished(run: RunState, event: RunEvent, apply: Apply): RunState {
+  const ids = [...swarmOf(run).lanes].flatMap(([id, lane]) => (isFinished(lane) ? [] : id));
+  return withOldestWait(ids.reduce((next, id) => reduceLane(next, id, event, apply), run));
+}
+
+function workOf(run: RunState): Work {
+  const swarm = swarmOf(run);
+  const units = standingUnits(swarm).flatMap(({ spec, work }) => (work ? { ...work, title: spec.title } : []));
+  return {
+    summary: [swarm.plan.summary, units.map(({ title, summary }) => `- ${title}: ${summary}`).join("\n")].join("\n\n"),
+    claims: units.flatMap(({ claims }) => claims),
+    learned: units.flatMap(({ learned = [] }) => learned),
+  };
+}
+
+function passOn(run: RunState, event: RunEvent, apply: Apply): RunState {
+  const { seq, at } = event;
+  if (!isSwarming(run)) {
+    const stop: EventOf<"run_cancelled"> = { type: "run_cancelled", reason: "", seq, at };
+    const stopped = toUnfinished(run, stop, apply);
+    if (event.type !== "action_ended") return stopped;
+    return { ...stopped, work: workOf(run), isEditedSinceProof: false };
+  }
+  if (!REACHES_LANES.has(event.type)) return run;
+  const news = run.messages.slice(run.heard).map(() => "swarm");
+  return toUnfinished({ ...run, heard: run.messages.length, hearers: [...run.hearers, ...news] }, event, apply);
+}
+
+/** Folds an event into a run and its lanes. */
+export function reduceWithLanes(run: RunState, event: RunEvent, apply: Apply): RunState {
+  if (event.lane !== undefined) return reduceLane(run, event.lane, event, apply);
+  if (event.type === "swarm_opened") return openSwarm(run);
+  if (event.type === "consultation_opened") return openConsultation(run, event);
+  if (event.type === "mail_sent") return recordMail(run, event);
+  return isSwarming(run) ? passOn(apply(run, event), event, apply) : apply(run, event);
+}
