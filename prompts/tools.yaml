@@ -64,6 +64,67 @@ ask:
   fields:
     question: One question that stands on its own, with the options and the one you recommend.
 
+message:
+  description: >-
+    Write to other agents of the swarm. After a query or a request to one of them, you wait up to 5 minutes for the
+    answer.
+  fields:
+    to: A unit's id, "senior" for advice, or "all".
+    type: query asks something, request asks for a change, notify only tells, and response answers.
+    text: It must stand on its own, since they don't see your conversation.
+    reply_to: The id of the mail that a response answers.
+
+observe:
+  description: Share something that you have found out and that would save other agents time. It reaches those it concerns.
+  fields:
+    pattern: What you ran into.
+    approach: What you tried.
+    files: The files or folders that it is about. Empty for the whole repository.
+    success: Whether that worked.
+
+progress:
+  description: Record where your unit stands, for the person and for any agent that has to take over.
+  fields:
+    milestones: The titles of those that you have just reached.
+    decisions: Choices that a successor should keep to, each with its reason.
+    next_step: What you will do next.
+
+publish:
+  description: Announce a new or changed interface of your unit. The units that need it are told, and checked again.
+  fields:
+    name: As in your unit, if it is listed there.
+    signature: Exactly how to use it now.
+
+submit_plan_of_units:
+  description: Hand in the units, which ends your turn. Each gets an agent of its own, which does not see your conversation.
+  fields:
+    summary: The design that all the units share, in a few sentences. Every agent reads it.
+    steps: The units, at least one.
+    steps.title: What the unit builds, in a few words.
+    steps.files: The files and folders that only this unit may change, its tests included. No patterns.
+    steps.risk: How likely the unit is to break something else.
+    steps.id: A short name, such as "api".
+    steps.dependsOn: The ids of units whose code this one needs before it can start.
+    steps.description: All that its agent must know to build it.
+    steps.tables: Database tables that it owns.
+    steps.endpoints: Routes that it owns.
+    steps.components: Components that it owns.
+    steps.locks: Unowned files, or names of other things, that only one unit at a time may work on.
+    steps.publishes: The interfaces that it offers to other units.
+    steps.publishes.name: Unique in the plan.
+    steps.publishes.signature: The exact declaration, and where it is.
+    steps.needs: The names of other units' interfaces that it uses.
+    steps.requires: Capabilities that its agent must have, from the team's list.
+    steps.prefers: Capabilities that would help.
+    steps.contextSize: The tokens that its agent must be able to hold, only if that is unusually many.
+    steps.milestones: Two to five stages, by which its progress is shown.
+    steps.milestones.title: What is true once it is reached.
+    steps.milestones.weight: Its share of the unit's work.
+    steps.checks: "Commands that test this unit alone. Default: the repository's checks, which run after the merge in any case."
+    steps.agent: One of the team, only if it matters which.
+    steps.model: thinking, coding, fast or provider/model, only to give a unit that has failed another model.
+    risks: What could go wrong, and what you assumed. May be empty.
+
 submit_plan:
   description: >-
     Hand in your plan, which ends your turn. A person may approve it, and another agent carries it out without

@@ -1,9 +1,11 @@
 import { visitLimit } from "../core/budget.ts";
 import { type RunState, required } from "../core/state.ts";
-import type { ContextItem } from "../protocol/index.ts";
+import { changesOf, unitOf } from "../core/swarm/state.ts";
+import type { Checkpoint, ContextItem } from "../protocol/index.ts";
 import { boundedDiff, LISTED_PATHS, withFailures } from "./evidence.ts";
 import type { Shape } from "./fit.ts";
 import { type BriefSources, MATERIAL_VALUES, shownMaterial } from "./shown-material.ts";
+import { swarmValues } from "./swarm-brief.ts";
 
 /** All that an agent's templates may print. `docs/workflows.md` explains each. */
 export const BRIEF_VALUES = [
@@ -25,6 +27,9 @@ export const BRIEF_VALUES = [
   "warnings",
   "diff",
   "diff_omits",
+  "protocols",
+  "swarm",
+  "unit",
 ] as const;
 
 interface Brief {
@@ -33,10 +38,17 @@ interface Brief {
   items: ContextItem[];
 }
 
+/** In a lane, what other units have landed is no part of the change at hand. */
+function changeOf(state: RunState): Checkpoint {
+  const unit = unitOf(state);
+  const own = unit && new Set(changesOf(unit, state).map(({ path }) => path));
+  return own ? new Map([...state.files].filter(([path]) => own.has(path))) : state.files;
+}
+
 export async function briefOf(state: RunState, sources: BriefSources, shape: Shape): Promise<Brief> {
-  const { settings, notices } = required(state.prepared, "project");
+  const { settings, notices, protocols = [] } = required(state.prepared, "project");
   const { values, items } = shownMaterial(sources, shape);
-  const changed = sources.prints("diff") || sources.prints("diff_omits") ? state.files : new Map();
+  const changed = sources.prints("diff") || sources.prints("diff_omits") ? changeOf(state) : new Map();
   return {
     items,
     values: {
@@ -54,8 +66,10 @@ export async function briefOf(state: RunState, sources: BriefSources, shape: Sha
       work: state.work,
       review: state.review,
       proof: state.proof && withFailures(state.proof, shape.share),
-      changed_files: [...state.files.keys()].slice(0, LISTED_PATHS),
+      changed_files: [...changeOf(state).keys()].slice(0, LISTED_PATHS),
       warnings: state.warnings,
+      protocols: protocols.filter(({ constraints }) => constraints.length > 0),
+      ...swarmValues(state, shape.share),
       ...(await boundedDiff(changed, sources.project, shape.share)),
     },
   };

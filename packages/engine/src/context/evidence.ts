@@ -1,5 +1,5 @@
 import type { Project } from "../ports/workspace.ts";
-import type { Checkpoint, FileChange, Proof } from "../protocol/index.ts";
+import type { Checkpoint, CheckResult, FileChange, Proof } from "../protocol/index.ts";
 import { buildPatch } from "../workspace/index.ts";
 
 const DIFF_CHARACTERS = 80_000;
@@ -30,15 +30,17 @@ export async function boundedDiff(
   };
 }
 
+export function shortOutput(check: CheckResult, share: number): CheckResult {
+  const { output } = check;
+  const half = Math.ceil(Math.max(CHECK_OUTPUT_CHARACTERS * share, LEAST_OUTPUT_CHARACTERS) / 2);
+  return {
+    ...check,
+    output: output.length > 2 * half ? `${output.slice(0, half)}\n…\n${output.slice(-half)}` : output,
+  };
+}
+
 export function withFailures(proof: Proof, share: number): Record<string, unknown> {
   const failedSetup = proof.runs.find(({ name }) => name === "B")?.failedSetup;
-  const failures = (failedSetup ? [failedSetup] : proof.checks.filter(({ passed }) => !passed)).map((check) => {
-    const { output } = check;
-    const half = Math.ceil(Math.max(CHECK_OUTPUT_CHARACTERS * share, LEAST_OUTPUT_CHARACTERS) / 2);
-    return {
-      ...check,
-      output: output.length > 2 * half ? `${output.slice(0, half)}\n…\n${output.slice(-half)}` : output,
-    };
-  });
-  return { ...proof, failures };
+  const failures = failedSetup ? [failedSetup] : proof.checks.filter(({ passed }) => !passed);
+  return { ...proof, failures: failures.map((check) => shortOutput(check, share)) };
 }

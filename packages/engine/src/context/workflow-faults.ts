@@ -2,29 +2,52 @@ import { holds } from "../core/routing.ts";
 import {
   type ActionName,
   type Agent,
+  ConflictPolicy,
   END,
+  type LaneFile,
   messageOf,
   type Route,
   type Step,
+  UnitAction,
   Verdict,
   type Workflow,
 } from "../protocol/index.ts";
 
 /** How a step can end, by its agent's submit tool, its action, or what it asks. */
-const OUTCOMES: Record<Agent["submit"] | ActionName | "ask", string[]> = {
+const OUTCOMES: Record<Agent["submit"] | ActionName | "ask" | "each", string[]> = {
   submit_plan: ["planned"],
   submit_work: ["done"],
   submit_review: ["approved", "rejected"],
   submit_verdict: ["verified", "refuted"],
   prove: [...Verdict.options, "still_failing"],
   deliver: ["delivered", "unproven"],
+  preflight: ["ready", "rejected"],
+  check: ["passed", "failed"],
+  integrate: ["merged", "failed", ...ConflictPolicy.options],
+  replan: ["revised", "split", "invalid"],
   ask: ["approved"],
+  each: ["done", "unassigned", "invalid"],
 };
 
-function outcomeFaults({ agents }: Workflow, step: Step): string[] {
-  const kind = "agent" in step ? agents[step.agent]?.submit : "action" in step ? step.action : "ask";
-  if (typeof step.next === "string" || !kind) return [];
-  const outcomes = OUTCOMES[kind];
+/** A workflow's own steps, or in their place those of its lane. */
+type Chart = Workflow & { isLane: boolean };
+
+function outcomesOf({ agents, isLane }: Chart, step: Step): string[] | null {
+  if (!("agent" in step)) return OUTCOMES["action" in step ? step.action : "each" in step ? "each" : "ask"];
+  const submit = agents[step.agent]?.submit;
+  return submit ? [...OUTCOMES[submit], ...(isLane ? ["failed"] : [])] : null;
+}
+
+function placeFaults({ isLane }: Chart, step: Step): string[] {
+  if ("agent" in step) return [];
+  const isOfLane = "action" in step ? UnitAction.safeParse(step.action).success : "ask" in step && step.ask === "help";
+  if (isOfLane === isLane) return [];
+  return [isLane ? "is of a kind that a lane can't have" : "is of a kind that only a lane can have"];
+}
+
+function outcomeFaults(workflow: Chart, step: Step): string[] {
+  const outcomes = outcomesOf(workflow, step);
+  if (typeof step.next === "string" || !outcomes) return [];
   const routed = Object.keys(step.next);
   const unrouted = routed.includes("else") ? [] : outcomes.filter((outcome) => !routed.includes(outcome));
   const unknown = routed.filter((outcome) => outcome !== "else" && !outcomes.includes(outcome));
@@ -55,11 +78,11 @@ function isInSkippableRing({ steps }: Workflow, name: string): boolean {
   return false;
 }
 
-function stepFaults(workflow: Workflow, name: string, step: Step): string[] {
+function stepFaults(workflow: Chart, name: string, step: Step): string[] {
   const faults = nextSteps(step)
     .filter((target) => target !== END && !Object.hasOwn(workflow.steps, target))
     .map((target) => `leads to "${target}", which is no step. Name a step, or "${END}"`);
-  faults.push(...outcomeFaults(workflow, step));
+  faults.push(...outcomeFaults(workflow, step), ...placeFaults(workflow, step));
   if (name === END) faults.push("has the name that completes a task. Rename it");
   if ("agent" in step && !Object.hasOwn(workflow.agents, step.agent)) {
     faults.push(`names an agent that has no file. Add prompts/agents/${step.agent}.md`);
@@ -75,13 +98,32 @@ function stepFaults(workflow: Workflow, name: string, step: Step): string[] {
   } catch (error) {
     faults.push(`has a condition that is not CEL over mode, review and verdict: ${messageOf(error)}`);
   }
-  return faults.map((fault) => `The step "${name}" ${fault}.`);
+  return faults.map((fault) => `The ${workflow.isLane ? "lane's " : ""}step "${name}" ${fault}.`);
 }
 
-/** What the schema can't see. Found when a task starts, rather than when it gets that far. */
-export function workflowFaults(workflow: Workflow): string[] {
+function chartFaults(workflow: Chart): string[] {
   const start = Object.hasOwn(workflow.steps, workflow.start)
     ? []
     : [`It starts at "${workflow.start}", which is no step.`];
   return [...start, ...Object.entries(workflow.steps).flatMap(([name, step]) => stepFaults(workflow, name, step))];
+}
+
+function laneFaults(workflow: Workflow, lane: LaneFile): string[] {
+  const { steps, start, on_query } = lane;
+  const first = steps[start];
+  const senior = on_query === undefined ? null : steps[on_query];
+  const answers = senior === null || (senior && "agent" in senior && senior.next === END);
+  return [
+    ...chartFaults({ ...workflow, ...lane, isLane: true }),
+    ...(first && "action" in first && first.action === "preflight" ? [] : ["Its lane must start with a preflight."]),
+    ...(answers ? [] : [`Its lane's on_query must name an agent step whose next is "${END}".`]),
+  ];
+}
+
+/** What the schema can't see. Found when a task starts, rather than when it gets that far. */
+export function workflowFaults(workflow: Workflow): string[] {
+  return [
+    ...chartFaults({ ...workflow, isLane: false }),
+    ...(workflow.lane ? laneFaults(workflow, workflow.lane) : []),
+  ];
 }

@@ -1,7 +1,15 @@
 import { existsSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { basename, extname, join } from "node:path";
-import { type Agent, AgentFrontMatter, messageOf, Problem, type Workflow, WorkflowFile } from "../protocol/index.ts";
+import {
+  type Agent,
+  AgentFrontMatter,
+  LaneFile,
+  messageOf,
+  Problem,
+  type Workflow,
+  WorkflowFile,
+} from "../protocol/index.ts";
 import { assetPath } from "../support/assets.ts";
 import { parseYaml } from "../support/yaml-file.ts";
 import { BRIEF_VALUES } from "./brief.ts";
@@ -57,6 +65,16 @@ async function readAll<Value>(
   return Object.fromEntries(await Promise.all(paths.map(async ([name, path]) => [name, await read(path)] as const)));
 }
 
+async function readLane(home: string, { steps }: WorkflowFile, from: string): Promise<LaneFile | null> {
+  const [name, other] = Object.values(steps).flatMap((step) => ("each" in step ? step.each : []));
+  if (name === undefined) return null;
+  if (other) throw new Problem("invalid_input", `${from} has two each steps. A workflow may have one.`);
+  const path = (await filesIn(home, "lanes", [".yaml", ".yml"])).get(name);
+  if (!path)
+    throw new Problem("invalid_input", `${from} names a lane that has no file. Add prompts/lanes/${name}.yaml.`);
+  return parseYaml(LaneFile, await readText(path), path);
+}
+
 /** Reads a workflow with all that it needs, anew for each task, so that edits need no restart. */
 export async function loadWorkflow(home: string, name: string): Promise<Workflow> {
   const [workflows, agentFiles, partialFiles] = await Promise.all([
@@ -72,13 +90,18 @@ export async function loadWorkflow(home: string, name: string): Promise<Workflow
     );
   }
   const file = parseYaml(WorkflowFile, await readText(path), path);
-  const used = new Set(Object.values(file.steps).flatMap((step) => ("agent" in step ? step.agent : [])));
+  const lane = await readLane(home, file, path);
+  const used = new Set(
+    [...Object.values(file.steps), ...Object.values(lane?.steps ?? {})].flatMap((step) =>
+      "agent" in step ? step.agent : [],
+    ),
+  );
   const partials = await readAll([...partialFiles], async (partial) => (await readText(partial)).trimEnd());
   const agents = await readAll(
     [...agentFiles].filter(([agent]) => used.has(agent)),
     (agent) => readAgent(agent, partials),
   );
-  const workflow = { ...file, name, agents, partials };
+  const workflow = { ...file, name, agents, partials, ...(lane && { lane }) };
   const faults = workflowFaults(workflow);
   if (faults.length > 0) throw new Problem("invalid_input", `${path} can't run. ${faults.join(" ")}`);
   return workflow;

@@ -1,16 +1,21 @@
 import type {
   ContextItem,
+  EventBody,
   OnGuard,
+  PlanSubmission,
   Submission,
   ToolAnswer,
   ToolInput,
   ToolName,
   ToolResult,
   ToolWait,
+  UnitTool,
 } from "../protocol/index.ts";
 import type { Note } from "./notes.ts";
 import type { Sandbox } from "./sandbox.ts";
 import type { FileLimits, WatchCommand } from "./workspace.ts";
+
+export type UnitCall = { [Name in UnitTool]: { tool: Name; input: ToolInput<Name> } }[UnitTool];
 
 /** All that a tool may use. */
 export interface ToolContext {
@@ -32,6 +37,11 @@ export interface ToolContext {
   /** Set when this same call asked to wait before, and the person has answered. */
   answer: ToolAnswer | null;
   useSkill(input: ToolInput<"skill">, context: ToolContext): Promise<ToolOutcome>;
+  useUnitTool(call: UnitCall, context: ToolContext): ToolOutcome;
+  /** The other unit of a swarm that keeps this agent from changing a path. */
+  keeperOf(path: string): string | null;
+  /** Why a swarm can't be made from a plan. */
+  faultsOf(plan: PlanSubmission): Promise<string[]>;
   /** The most that a result should hold, so that it fits the model's window. */
   resultCharacters: number;
   note: Note;
@@ -46,6 +56,8 @@ export type ToolOutcome =
       submission?: Submission;
       /** For the context view. */
       loaded?: ContextItem[];
+      /** Recorded together with the result. */
+      events?: EventBody[];
     }
   | { wait: ToolWait }
   /** Ends the task with `hook_abort`. The text is for a person. */

@@ -127,6 +127,8 @@ export interface Project extends BaseTree {
   changesIn(revision: string | null): Promise<FileUpdate[]>;
   /** Carries a change from an earlier base onto this one. Needs no sandbox. */
   merge(checkpoint: Checkpoint): Promise<Merge>;
+  /** Carries changes that were made on other files onto a checkpoint. The updates are against the base, as ever. */
+  mergeOnto(checkpoint: Checkpoint, steps: Pick<FileChange, "path" | "before" | "after">[]): Promise<Merge>;
   /** Makes or advances the one branch. Safe to repeat. Throws `delivery_failed`. */
   deliver(delivery: Delivery): Promise<{ commit: string }>;
   close(): Promise<void>;

@@ -9,6 +9,7 @@ import { type ChangeParts, splitChange } from "./split.ts";
 import { type Evidence, judge, NO_CHECKS } from "./verdict.ts";
 
 export { tryEachHunk } from "./hunks/index.ts";
+export { checkPart } from "./part.ts";
 export type { ProofContext } from "./run.ts";
 export { resolveSettings } from "./settings.ts";
 

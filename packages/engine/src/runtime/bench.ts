@@ -1,8 +1,9 @@
+import { pathsBetween } from "../core/checkpoints.ts";
 import type { RunState } from "../core/state.ts";
 import type { CommandResult } from "../ports/sandbox.ts";
 import type { SetupOptions, Snapshot, SnapshotOptions, Workspace } from "../ports/workspace.ts";
 import type { Checkpoint } from "../protocol/index.ts";
-import { advance, pathsBetween } from "./checkpoint-events.ts";
+import { advance } from "./checkpoint-events.ts";
 
 /**
  * The workspace that the agents and the person's shells share, kept in step with the log. The log also moves without

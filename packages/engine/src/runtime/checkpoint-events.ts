@@ -1,3 +1,4 @@
+import { pathsBetween } from "../core/checkpoints.ts";
 import type { Blobs, FileUpdate } from "../ports/workspace.ts";
 import { type Checkpoint, type EventBody, type PersonEdit, sameVersion } from "../protocol/index.ts";
 import { checkpointHash } from "../support/checkpoint-hash.ts";
@@ -12,14 +13,6 @@ export function advance(checkpoint: Checkpoint, updates: FileUpdate[]): Checkpoi
     else next.set(change.path, change);
   }
   return next;
-}
-
-/** The paths at which two checkpoints on one base differ. */
-export function pathsBetween(one: Checkpoint, other: Checkpoint): string[] {
-  if (one === other) return [];
-  const isSame = (path: string): boolean =>
-    one.has(path) && other.has(path) && sameVersion(one.get(path)?.after, other.get(path)?.after);
-  return [...new Set([...one.keys(), ...other.keys()])].filter((path) => !isSame(path));
 }
 
 /** The events that move a checkpoint on by these updates. */

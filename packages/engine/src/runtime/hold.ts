@@ -1,7 +1,9 @@
-import { decide, type Effect } from "../core/decide.ts";
+import { decide } from "../core/decide.ts";
+import type { Effect } from "../core/effects.ts";
 import { taskError } from "../core/failure.ts";
 import { isHooked } from "../core/hooks.ts";
 import type { RunState } from "../core/state.ts";
+import { isActive } from "../core/swarm/state.ts";
 import { Modules } from "../hooks/modules/index.ts";
 import type { Lease } from "../ports/store.ts";
 import type { Blobs } from "../ports/workspace.ts";
@@ -15,6 +17,7 @@ import {
   type TaskError,
 } from "../protocol/index.ts";
 import { createBell } from "../support/bell.ts";
+import { inLane, ofRun, seenFrom } from "./lane-events.ts";
 import type { Parts } from "./parts.ts";
 import { perform } from "./perform.ts";
 import { createRecorder, type EventsFor } from "./recorder.ts";
@@ -125,7 +128,11 @@ export class Hold {
     const due = this.due();
     if (due.length > 0 && !this.hasBegun) return this.begin();
     for (const effect of due) this.start(effect);
+    this.closeIdleLanes();
     const isDraining = this.control.draining.aborted;
+    // The next worker sets a timer anew, so it is nothing to wait for.
+    if (isDraining)
+      for (const { effect, stopper } of this.running.values()) if (effect.kind === "timer") stopper.abort();
     const isResting = this.running.size === 0 && this.guest.isPresent && !isDraining;
     this.control.setResting(this.lease.runId, isResting);
     if (this.running.size > 0 || isResting || this.shouldLinger()) return this.bell.wait(TICK_MS);
@@ -153,15 +160,23 @@ export class Hold {
     await this.renew();
   }
 
-  /** A stopped effect may still be using the workspace, so nothing new starts until it has wound down. */
+  /** A stopped effect may still be using the workspace, so nothing new starts in its lane until it has wound down. */
   private due(): Effect[] {
-    const isWindingDown = [...this.running.values()].some(({ stopper }) => stopper.signal.aborted);
-    if (isWindingDown || this.control.draining.aborted || this.over.signal.aborted) return [];
-    return decide(this.state).filter(({ id }) => !this.running.has(id));
+    if (this.control.draining.aborted || this.over.signal.aborted) return [];
+    const stopped = [...this.running.values()].filter(({ stopper }) => stopper.signal.aborted);
+    const isWindingDown = (lane?: string): boolean => stopped.some(({ effect }) => effect.lane === lane);
+    return decide(this.state).filter(({ id, lane }) => !this.running.has(id) && !isWindingDown(lane));
   }
 
+  private closeIdleLanes(): void {
+    const isInUse = (id: string): boolean =>
+      isActive(this.state.swarm?.lanes.get(id)) || [...this.running.values()].some(({ effect }) => effect.lane === id);
+    this.resources.closeLanes((id) => !isInUse(id)).catch((error: unknown) => this.stop({ error }));
+  }
+
+  /** In the run's own workspace, which is the one that a guest has. */
   private isToolRunning(): boolean {
-    return [...this.running.values()].some(({ effect }) => effect.kind === "run_tool");
+    return [...this.running.values()].some(({ effect }) => effect.kind === "run_tool" && effect.lane === undefined);
   }
 
   private expectGuest(): Guest {
@@ -203,10 +218,13 @@ export class Hold {
   }
 
   private async run(effect: Effect, signal: AbortSignal): Promise<void> {
-    const { parts, resources, modules, state } = this;
+    const { parts, modules } = this;
+    const { lane } = effect;
+    const state = seenFrom(lane, this.state);
+    const resources = lane === undefined ? this.resources : this.resources.ofLane(lane);
     const record = createRecorder(
-      (eventsFor) => this.append(eventsFor, signal),
-      () => this.state.seq,
+      (eventsFor) => this.append(inLane(lane, eventsFor), signal),
+      () => `${this.state.seq}${lane === undefined ? "" : `-${lane}`}`,
     );
     try {
       await perform(effect, { state, parts, resources, modules, record, signal });
@@ -214,7 +232,7 @@ export class Hold {
     } catch (error) {
       if (effect.kind === "run_tool") await resources.spoilBench();
       if (isOutage(error)) throw error;
-      if (!signal.aborted) await record.commit(this.failureOf(effect, this.errorOf(error)));
+      if (!signal.aborted) await record.commit(ofRun(this.failureOf(effect, this.errorOf(error))));
     } finally {
       record.close();
     }

@@ -1,9 +1,11 @@
+import { setTimeout } from "node:timers/promises";
+import { checkAction } from "../actions/check-unit.ts";
 import { deliverAction } from "../actions/deliver.ts";
+import { integrateAction } from "../actions/integrate.ts";
 import { proveAction, proveAgain, recordBaseline } from "../actions/prove.ts";
 import { tryHunks } from "../actions/try-hunks.ts";
-import type { Effect } from "../core/decide.ts";
+import type { Effect, WorkingAction } from "../core/effects.ts";
 import { runTaskHooks } from "../hooks/task-points.ts";
-import type { ActionName } from "../protocol/index.ts";
 import type { EffectContext } from "./effect-context.ts";
 import { brief } from "./effects/brief.ts";
 import { callModel } from "./effects/call-model.ts";
@@ -12,10 +14,17 @@ import { prepare } from "./effects/prepare.ts";
 import { reportStopped, runCall } from "./effects/run-call.ts";
 import { summarise } from "./effects/summarise.ts";
 
-const actions: Record<ActionName, (context: EffectContext) => Promise<void>> = {
+const actions: Record<WorkingAction, (context: EffectContext) => Promise<void>> = {
   prove: proveAction,
   deliver: deliverAction,
+  check: checkAction,
+  integrate: integrateAction,
 };
+
+async function ring({ at, event }: Extract<Effect, { kind: "timer" }>, context: EffectContext): Promise<void> {
+  await setTimeout(Math.max(0, at - Date.now()), undefined, { signal: context.signal });
+  await context.record.commit(event);
+}
 
 export function perform(effect: Effect, context: EffectContext): Promise<void> {
   switch (effect.kind) {
@@ -41,6 +50,8 @@ export function perform(effect: Effect, context: EffectContext): Promise<void> {
       return reportStopped(context);
     case "hooks":
       return runTaskHooks(effect, context);
+    case "timer":
+      return ring(effect, context);
     case "act":
       return actions[effect.action](context);
   }

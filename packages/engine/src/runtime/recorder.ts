@@ -31,7 +31,7 @@ function joined(last: EventBody | undefined, next: EventBody): EventBody | null 
   return null;
 }
 
-export function createRecorder(append: (eventsFor: EventsFor) => Promise<void>, currentSeq: () => number): Recorder {
+export function createRecorder(append: (eventsFor: EventsFor) => Promise<void>, placeInLog: () => string): Recorder {
   let waiting: EventBody[] = [];
   let timer: NodeJS.Timeout | undefined;
   let hasSpoken = false;
@@ -71,8 +71,8 @@ export function createRecorder(append: (eventsFor: EventsFor) => Promise<void>, 
       waiting = waiting.filter(({ type }) => type !== "text_streamed");
     },
     watch: (source) => async (command) => {
-      // Each source runs one command at a time, and starting one moves `seq` on.
-      const commandId = `${source}-${currentSeq()}`;
+      // Each source runs one command at a time in a lane, and starting one moves `seq` on.
+      const commandId = `${source}-${placeInLog()}`;
       await commit({ type: "command_started", commandId, command, source });
       return {
         output: (text) => stream({ type: "command_output", commandId, text }),

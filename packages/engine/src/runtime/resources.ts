@@ -18,6 +18,9 @@ export interface Resources {
   spoilBench(): Promise<void>;
   hasWorkspace(): boolean;
   mcp: McpPool;
+  /** A lane has a workspace and MCP servers of its own, on the same project. */
+  ofLane(id: string): Resources;
+  closeLanes(isSpent: (id: string) => boolean): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -43,12 +46,19 @@ function reportingSandboxes(project: Project, { onSandbox }: Lifetime): Project 
   };
 }
 
-export function createResources(repositories: () => Promise<Repositories>, lifetime: Lifetime): Resources {
+export function createResources(
+  repositories: () => Promise<Repositories>,
+  lifetime: Lifetime,
+  run?: Resources,
+): Resources {
+  const lanes = new Map<string, Resources>();
+  const closings = new Set<Promise<void>>();
   let openProject: Promise<Project> | null = null;
   let openBench: Promise<Bench> | null = null;
   const mcp = createMcpPool();
 
   function project(state: RunState): Promise<Project> {
+    if (run) return run.project(state);
     const { base, settings } = required(state.prepared, "project");
     openProject ??= repositories().then(({ open }) => open(base, async () => settings));
     return openProject.then((opened) => reportingSandboxes(opened, lifetime));
@@ -69,7 +79,23 @@ export function createResources(repositories: () => Promise<Repositories>, lifet
     return openBench;
   }
 
-  return {
+  async function closeLanes(isSpent: (id: string) => boolean): Promise<void> {
+    for (const [id, lane] of lanes) {
+      if (!isSpent(id)) continue;
+      lanes.delete(id);
+      const closing = lane.close().finally(() => closings.delete(closing));
+      closings.add(closing);
+    }
+    await Promise.all(closings);
+  }
+
+  const resources: Resources = {
+    closeLanes,
+    ofLane(id) {
+      const lane = lanes.get(id) ?? createResources(repositories, lifetime, resources);
+      lanes.set(id, lane);
+      return lane;
+    },
     benchAsItIs,
     repositories,
     project,
@@ -82,7 +108,7 @@ export function createResources(repositories: () => Promise<Repositories>, lifet
       return bench;
     },
     spoilBench: async () => (await openBench?.catch(() => null))?.spoil(),
-    hasWorkspace: () => openBench !== null,
+    hasWorkspace: () => openBench !== null || [...lanes.values()].some((lane) => lane.hasWorkspace()),
     mcp,
     async close() {
       await mcp.close();
@@ -91,10 +117,11 @@ export function createResources(repositories: () => Promise<Repositories>, lifet
       openBench = null;
       openProject = null;
       try {
-        await bench?.workspace.close();
+        await Promise.all([bench?.workspace.close(), closeLanes(() => true)]);
       } finally {
         await opened?.close();
       }
     },
   };
+  return resources;
 }

@@ -1,4 +1,5 @@
 import { EventEmitter } from "node:events";
+import { isDeepStrictEqual } from "node:util";
 import { LRUCache } from "lru-cache";
 import { decide } from "../core/decide.ts";
 import { reduce } from "../core/reduce.ts";
@@ -57,7 +58,8 @@ function withoutKeys<Body extends EventBody>(body: Body, keys: string[]): Body {
 }
 
 function sameTask(a: Task, b: Task): boolean {
-  const isSame = (field: keyof Task): boolean => a[field] === b[field];
+  const isSame = (field: keyof Task): boolean =>
+    field === "swarm" ? isDeepStrictEqual(a.swarm, b.swarm) : a[field] === b[field];
   return (Object.keys(a) as (keyof Task)[]).every(isSame);
 }
 

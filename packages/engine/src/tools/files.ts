@@ -25,6 +25,8 @@ export async function saveFile(
   bytes: Buffer,
   context: ToolContext,
 ): Promise<{ path: string } | Finished> {
+  const keeper = context.keeperOf(file.path);
+  if (keeper) return failure(context, "not_yours", { files: [{ path: file.path, keeper }] });
   const tooLarge = refuseSize(file.path, bytes.length, context);
   if (tooLarge) return tooLarge;
   const saved = await file.sandbox.write(file.path, bytes);

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { SubmitTool, WorkTool } from "../protocol/index.ts";
+import { SubmitTool, UnitTool, WorkTool } from "../protocol/index.ts";
 import { assetPath } from "../support/assets.ts";
 import { offerTools } from "./index.ts";
 
@@ -20,7 +20,9 @@ function fieldsOf(schema: Schema, prefix = ""): [string, Schema][] {
 
 const offers = offerTools([...WorkTool.options, ...SubmitTool.options]);
 
-test.each(offers)("$name has a plain schema that carries every description", ({ name, inputSchema }) => {
+const ofUnits = { ...offerTools(["submit_plan"], { isSwarm: true })[0], name: "submit_plan_of_units" };
+
+test.each([...offers, ofUnits])("$name has a plain schema that carries every description", ({ name, inputSchema }) => {
   const fields = fieldsOf(inputSchema);
   const keywords = [inputSchema, ...fields.flatMap(([, field]) => [field, field.items ?? {}])].flatMap(Object.keys);
   expect(inputSchema.type).toBe("object");
@@ -37,5 +39,7 @@ test("only the required fields are marked so", () => {
 });
 
 test("the executor's tools stay short, since every request carries them", () => {
-  expect(JSON.stringify(offerTools([...WorkTool.options, "submit_work"])).length).toBeLessThan(5200);
+  expect(
+    JSON.stringify(offerTools([...WorkTool.exclude(UnitTool.options).options, "submit_work"])).length,
+  ).toBeLessThan(5200);
 });

@@ -8,7 +8,7 @@ import { list } from "./list.ts";
 import { read } from "./read.ts";
 import { failure } from "./results.ts";
 import { search } from "./search.ts";
-import { submit } from "./submit.ts";
+import { submit, submitPlan } from "./submit.ts";
 import { cutMiddle } from "./text.ts";
 import { write } from "./write.ts";
 
@@ -26,7 +26,11 @@ const tools: { [Name in ToolName]: Tool<Name> } = {
   bash,
   skill: (input, context) => context.useSkill(input, context),
   ask,
-  submit_plan: (input, context) => submit({ tool: "submit_plan", input }, context),
+  message: (input, context) => context.useUnitTool({ tool: "message", input }, context),
+  observe: (input, context) => context.useUnitTool({ tool: "observe", input }, context),
+  progress: (input, context) => context.useUnitTool({ tool: "progress", input }, context),
+  publish: (input, context) => context.useUnitTool({ tool: "publish", input }, context),
+  submit_plan: submitPlan,
   submit_work: (input, context) => submit({ tool: "submit_work", input }, context),
   submit_review: (input, context) => submit({ tool: "submit_review", input }, context),
   submit_verdict: (input, context) => submit({ tool: "submit_verdict", input }, context),

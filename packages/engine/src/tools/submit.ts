@@ -1,7 +1,13 @@
 import type { ToolContext, ToolOutcome } from "../ports/tools.ts";
-import type { Submission } from "../protocol/index.ts";
-import { success } from "./results.ts";
+import type { PlanSubmission, Submission } from "../protocol/index.ts";
+import { failure, success } from "./results.ts";
 
 export function submit(submission: Submission, context: ToolContext): ToolOutcome {
   return { ...success(context.note("tool_submitted")), submission };
+}
+
+export async function submitPlan(input: PlanSubmission, context: ToolContext): Promise<ToolOutcome> {
+  const faults = await context.faultsOf(input);
+  if (faults.length > 0) return failure(context, "tool_plan_faults", { faults });
+  return submit({ tool: "submit_plan", input }, context);
 }

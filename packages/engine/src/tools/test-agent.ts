@@ -49,6 +49,11 @@ export async function testAgent(files: Files = {}): Promise<TestAgent> {
     onGuard: "ask",
     answer: null,
     useSkill: () => Promise.reject(new Error("These tests have no skills.")),
+    useUnitTool() {
+      throw new Error("These tests have no swarm.");
+    },
+    keeperOf: () => null,
+    faultsOf: async () => [],
     resultCharacters: Number.POSITIVE_INFINITY,
     note,
     signal: new AbortController().signal,

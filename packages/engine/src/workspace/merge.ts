@@ -17,6 +17,8 @@ interface Parts {
   storage: Storage;
 }
 
+type Step = Pick<FileChange, "path" | "before" | "after">;
+
 interface Merged {
   next: Content | null;
   conflict?: MergeConflict["kind"];
@@ -43,7 +45,7 @@ async function mergeContents(
   return isClean ? { next } : { next, conflict: "lines" };
 }
 
-async function mergeFile({ path, before, after }: FileChange, base: Content | null, parts: Parts): Promise<Merged> {
+async function mergeFile({ path, before, after }: Step, base: Content | null, parts: Parts): Promise<Merged> {
   const { files, blobs } = parts;
   if (sameVersion(before, after)) return { next: base };
   if (after ? files.refusal(path) : files.isDenied(path)) return { next: base, conflict: "denied" };
@@ -56,10 +58,10 @@ async function mergeFile({ path, before, after }: FileChange, base: Content | nu
 }
 
 /** Where a conflict can't be marked in the file, the base's side stands, so that no one else's work is undone unseen. */
-export async function mergeChange(checkpoint: Checkpoint, parts: Parts): Promise<Merge> {
+export async function mergeChange(steps: Iterable<Step>, parts: Parts): Promise<Merge> {
   const updates = new Map<string, FileUpdate>();
   const conflicts: MergeConflict[] = [];
-  for (const change of checkpoint.values()) {
+  for (const change of steps) {
     const { path } = change;
     const base = await parts.files.store(path);
     const { next, conflict } = await mergeFile(change, base, parts);
@@ -74,4 +76,21 @@ export async function mergeChange(checkpoint: Checkpoint, parts: Parts): Promise
     conflicts.push({ path, kind: "folder" });
   }
   return { updates: [...updates.values()], conflicts: conflicts.sort((a, b) => (a.path < b.path ? -1 : 1)) };
+}
+
+/** The same merge, with a checkpoint laid over the base standing in for the new base. */
+export async function mergeOnto(checkpoint: Checkpoint, steps: Step[], parts: Parts): Promise<Merge> {
+  const { files: base, blobs } = parts;
+  const present = new Map(base.files);
+  for (const [path, { after }] of checkpoint) {
+    if (after) present.set(path, after);
+    else present.delete(path);
+  }
+  const store: BaseFiles["store"] = (path) =>
+    checkpoint.has(path) ? contentOf(present.get(path) ?? null, blobs) : base.store(path);
+  const { updates, conflicts } = await mergeChange(steps, { ...parts, files: { ...base, files: present, store } });
+  const onBase: FileUpdate[] = [];
+  for (const { path, after } of updates)
+    onBase.push(describeChange(path, await base.store(path), await contentOf(after, blobs)));
+  return { updates: onBase, conflicts };
 }

@@ -8,7 +8,7 @@ import { changesInCommit, changesInWorkingTree } from "./changes-in.ts";
 import { createCheckOut } from "./checkout.ts";
 import { deliver } from "./deliver.ts";
 import { explain } from "./git.ts";
-import { mergeChange } from "./merge.ts";
+import { mergeChange, mergeOnto } from "./merge.ts";
 import { type Mirror, type MirrorParts, openMirror } from "./mirror.ts";
 import { missingParts } from "./missing-parts.ts";
 import { searchFiles } from "./search.ts";
@@ -62,7 +62,8 @@ export async function openProject(
       const given = { ...parts, base: files };
       return revision === null ? changesInWorkingTree(origin, given) : changesInCommit(origin, revision, given);
     },
-    merge: (checkpoint) => mergeChange(checkpoint, { ...parts, files }),
+    merge: (checkpoint) => mergeChange(checkpoint.values(), { ...parts, files }),
+    mergeOnto: (checkpoint, steps) => mergeOnto(checkpoint, steps, { ...parts, files }),
     async deliver(delivery) {
       if (!mirror) throw new Problem("delivery_failed", "The task has no repository. Download its patch instead.");
       return deliver(delivery, { base, files, mirror, gitIn }).catch(

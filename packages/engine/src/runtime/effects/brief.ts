@@ -43,7 +43,10 @@ async function startConversation(context: EffectContext): Promise<void> {
     gatherMaterial(state, { project, store: parts.store, prints }),
     prints("skills") && agent.tools.includes("skill") ? offerSkills(context) : { skills: [], faults: [] },
   ]);
-  const tools = [...offerTools([...agent.tools, agent.submit]), ...mcp.offers];
+  const tools = [
+    ...offerTools([...agent.tools, agent.submit], { isSwarm: Boolean(state.workflow.lane) }),
+    ...mcp.offers,
+  ];
   const images = imagesFor(state);
   const sources = { project, material: { ...material, skills }, note: parts.note, prints };
   const { system, text, items } = await firstPrompt(state, sources, { window, tools, images });

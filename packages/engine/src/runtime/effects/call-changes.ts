@@ -1,4 +1,5 @@
 import { type Call, currentAgent, currentConversation, type RunState, required } from "../../core/state.ts";
+import { keeperOf } from "../../core/swarm/ownership.ts";
 import { isHookScript, type Place, putBaseScripts } from "../../hooks/places.ts";
 import { runsOnly } from "../../policy/index.ts";
 import type { Sandbox } from "../../ports/sandbox.ts";
@@ -52,11 +53,20 @@ export class CallChanges implements Place {
     return (await this.look()).map(({ path }) => path);
   }
 
-  /** The checkpoint on the run as it is now, less the `overruled` paths, where the person's version stands. */
-  eventsOn(now: RunState): { events: EventBody[]; overruled: string[] } {
+  /**
+   * The checkpoint on the run as it is now. It lacks the `overruled` paths, where the person's version stands, and the
+   * `foreign` ones, which another unit keeps.
+   */
+  eventsOn(now: RunState): { events: EventBody[]; overruled: string[]; foreign: { path: string; keeper: string }[] } {
     const isContested = collidesWith(this.contestedPaths(now));
-    const kept = this.updates.filter(({ path }) => !isContested(path));
-    return { events: checkpointEvents(now.files, kept), overruled: [...this.found.keys()].filter(isContested) };
+    const paths = [...this.found.keys()];
+    const keepers = new Map(paths.map((path) => [path, keeperOf(now, path)]));
+    const kept = this.updates.filter(({ path }) => !isContested(path) && !keepers.get(path));
+    return {
+      events: checkpointEvents(now.files, kept),
+      overruled: paths.filter(isContested),
+      foreign: [...keepers].flatMap(([path, keeper]) => (keeper ? { path, keeper } : [])),
+    };
   }
 
   /**

@@ -1,5 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { currentAgent, currentConversation, currentModel, type RunState, required } from "../../core/state.ts";
+import { runOf } from "../../core/swarm/state.ts";
 import { onModelError } from "../../hooks/model-error.ts";
 import { windowRefusal } from "../../models/index.ts";
 import type { ModelFailure, ModelRequest } from "../../ports/models.ts";
@@ -54,7 +55,7 @@ async function wayOut(
   const { state, parts } = context;
   const { failure } = error;
   // A person may have chosen another model while this one was being asked.
-  const { model: chosen } = await parts.log.load(state.id, state);
+  const { model: chosen } = await parts.log.load(state.id, runOf(state));
   if (chosen !== state.model) return { type: "model_fell_back", model: chosen, reason: failure.message };
   if (failure.kind === "stale_reasoning" && hasReasoning(request)) return { type: "reasoning_dropped" };
   if (failure.kind === "too_long") return { type: "prompt_refused", message: failure.message, window: failure.window };

@@ -1,12 +1,17 @@
+import { withinTokens } from "../../context/shorten.ts";
 import { NAMED_FILES_ROOM, readFiles, shownFiles } from "../../context/shown-files.ts";
+import { shownMail } from "../../context/swarm-brief.ts";
 import { visitLimit } from "../../core/budget.ts";
 import { currentAgent, currentConversation, required } from "../../core/state.ts";
+import { unheardMail } from "../../core/swarm/mail.ts";
+import { currentUnit, swarmOf } from "../../core/swarm/state.ts";
 import { resultRoom } from "../../core/window.ts";
 import type { EventOf, Image, InputReason } from "../../protocol/index.ts";
 import type { EffectContext } from "../effect-context.ts";
 
 const TOLD_EDITS = 8;
 const TOLD_PATHS = 100;
+const TOLD_MAIL = 5;
 
 type Input = Pick<EventOf<"input_added">, "text" | "heard" | "images">;
 
@@ -33,9 +38,20 @@ function editsInput({ state, parts }: EffectContext): Input {
   return { text: parts.note("edits", { paths, edits: unheard.slice(-TOLD_EDITS) }), heard: state.edits.length };
 }
 
+/** A few at a time, so that a cut to fit the window can't take a whole message out. */
+function mailInput({ state, parts }: EffectContext): Input {
+  const swarm = swarmOf(state);
+  const told = unheardMail(swarm, currentUnit(state)).slice(0, TOLD_MAIL);
+  const mail = told.map((each) =>
+    shownMail({ ...each, text: withinTokens(each.text, resultRoom(state) / TOLD_MAIL, parts.note) }),
+  );
+  return { text: parts.note("mail", { mail }), heard: swarm.mail.findIndex((each) => each === told.at(-1)) + 1 };
+}
+
 async function inputFor(reason: Exclude<InputReason, "brief">, context: EffectContext): Promise<Input> {
   if (reason === "message") return messageInput(context);
   if (reason === "edits") return editsInput(context);
+  if (reason === "mail") return mailInput(context);
   const { state, parts } = context;
   const tokens_left = visitLimit(state) - required(state.visit, "visit").writtenTokens;
   return { text: parts.note(reason, { submit_tool: currentAgent(state).submit, tokens_left }) };

@@ -45,12 +45,15 @@ async function recordEnding({ outcome, changes, reports, remarks }: Ending, cont
   const touched = [...updates.map(({ path }) => path), ...(outcome.result.seen ? [outcome.result.seen.path] : [])];
   const shown = await shownResult(outcome, touched, context);
   return record.commitFor((now) => {
-    const { events, overruled: paths } = changes.eventsOn(now);
-    const overruled = paths.length > 0 ? [parts.note("overruled", { paths })] : [];
-    const text = [shown.text, ...remarks, ...omissions, ...overruled].join("\n\n");
-    const result = { ...outcome.result, text, ...(paths.length > 0 && { isError: true, seen: undefined }) };
+    const { events, overruled, foreign } = changes.eventsOn(now);
+    const undone = [
+      ...(overruled.length > 0 ? [parts.note("overruled", { paths: overruled })] : []),
+      ...(foreign.length > 0 ? [parts.note("not_yours", { files: foreign.slice(0, LEFT_OUT_PATHS_SHOWN) })] : []),
+    ];
+    const text = [shown.text, ...remarks, ...omissions, ...undone].join("\n\n");
+    const result = { ...outcome.result, text, ...(undone.length > 0 && { isError: true, seen: undefined }) };
     const ended: EventBody = { type: "tool_ended", result, submission: outcome.submission };
-    return [...events, ended, ...shown.events, ...reportEvents(reports)];
+    return [...events, ended, ...(outcome.events ?? []), ...shown.events, ...reportEvents(reports)];
   });
 }
 

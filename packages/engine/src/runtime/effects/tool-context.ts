@@ -1,6 +1,9 @@
 import { stripVTControlCharacters } from "node:util";
 import { type Call, currentAgent, currentConversation } from "../../core/state.ts";
+import { keeperOf } from "../../core/swarm/ownership.ts";
 import type { ToolContext } from "../../ports/tools.ts";
+import { faultsOfPlan } from "../../swarm/plan-review.ts";
+import { useUnitTool } from "../../swarm/tools.ts";
 import type { Bench } from "../bench.ts";
 import type { EffectContext } from "../effect-context.ts";
 import { resultCharacters } from "./shown-result.ts";
@@ -27,6 +30,9 @@ export async function toolContext(call: Call, context: EffectContext, remarks: s
   return {
     offered: [...agent.tools, agent.submit],
     useSkill: (input, tool) => useSkill(input, tool, context),
+    useUnitTool: (unitCall, tool) => useUnitTool(unitCall, state, tool),
+    keeperOf: (path) => keeperOf(state, path),
+    faultsOf: (plan) => faultsOfPlan(state, plan),
     resultCharacters: resultCharacters(state),
     sandbox: async () => (await resources.bench(state)).workspace.sandbox,
     beforeCommand: async () => void remarks.push(...(await readyForCommands(await resources.bench(state), context))),
