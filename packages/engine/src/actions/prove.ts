@@ -1,14 +1,19 @@
 import { setTimeout } from "node:timers/promises";
+import { violationsOf, withoutSizeLimits } from "../conduct/index.ts";
+import { totalTokens } from "../core/budget.ts";
+import type { RunState } from "../core/state.ts";
+import { firingsFor } from "../core/triggers.ts";
 import type { Cache } from "../ports/cache.ts";
 import { type ProofContext, prove, runBaseline } from "../proof/index.ts";
-import type { Proof } from "../protocol/index.ts";
+import { withViolations } from "../proof/verdict.ts";
+import type { EventBody, Proof } from "../protocol/index.ts";
 import type { EffectContext } from "../runtime/effect-context.ts";
 import { standingProof } from "./standing-proof.ts";
 
 /** Edits come in bursts, and each one would abandon a proof that had only just opened its sandbox. */
 const QUIET_MS = 1000;
 
-async function proofContext({ state, parts, resources, record, signal }: EffectContext): Promise<ProofContext> {
+export async function proofContext({ state, parts, resources, record, signal }: EffectContext): Promise<ProofContext> {
   // A check's output is one user's, even where another has the same commit.
   const own = (key: string): string => JSON.stringify([state.owner, key]);
   const { get, set } = parts.store.cache;
@@ -21,6 +26,12 @@ function outcomeOf({ verdict, findings }: Proof): string {
   return verdict === "disputed" && findings.some(({ kind }) => kind === "still_failing") ? "still_failing" : verdict;
 }
 
+/** A protocol's block is no failing test, and neither is a setup that fails. */
+function firings(state: RunState, { findings }: Proof): EventBody[] {
+  if (!findings.some(({ kind }) => kind === "check_fails")) return [];
+  return firingsFor(state, "test_failure").map((firing) => ({ type: "trigger_fired", firing }));
+}
+
 export async function recordBaseline(context: EffectContext): Promise<void> {
   await context.record.commit({ type: "baseline_recorded", run: await runBaseline(await proofContext(context)) });
 }
@@ -28,11 +39,25 @@ export async function recordBaseline(context: EffectContext): Promise<void> {
 export async function proveAction(context: EffectContext): Promise<void> {
   const standing = standingProof(context.state);
   const proof = standing ? { ...standing, claims: [] } : await proveFiles(context);
-  await context.record.commit({ type: "proof_recorded", proof }, { type: "action_ended", outcome: outcomeOf(proof) });
+  await context.record.commit({ type: "proof_recorded", proof }, ...firings(context.state, proof), {
+    type: "action_ended",
+    outcome: outcomeOf(proof),
+  });
 }
 
 export async function proveFiles(context: EffectContext): Promise<Proof> {
-  return prove(await proofContext(context), context.state.files);
+  const { state } = context;
+  const proving = await proofContext(context);
+  const proof = await prove(proving, state.files);
+  const protocols = state.prepared?.protocols;
+  if (!protocols) return proof;
+  const violations = await violationsOf(state.swarm ? withoutSizeLimits(protocols) : protocols, {
+    steps: [...state.files.values()],
+    checks: proof.checks,
+    tokensUsed: totalTokens(state.usage),
+    blobs: proving.project.blobs,
+  });
+  return withViolations(proof, violations);
 }
 
 /** Proves the change as the person has left it, while the run waits for their review. */

@@ -14,6 +14,7 @@ import {
   type Workflow,
 } from "../protocol/index.ts";
 import { requireRoutable } from "../routing/checks.ts";
+import { checkSwarmOptions } from "../saved/index.ts";
 import { memoryBlobs } from "../support/memory.ts";
 import { readImages } from "./images.ts";
 import type { Installation } from "./installation.ts";
@@ -67,6 +68,9 @@ export async function drafter(
     ]);
     requireAgents(workflow, "agent_limits", request.agent_limits);
     requireAgents(workflow, "routing.agents", request.routing?.agents ?? {});
+    // Parsing with the narrower schema is what drops the key fields.
+    const options = TaskOptions.parse(request);
+    checkSwarmOptions({ options, workflow });
     const model = await chooseModel(installation, user.id, request);
     requirePrice(model, request.max_cost);
     await requireRoutable(
@@ -74,8 +78,7 @@ export async function drafter(
       { owner: user.id, model, maxCost: request.max_cost },
       { workflow, routing: request.routing },
     );
-    // Parsing with the narrower schema is what drops the key fields.
-    return { options: TaskOptions.parse(request), workflow, model, ...readImages(request.images) };
+    return { options, workflow, model, ...readImages(request.images) };
   };
 }
 

@@ -1,4 +1,4 @@
-import type { CheckResult, Finding, Verdict } from "../protocol/index.ts";
+import type { CheckResult, Finding, Proof, Verdict, Violation } from "../protocol/index.ts";
 import { type Losses, lossesOf, newFailures } from "./compare.ts";
 import { isTestFile } from "./paths.ts";
 import { type Check, MAX_NAMES, passes, type Run } from "./run.ts";
@@ -16,6 +16,7 @@ export interface Evidence {
 
 /** In order of importance, with the verdict that each one gives. The first with a verdict decides. */
 const WEIGHT: Record<Finding["kind"], Verdict | null> = {
+  protocol_blocks: "failed",
   no_checks: "unchecked",
   setup_fails: "failed",
   check_fails: "failed",
@@ -27,6 +28,7 @@ const WEIGHT: Record<Finding["kind"], Verdict | null> = {
   new_tests_notice: "proven",
   import_failure_only: "proven",
   nothing_notices: null,
+  protocol_warns: null,
   not_separable: null,
   checks_changed: null,
   coverage_only: null,
@@ -46,7 +48,7 @@ function listed(paths: string[]): string {
   return paths.slice(0, 5).join(", ") + (paths.length > 5 ? ` and ${paths.length - 5} more` : "");
 }
 
-function fails({ command, timedOut, exitCode, durationMs }: CheckResult): string {
+export function fails({ command, timedOut, exitCode, durationMs }: CheckResult): string {
   if (timedOut) return `\`${command}\` times out after ${Math.round(durationMs / 1000)} s`;
   return exitCode === null ? `\`${command}\` is interrupted` : `\`${command}\` fails with exit code ${exitCode}`;
 }
@@ -205,12 +207,24 @@ export const NO_CHECKS = finding(
   "The base commit has no checks, so nothing was run. Give some with the task or in .proofloop/config.yaml.",
 );
 
-export function judge(evidence: Evidence): { verdict: Verdict; findings: Finding[] } {
+type Judgement = Pick<Proof, "verdict" | "findings">;
+
+function weigh(found: Finding[]): Judgement {
+  const order = Object.keys(WEIGHT);
+  const findings = found.toSorted((one, other) => order.indexOf(one.kind) - order.indexOf(other.kind));
+  return { verdict: findings.map(({ kind }) => WEIGHT[kind]).find(Boolean) ?? "passing", findings };
+}
+
+export function judge(evidence: Evidence): Judgement {
   const objections = [...failuresOnChange(evidence), ...failuresOfBaseTests(evidence), ...lostTests(evidence)];
   const stands = objections.every(({ kind }) => WEIGHT[kind] === null);
-  const order = Object.keys(WEIGHT);
-  const findings = [...objections, ...(stands ? support(evidence) : []), ...limits(evidence)].sort(
-    (one, other) => order.indexOf(one.kind) - order.indexOf(other.kind),
+  return weigh([...objections, ...(stands ? support(evidence) : []), ...limits(evidence)]);
+}
+
+/** A hard violation fails the proof, whatever the checks say. */
+export function withViolations(proof: Proof, violations: Violation[]): Proof {
+  const found = violations.map(({ severity, message }) =>
+    finding(severity === "hard" ? "protocol_blocks" : "protocol_warns", message),
   );
-  return { verdict: findings.map(({ kind }) => WEIGHT[kind]).find(Boolean) ?? "passing", findings };
+  return { ...proof, ...weigh([...proof.findings, ...found]), violations };
 }

@@ -2,6 +2,7 @@ import type { RunState } from "../../core/state.ts";
 import type { SandboxStatus } from "../../ports/sandbox.ts";
 import { resolveSettings } from "../../proof/index.ts";
 import { isProblem, Problem, type SandboxKind } from "../../protocol/index.ts";
+import { loadSaved, type Saved } from "../../saved/index.ts";
 import { checkpointEvents } from "../checkpoint-events.ts";
 import type { EffectContext } from "../effect-context.ts";
 import type { Parts } from "../parts.ts";
@@ -46,7 +47,7 @@ async function startingPoint({ owner, options, belonging }: RunState, { store, l
   return branch ?? prepared?.base.branch ?? prepared?.base.commit ?? null;
 }
 
-/** Pins the base commit and fixes the checks, before any model is called. */
+/** Pins the base commit and fixes the checks, the protocols and the team, before any model is called. */
 export async function prepare({ state, parts, resources, record, signal }: EffectContext): Promise<void> {
   const { options } = state;
   const [repositories, branch] = await Promise.all([resources.repositories(), startingPoint(state, parts)]);
@@ -55,14 +56,21 @@ export async function prepare({ state, parts, resources, record, signal }: Effec
     repositories.pin({ repo: options.repo ?? null, branch }, signal).catch(asRepositoryError),
   ]);
   const sandbox = requireSandbox(status);
-  const project = await repositories.open(base, (tree) => resolveSettings(tree, options)).catch(asRepositoryError);
+  let saved: Saved = {};
+  const project = await repositories
+    .open(base, async (tree) => {
+      // From this tree, or a repository that keeps agents out of .proofloop would lose its protocols with no word.
+      saved = await loadSaved({ tree, home: parts.home }, state);
+      return resolveSettings(tree, options);
+    })
+    .catch(asRepositoryError);
   resources.adopt(project);
 
   const included = hasUncommittedWork && options.uncommitted ? await project.changesIn(null) : [];
   const leftOut = hasUncommittedWork && !options.uncommitted ? [UNCOMMITTED_LEFT_OUT] : [];
   const notices = [...leftOut, ...(await project.missingParts())];
   await record.commit(
-    { type: "project_prepared", prepared: { base, settings: project.settings, sandbox, notices } },
+    { type: "project_prepared", prepared: { base, settings: project.settings, sandbox, notices, ...saved } },
     ...checkpointEvents(state.files, included),
   );
 }

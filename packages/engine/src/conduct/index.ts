@@ -1,0 +1,2 @@
+export { conditionFault } from "./conditions.ts";
+export { violationsOf, withoutSizeLimits } from "./violations.ts";
