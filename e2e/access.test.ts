@@ -6,6 +6,7 @@ import { PRIVATE } from "./doors/door.ts";
 import { historyDoors } from "./doors/history.ts";
 import { memoryDoors } from "./doors/memory.ts";
 import { serverDoors } from "./doors/server.ts";
+import { swarmDoors } from "./doors/swarms.ts";
 import { taskDoors } from "./doors/tasks.ts";
 import { INVITATION, teamDoors } from "./doors/team.ts";
 import { calls, submitWork, write } from "./support/agents.ts";
@@ -34,7 +35,16 @@ const RULES = {
   others: [NOT_YOURS, NOT_YOURS, NOT_YOURS, NOT_YOURS, IN, NOT_YOURS, NO_ONE],
 };
 
-const DOORS = [serverDoors, taskDoors, deliveryDoors, historyDoors, memoryDoors, catalogueDoors, teamDoors].flat();
+const DOORS = [
+  serverDoors,
+  taskDoors,
+  swarmDoors,
+  deliveryDoors,
+  historyDoors,
+  memoryDoors,
+  catalogueDoors,
+  teamDoors,
+].flat();
 
 const jwtAs = (dreamTrustLevel) => issueJwt({ sub: "tenant", dreamTrustLevel });
 const ids = {};
@@ -46,11 +56,13 @@ beforeAll(async () => {
   const other = await addMember(product, "other@example.test", "shipper");
   const { task } = agents.cast({ executor: [calls(write("a.txt", PRIVATE)), submitWork()] }, PRIVATE);
   const taskId = await tenant.start({ task, workflow: "quick", review: true });
+  const swarmId = await tenant.start({ task, workflow: "swarm", swarm: { delegation: "manual" }, mode: "execute" });
   const batch = await tenant.call("POST /batches", { tasks: [{ task, workflow: "quick" }] });
-  await Promise.all([taskId, ...batch.taskIds].map(tenant.settled));
+  await Promise.all([taskId, swarmId, ...batch.taskIds].map(tenant.settled));
   tokens.other = other.token;
   Object.assign(ids, {
     task: () => taskId,
+    swarm: () => swarmId,
     batch: () => batch.id,
     note: async () => (await tenant.call("POST /memory", { repo: "/notes", text: PRIVATE })).id,
     othersNote: async () => (await other.call("POST /memory", { repo: "/notes", text: "Spare." })).id,
@@ -66,7 +78,7 @@ function byRoute(route, { id, input, token }) {
   const [method, path] = route.split(" ");
   const body = method === "GET" ? undefined : JSON.stringify({ ...input, authToken: token });
   const query = method === "GET" ? `?${new URLSearchParams(input)}` : "";
-  return { url: `/api${path.replace("{id}", id)}${query}`, method, body };
+  return { url: `/api${path.replace("{id}", id).replace("{agent}", "whole")}${query}`, method, body };
 }
 
 function byProcedure(name, { id, input }) {

@@ -5,6 +5,7 @@ import next from "next/dist/server/next.js";
 import { createGate } from "./auth/gate.ts";
 import { refusingForeignNames } from "./auth/host-names.ts";
 import { provideHost } from "./host.ts";
+import { refusingBadEscapes } from "./rest/bad-escapes.ts";
 import { openTerminalDoor } from "./terminal/door.ts";
 
 export interface WebServer {
@@ -31,7 +32,7 @@ async function servePages(
   process.env.NEXT_TELEMETRY_DISABLED = "1";
   const app = next({ dev, dir: assetPath("apps", "web"), httpServer: listener.server });
   await app.prepare();
-  listener.handleWith(refusingForeignNames(config, app.getRequestHandler()));
+  listener.handleWith(refusingForeignNames(config, refusingBadEscapes(app.getRequestHandler())));
   return openTerminalDoor(listener.server, {
     ...gate,
     terminals: service.engine.terminals,

@@ -4,6 +4,7 @@ import type { Deliveries } from "./api/deliveries.ts";
 import type { Files } from "./api/files.ts";
 import type { History } from "./api/history.ts";
 import type { Memory } from "./api/memory.ts";
+import type { Swarms } from "./api/swarms.ts";
 import type { Terminals } from "./api/terminals.ts";
 import type {
   Answer,
@@ -60,6 +61,7 @@ export interface Engine {
   files: Files;
   history: History;
   memory: Memory;
+  swarms: Swarms;
   terminals: Terminals;
 
   start(user: User, request: TaskRequest, idempotencyKey?: string): Promise<Task>;

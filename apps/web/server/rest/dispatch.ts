@@ -4,14 +4,21 @@ import { ROUTES } from "./routes/index.ts";
 
 const MATCHERS = ROUTES.map((route) => ({
   route,
-  pattern: new RegExp(`^${route.is.replace(" ", " /api").replaceAll(".", "\\.").replace("{id}", "([^/]+)")}$`),
+  pattern: new RegExp(
+    `^${route.is
+      .replace(" ", " /api")
+      .replaceAll(".", "\\.")
+      .replace(/\{(\w+)\}/g, "(?<$1>[^/]+)")}$`,
+  ),
 }));
 
 async function dispatch(request: Request): Promise<Response> {
   const line = `${request.method === "HEAD" ? "GET" : request.method} ${new URL(request.url).pathname}`;
   for (const { route, pattern } of MATCHERS) {
     const match = pattern.exec(line);
-    if (match) return route.handle(request, match[1] ?? "");
+    if (!match) continue;
+    const { id = "", agent = "" } = match.groups ?? {};
+    return route.handle(request, { id, agent: decodeURIComponent(agent) });
   }
   throw new Problem("not_found", "There is no such route. The page /docs/api lists them.");
 }

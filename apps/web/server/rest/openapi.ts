@@ -2,6 +2,8 @@ import { z } from "zod";
 import { ErrorBody } from "./errors.ts";
 import type { Route } from "./route.ts";
 
+const PATH_MEANINGS: Record<string, string> = { agent: "The id of the agent's unit, percent-encoded." };
+
 function schemaOf(schema: z.ZodType, io: "input" | "output"): z.core.JSONSchema.BaseSchema {
   const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, {
     io,
@@ -21,7 +23,13 @@ function contentOf(shape: z.ZodType | string, io: "input" | "output"): object {
 function parametersOf({ is, query, headers = {} }: Route): object[] {
   const text = { type: "string" };
   return [
-    ...(is.includes("{id}") ? [{ name: "id", in: "path", required: true, schema: text }] : []),
+    ...[...is.matchAll(/\{(\w+)\}/g)].map(([, name = ""]) => ({
+      name,
+      in: "path",
+      required: true,
+      description: PATH_MEANINGS[name],
+      schema: text,
+    })),
     ...Object.entries(query?.shape ?? {}).map(([name, field]) => ({
       name,
       in: "query",
@@ -40,7 +48,7 @@ function operationOf(route: Route, tag: string): object {
   return {
     operationId: is
       .toLowerCase()
-      .replace("{id}", "by-id")
+      .replace(/\{(\w+)\}/g, "by-$1")
       .replace(/\W+(\w)/g, (_, letter: string) => letter.toUpperCase()),
     tags: [tag],
     summary,

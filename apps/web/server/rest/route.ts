@@ -18,18 +18,22 @@ interface Description<Body extends z.ZodType, Query extends z.ZodObject> {
   gives: Partial<Record<200 | 201 | 202, z.ZodType | string>>;
 }
 
-interface Call<Body extends z.ZodType, Query extends z.ZodObject> {
+/** The path's `{id}` and `{agent}`. One that the route doesn't have is empty. */
+interface PathValues {
+  id: string;
+  agent: string;
+}
+
+interface Call<Body extends z.ZodType, Query extends z.ZodObject> extends PathValues {
   engine: Engine;
   request: Request;
-  /** The path's `{id}`. */
-  id: string;
   body: z.output<Body>;
   query: z.output<Query>;
 }
 
 export interface Route extends Description<z.ZodType, z.ZodObject> {
   isOpen: boolean;
-  handle(request: Request, id: string): Promise<Response>;
+  handle(request: Request, path: PathValues): Promise<Response>;
 }
 
 /** For a route that has nothing to tell. */
@@ -38,13 +42,13 @@ export const Nothing = z.object({});
 /** A handler gives a whole response, or a value to send as JSON with the route's first status. */
 async function respond<Body extends z.ZodType, Query extends z.ZodObject>(
   { body, query, gives, maxBodyBytes }: Description<Body, Query>,
-  { request, id }: { request: Request; id: string },
+  { request, path }: { request: Request; path: PathValues },
   handle: (call: Call<Body, Query>) => Promise<unknown>,
 ): Promise<Response> {
   const call = {
     engine: getHost().engine,
     request,
-    id,
+    ...path,
     body: body && (await readBody(request, body, maxBodyBytes)),
     query: query && parseInput(query, Object.fromEntries(new URL(request.url).searchParams), "The query"),
   };
@@ -57,7 +61,7 @@ export function openRoute<Body extends z.ZodType, Query extends z.ZodObject>(
   description: Description<Body, Query>,
   handle: (call: Call<Body, Query>) => Promise<unknown>,
 ): Route {
-  return { ...description, isOpen: true, handle: (request, id) => respond(description, { request, id }, handle) };
+  return { ...description, isOpen: true, handle: (request, path) => respond(description, { request, path }, handle) };
 }
 
 /** A route for a signed-in caller. The engine checks what that caller may see and do. */
@@ -68,9 +72,9 @@ export function route<Body extends z.ZodType, Query extends z.ZodObject>(
   return {
     ...description,
     isOpen: false,
-    async handle(request, id) {
+    async handle(request, path) {
       const user = await getHost().authenticate(request);
-      return respond(description, { request, id }, (call) => handle({ ...call, user }));
+      return respond(description, { request, path }, (call) => handle({ ...call, user }));
     },
   };
 }

@@ -30,6 +30,7 @@ import { publicEvents } from "./read.ts";
 import { removeTask } from "./remove.ts";
 import { startTask, startTour } from "./start.ts";
 import { startBatch } from "./start-batch.ts";
+import { createSwarms } from "./swarms.ts";
 import { createTerminals } from "./terminals.ts";
 import { forkTask, rewindTask } from "./timeline.ts";
 
@@ -50,6 +51,7 @@ export function createEngine(installation: Installation): Engine {
     files: createFiles(installation),
     history: createHistory(installation),
     memory: createMemory(installation),
+    swarms: createSwarms(installation),
     terminals: createTerminals(installation),
 
     start: (user, request, idempotencyKey) => startTask(installation, user, { request, idempotencyKey }),

@@ -1,7 +1,7 @@
 import { promisify } from "node:util";
 import { deflate } from "node:zlib";
 import type { Blobs, FileUpdate } from "../ports/workspace.ts";
-import { type Checkpoint, type FileChange, type FileVersion, sameVersion } from "../protocol/index.ts";
+import { type FileChange, type FileVersion, sameVersion } from "../protocol/index.ts";
 import { hunksOf, isBinary } from "./hunks.ts";
 import { quotePath } from "./paths.ts";
 
@@ -34,7 +34,7 @@ export function describeChange(path: string, old: Content | null, next: Content 
 }
 
 /** The whole change, as bytes that `git apply` takes on the base commit. */
-export async function buildPatch(checkpoint: Checkpoint, blobs: Blobs): Promise<Buffer> {
+export async function buildPatch(checkpoint: ReadonlyMap<string, Sides>, blobs: Blobs): Promise<Buffer> {
   const changes = [...checkpoint.values()].filter(({ before, after }) => !sameVersion(before, after));
   const sections: Buffer[] = [];
   for (const sides of changes.sort((a, b) => (a.path < b.path ? -1 : 1)).flatMap(byKind)) {

@@ -11,6 +11,7 @@ import { historyRoutes } from "./history.ts";
 import { keyRoutes } from "./keys.ts";
 import { memoryRoutes } from "./memory.ts";
 import { skillRoutes } from "./skills.ts";
+import { swarmRoutes } from "./swarms.ts";
 import { taskRoutes } from "./tasks.ts";
 import { workRoutes } from "./work.ts";
 
@@ -44,6 +45,7 @@ const serverRoutes: Route[] = [
 const GROUPS = {
   Tasks: taskRoutes,
   "A task's work": [...workRoutes, ...deliveryRoutes],
+  Swarms: swarmRoutes,
   History: historyRoutes,
   Memory: memoryRoutes,
   Skills: skillRoutes,

@@ -10,6 +10,7 @@ import {
   TaskRequest,
 } from "@proofloop/engine/protocol";
 import { z } from "zod";
+import { download } from "../download.ts";
 import { IDEMPOTENT, idempotencyKey, Nothing, type Route, route } from "../route.ts";
 import { eventStream } from "../sse.ts";
 
@@ -70,9 +71,7 @@ export const taskRoutes: Route[] = [
     },
     async ({ engine, user, id }) => {
       const { name } = await engine.task(user, id);
-      return new Response(new Uint8Array(await engine.patch(user, id)), {
-        headers: { "content-type": "text/x-diff", "content-disposition": `attachment; filename="${name}.patch"` },
-      });
+      return download(await engine.patch(user, id), { type: "text/x-diff", name: `${name}.patch` });
     },
   ),
   route(

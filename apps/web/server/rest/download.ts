@@ -1,0 +1,10 @@
+/** A header holds only ASCII, so any other name goes in the encoded form. */
+function nameParameter(name: string): string {
+  return /^[\w.-]+$/.test(name) ? `filename="${name}"` : `filename*=UTF-8''${encodeURIComponent(name)}`;
+}
+
+export function download(content: Buffer | string, { type, name }: { type: string; name: string }): Response {
+  return new Response(typeof content === "string" ? content : new Uint8Array(content), {
+    headers: { "content-type": type, "content-disposition": `attachment; ${nameParameter(name)}` },
+  });
+}
