@@ -59,6 +59,7 @@ export async function createApiClient(config: Config, { patienceMs, onOutage }: 
     const stranger = `${url} answered ${status}, and not as Proofloop does. Check PROOFLOOP_URL and PORT.`;
     if (!error) return new Problem("invalid_input", stranger);
     if (status === 401) return new Problem("unauthorized", `${url} refused the token. Check PROOFLOOP_TOKEN.`);
+    if (status === 404) return new Problem("not_found", error.message);
     return new Problem(status >= 500 ? "unavailable" : "invalid_input", error.message, error.issues);
   }
 

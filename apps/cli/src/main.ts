@@ -3,6 +3,8 @@ import { printable } from "./terminal.ts";
 
 const EXIT_FAILED = 1;
 const EXIT_WRONG_INPUT = 2;
+const WHICH_SERVER =
+  "It talks to PROOFLOOP_URL (default: the local server) with PROOFLOOP_TOKEN (default: the data folder's).";
 
 // Each command is loaded when it runs, so that --help answers at once.
 const program = new Command("proofloop")
@@ -60,12 +62,43 @@ program
   .addHelpText(
     "after",
     `
-It talks to PROOFLOOP_URL (default: the local server) with PROOFLOOP_TOKEN (default: the data folder's).
+${WHICH_SERVER}
 Exit codes: 0 all complete, 1 any failed, 2 wrong usage or input, 3 any needs a person.`,
   )
   .action(async (file: string, options: unknown) => {
     const { batchCommand } = await import("./commands/batch.ts");
     process.exitCode = await batchCommand(file, options);
+  });
+
+const runs = program.command("runs").description("look at the tasks of a running server");
+
+runs
+  .command("list")
+  .description("list your tasks, newest first")
+  .option("--limit <count>", "the most tasks to list, up to 10000", "20")
+  .option("--json", "print the tasks as a JSON array")
+  .addHelpText("after", `\n${WHICH_SERVER}`)
+  .action(async (options: unknown) => {
+    const { listCommand } = await import("./commands/runs.ts");
+    await listCommand(options);
+  });
+
+runs
+  .command("show")
+  .description("show one task, and for a swarm its units, conflicts and messages")
+  .argument("<name>", "the task's name, such as gentle-fox-42, or its id")
+  .option("--agent <id>", "show the status, transcript and diff of this unit's agent")
+  .addOption(new Option("--watch", "redraw it until it ends or needs a person").conflicts("agent"))
+  .option("--json", "print it as JSON")
+  .addHelpText(
+    "after",
+    `
+${WHICH_SERVER}
+Exit codes: 0 complete or still at work, 1 failed or cancelled, 2 wrong usage or input, 3 needs a person.`,
+  )
+  .action(async (name: string, options: unknown) => {
+    const { showCommand } = await import("./commands/runs.ts");
+    process.exitCode = await showCommand(name, options);
   });
 
 program

@@ -5,7 +5,8 @@ export function printable(text: string): string {
 
 /** JSON escapes only the first 32 control characters, and terminals obey others too. */
 export function printableJson(value: unknown): string {
-  return JSON.stringify(value, null, 2).replace(/[\x7f-\x9f]/g, (mark) => `\\u00${mark.charCodeAt(0).toString(16)}`);
+  const escaped = (mark: string): string => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value, null, 2).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, escaped);
 }
 
 /** A pipe takes large output in pieces, and the process may exit as soon as a command returns. */

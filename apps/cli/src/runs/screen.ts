@@ -1,0 +1,34 @@
+const EXIT_INTERRUPTED = 130;
+/** The terminal's second screen, on which long lines are cut instead of wrapped. */
+const ENTER = "\x1b[?1049h\x1b[?7l";
+const LEAVE = "\x1b[?7h\x1b[?1049l";
+
+export interface Screen {
+  /** Replaces what is shown. Lines that don't fit are left out. */
+  draw(lines: string[]): void;
+  /** Puts back what the terminal showed before. */
+  close(): void;
+}
+
+/** Null where the output is not a terminal that can be redrawn. */
+export function openScreen(stream: NodeJS.WriteStream): Screen | null {
+  if (!stream.isTTY || process.env.TERM === "dumb") return null;
+  const signals = ["SIGINT", "SIGTERM"] as const;
+  function close(): void {
+    for (const signal of signals) process.off(signal, interrupt);
+    stream.write(LEAVE);
+  }
+  function interrupt(): void {
+    close();
+    process.exit(EXIT_INTERRUPTED);
+  }
+  for (const signal of signals) process.on(signal, interrupt);
+  stream.write(ENTER);
+  return {
+    close,
+    draw(lines) {
+      const shown = lines.slice(0, stream.rows || 24).map((line) => `\x1b[2K${line}`);
+      stream.write(`\x1b[H${shown.join("\n")}\x1b[J`);
+    },
+  };
+}
