@@ -1,3 +1,4 @@
+import { Delegation } from "@proofloop/engine/protocol";
 import { useMutation } from "@tanstack/react-query";
 import { SlidersHorizontal } from "lucide-react";
 import { useRouter } from "next/navigation";
@@ -13,15 +14,22 @@ import { AttachButton } from "../ui/prompt/attachments.tsx";
 import { mentionedFiles } from "../ui/prompt/mentions.ts";
 import { PromptBox } from "../ui/prompt/prompt-box.tsx";
 import { requireSendable, usePrompt } from "../ui/prompt/use-prompt.ts";
+import { Segmented } from "../ui/segmented.tsx";
 import { ErrorNote } from "../ui/state.tsx";
-import { ApproachPicker } from "./approach-picker.tsx";
+import { DelegationPicker } from "./delegation-picker.tsx";
 import { KnownRepositories, RepositoryFields } from "./repository-fields.tsx";
+import { SwarmOptionFields } from "./swarm-option-fields.tsx";
 import { TaskOptionFields } from "./task-option-fields.tsx";
 import { APPROACHES, newIdempotencyKey, taskRequestOf } from "./task-request.ts";
 import { useRepository } from "./use-repository.ts";
 
 const Choices = z
-  .object({ approach: z.enum(["plan", "execute", "quick"]), model: z.string(), uncommitted: z.boolean() })
+  .object({
+    approach: z.enum(["plan", "execute", "quick", "swarm"]),
+    delegation: Delegation,
+    model: z.string(),
+    uncommitted: z.boolean(),
+  })
   .partial();
 
 export function TaskForm({ defaultModel }: { defaultModel: string | null }): ReactNode {
@@ -29,7 +37,7 @@ export function TaskForm({ defaultModel }: { defaultModel: string | null }): Rea
   const prompt = usePrompt("draft:new");
   const repository = useRepository();
   const [choices, changeChoices] = useDraft("draft:new:choices", Choices);
-  const { approach = "plan", model = "", uncommitted = false } = choices ?? {};
+  const { approach = "plan", delegation = "ask", model = "", uncommitted = false } = choices ?? {};
   const choose = (choice: z.infer<typeof Choices>): void => changeChoices((now) => ({ ...now, ...choice }));
   const [showsOptions, setShowsOptions] = useState(false);
   // Sending the same request again, after an answer that was lost, must not start a second task.
@@ -88,7 +96,13 @@ export function TaskForm({ defaultModel }: { defaultModel: string | null }): Rea
           )}
         </div>
         <div className="flex flex-wrap items-center gap-2 border-t p-2">
-          <ApproachPicker value={approach} onChange={(next) => choose({ approach: next })} />
+          <Segmented
+            aria-label="Approach"
+            name="approach"
+            choices={APPROACHES}
+            value={approach}
+            onChange={(next) => choose({ approach: next })}
+          />
           <span className="min-w-0 flex-1 text-xs text-faint max-sm:order-1 max-sm:basis-full max-sm:px-1 sm:truncate">
             {APPROACHES[approach].hint}
           </span>
@@ -110,7 +124,11 @@ export function TaskForm({ defaultModel }: { defaultModel: string | null }): Rea
             Start task
           </Button>
         </div>
+        {approach === "swarm" && (
+          <DelegationPicker value={delegation} onChange={(next) => choose({ delegation: next })} />
+        )}
         <div hidden={!showsOptions} className="border-t p-3">
+          {approach === "swarm" && <SwarmOptionFields />}
           <TaskOptionFields repository={repository} />
         </div>
       </div>

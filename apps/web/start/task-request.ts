@@ -3,6 +3,7 @@ import {
   REVIEW_HUNK_SECONDS,
   type Routing,
   RoutingPolicy,
+  SwarmOptions,
   type TaskRequest,
 } from "@proofloop/engine/protocol";
 import { limitsOf, linesOf, textOf } from "../client/form-values.ts";
@@ -15,6 +16,7 @@ export const APPROACHES = {
     hint: "One agent and the proof, for a small change.",
     options: { mode: "execute", workflow: "quick" },
   },
+  swarm: { label: "Swarm", hint: "Many agents at once, for a large feature.", options: { workflow: "swarm" } },
 } as const;
 export type Approach = keyof typeof APPROACHES;
 
@@ -22,6 +24,19 @@ function routingOf(form: FormData): Routing | undefined {
   const policy = RoutingPolicy.optional().parse(textOf(form, "policy"));
   if (form.get("on_outage") === "stay") return { policy, fallbacks: [] };
   return policy && { policy };
+}
+
+function swarmOf(form: FormData): Pick<TaskRequest, "mode" | "swarm"> {
+  const agents = textOf(form, "max_agents");
+  const swarm = SwarmOptions.parse({
+    delegation: form.get("delegation"),
+    max_agents: agents && Number(agents),
+    conflicts: textOf(form, "conflicts"),
+    // Untrimmed, since YAML may start with indentation.
+    team: form.get("team") || undefined,
+    plan: form.get("plan") || undefined,
+  });
+  return { swarm, mode: swarm.delegation === "ask" || form.has("plan_waits") ? "plan" : "execute" };
 }
 
 /** The start form's fields as a task's body. A blank field is left out, so that the server's default holds. */
@@ -42,6 +57,7 @@ export function taskRequestOf(form: FormData, approach: Approach): Partial<TaskR
     hunk_seconds: REVIEW_HUNK_SECONDS,
     ...limitsOf(form),
     ...APPROACHES[approach].options,
+    ...(approach === "swarm" && swarmOf(form)),
   };
 }
 
