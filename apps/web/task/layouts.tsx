@@ -3,10 +3,10 @@ import type { ReactNode } from "react";
 import { Group, Panel, Separator } from "react-resizable-panels";
 import { SIDES, type Side } from "./sides.tsx";
 
-type Panes = Record<Side | "switcher" | "editor" | "output" | "agent", ReactNode>;
-export type NarrowPane = "agent" | "code" | "output";
+type Panes = Record<Side | "switcher" | "swarm" | "editor" | "output" | "agent", ReactNode>;
+export type NarrowPane = "agent" | "swarm" | "code" | "output";
 
-const SEPARATOR = "bg-line outline-none transition-colors hover:bg-faint focus-visible:bg-running";
+export const SEPARATOR = "bg-line outline-none transition-colors hover:bg-faint focus-visible:bg-running";
 
 /** The changes and the search stay mounted, for the sake of the review's keys and of what was searched for. */
 function SideStack({ panes, side }: { panes: Panes; side: Side | null }): ReactNode {
@@ -74,7 +74,8 @@ interface NarrowLayoutProps {
 const TAB =
   "flex h-9 flex-1 items-center justify-center gap-1.5 border-b font-medium text-muted aria-selected:border-ink aria-selected:text-ink";
 
-export function NarrowLayout({ panes, pane, onPane, side, changed, needsPerson }: NarrowLayoutProps): ReactNode {
+export function NarrowLayout({ panes, pane: asked, onPane, side, changed, needsPerson }: NarrowLayoutProps): ReactNode {
+  const pane = asked === "swarm" && !panes.swarm ? "agent" : asked;
   const isBrowsing = side !== null && side !== "changes";
   return (
     <Tabs.Root
@@ -87,6 +88,11 @@ export function NarrowLayout({ panes, pane, onPane, side, changed, needsPerson }
           Agent
           {needsPerson && <span className="text-xs text-waiting">needs you</span>}
         </Tabs.Trigger>
+        {panes.swarm && (
+          <Tabs.Trigger value="swarm" className={TAB}>
+            Swarm
+          </Tabs.Trigger>
+        )}
         <Tabs.Trigger value="code" className={TAB}>
           Changes
           {changed > 0 && <span className="text-xs text-faint">{changed}</span>}
@@ -99,6 +105,11 @@ export function NarrowLayout({ panes, pane, onPane, side, changed, needsPerson }
       <Tabs.Content value="agent" forceMount hidden={pane !== "agent"} className="min-h-0 flex-1">
         {panes.agent}
       </Tabs.Content>
+      {panes.swarm && (
+        <Tabs.Content value="swarm" className="min-h-0 flex-1">
+          {panes.swarm}
+        </Tabs.Content>
+      )}
       <Tabs.Content value="code" className="flex min-h-0 flex-1 flex-col">
         {panes.switcher}
         {isBrowsing ? (

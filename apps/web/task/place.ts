@@ -1,9 +1,21 @@
 import { useSearchParams } from "next/navigation";
 
+/** What the swarm view shows under its graph. */
+export interface SwarmPlace {
+  /** A lane's id, or null for what concerns them all. */
+  unit: string | null;
+  tab: string | null;
+  /** One of the unit's changed files. */
+  file: string | null;
+}
+
+export const WHOLE_SWARM: SwarmPlace = { unit: null, tab: null, file: null };
+
 /** What the workbench shows. All of it is in the URL, so that it can be linked to and gone back to. */
 export interface Place {
-  /** Null for the task and its plan. Undefined until something has been opened. */
+  /** Null for the task and its plan. Undefined until something has been opened, and in the swarm view. */
   path: string | null | undefined;
+  swarm: SwarmPlace | null;
   line: number | null;
   /** True for a changed file's editor in the place of its diff. */
   edit: boolean;
@@ -16,8 +28,11 @@ export interface Place {
 function placeIn(search: Pick<URLSearchParams, "get" | "has">): Place {
   const whole = (name: string): number | null =>
     /^[1-9]\d{0,8}$/.test(search.get(name) ?? "") ? Number(search.get(name)) : null;
+  const [view, file] = [search.get("view"), search.get("file")];
+  const swarm = view === "swarm" ? { unit: search.get("unit"), tab: search.get("tab"), file } : null;
   return {
-    path: search.get("view") === "task" ? null : (search.get("file") ?? undefined),
+    path: view === "task" ? null : swarm ? undefined : (file ?? undefined),
+    swarm,
     line: whole("line"),
     edit: search.has("edit"),
     at: whole("at"),
@@ -25,13 +40,23 @@ function placeIn(search: Pick<URLSearchParams, "get" | "has">): Place {
   };
 }
 
+const present = (): Place => placeIn(new URLSearchParams(location.search));
+
 export function usePlace(): Place {
   return placeIn(useSearchParams());
 }
 
 export function goTo(change: Partial<Place>): void {
-  const { path, line, edit, at, side } = { ...placeIn(new URLSearchParams(location.search)), ...change };
-  const fields = { view: path === null && "task", file: path, line, edit: edit && "1", at, side };
+  const { path, swarm, line, edit, at, side } = { ...present(), ...change };
+  const shown =
+    swarm && path === undefined
+      ? { view: "swarm", ...swarm }
+      : { view: path === null && "task", file: path, line, edit: edit && "1" };
+  const fields = { ...shown, at, side };
   const search = Object.entries(fields).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
   history.replaceState(null, "", search.length > 0 ? `?${new URLSearchParams(search)}` : location.pathname);
+}
+
+export function goToSwarm(change: Partial<SwarmPlace>): void {
+  goTo({ path: undefined, at: null, swarm: { ...(present().swarm ?? WHOLE_SWARM), ...change } });
 }

@@ -1,3 +1,4 @@
+import type { RunState } from "@proofloop/engine/core";
 import type { Checkpoint, Plan, Risk } from "@proofloop/engine/protocol";
 import { Check, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
@@ -9,9 +10,31 @@ import { FileLink } from "./file-link.tsx";
 
 const RISK_TONES: Record<Risk, Tone> = { low: "neutral", medium: "waiting", high: "bad" };
 
-export function planFigures({ steps, filesAffected, estimatedCost }: Plan): string {
+/** Whether each step of the plan becomes a unit of a swarm. */
+export function hasUnits({ workflow, options }: RunState): boolean {
+  return workflow.lane !== undefined && options.swarm?.delegation !== "manual";
+}
+
+export function planFigures({ steps, filesAffected, estimatedCost }: Plan, ofUnits: boolean): string {
   const cost = estimatedCost ? [`about ${formatCost(Math.max(estimatedCost, 0.01))}`] : [];
-  return [count(steps.length, "step"), count(filesAffected.length, "file"), ...cost].join(" · ");
+  return [count(steps.length, ofUnits ? "unit" : "step"), count(filesAffected.length, "file"), ...cost].join(" · ");
+}
+
+export function RiskLabel({ risk }: { risk: Risk }): ReactNode {
+  return <span className={`mt-px text-xs whitespace-nowrap ${TEXT_TONES[RISK_TONES[risk]]}`}>{risk} risk</span>;
+}
+
+export function PlanRisks({ risks }: { risks: string[] }): ReactNode {
+  return (
+    <ul aria-label="Risks" className="space-y-1 text-muted empty:hidden">
+      {[...new Set(risks)].map((risk) => (
+        <li key={risk} className="flex gap-2.5">
+          <TriangleAlert className="mx-0.5 mt-0.75 text-faint" />
+          <Sentence>{risk}</Sentence>
+        </li>
+      ))}
+    </ul>
+  );
 }
 
 /** A step is ticked once each of its files has changed, which is all that the log can say of it. */
@@ -37,20 +60,11 @@ export function PlanSteps({ plan, files }: { plan: Plan; files: Checkpoint }): R
                 ))}
               </div>
             </div>
-            <span className={`mt-px text-xs whitespace-nowrap ${TEXT_TONES[RISK_TONES[step.risk]]}`}>
-              {step.risk} risk
-            </span>
+            <RiskLabel risk={step.risk} />
           </li>
         ))}
       </ol>
-      <ul aria-label="Risks" className="space-y-1 text-muted empty:hidden">
-        {[...new Set(plan.risks)].map((risk) => (
-          <li key={risk} className="flex gap-2.5">
-            <TriangleAlert className="mx-0.5 mt-0.75 text-faint" />
-            <Sentence>{risk}</Sentence>
-          </li>
-        ))}
-      </ul>
+      <PlanRisks risks={plan.risks} />
     </div>
   );
 }

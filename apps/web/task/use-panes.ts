@@ -5,7 +5,7 @@ import { useIsWide } from "../client/browser.ts";
 import { useCommands } from "../shell/commands.ts";
 import type { NarrowPane } from "./layouts.tsx";
 import { useShellCommands } from "./output/shell-commands.ts";
-import { goTo, type Place } from "./place.ts";
+import { goTo, goToSwarm, type Place, WHOLE_SWARM } from "./place.ts";
 import { SIDES, type Side } from "./sides.tsx";
 import type { WorkbenchActions } from "./workbench-context.ts";
 
@@ -24,15 +24,19 @@ export interface PaneState {
   toggleOutput(): void;
 }
 
-/** Which of the workbench's panes show, and the commands that move between them. */
-export function usePanes(place: Place): PaneState {
+/**
+ * Which of the workbench's panes show, and the commands that move between them.
+ * With `needsRoom`, the output stays hidden until it is asked for.
+ */
+export function usePanes(place: Place, needsRoom: boolean): PaneState {
   const isWide = useIsWide();
   const composer = useRef<HTMLTextAreaElement>(null);
   const need = useRef<HTMLDivElement>(null);
   const search = useRef<HTMLInputElement>(null);
-  const [pane, setPane] = useState<NarrowPane>(place.path || place.side ? "code" : "agent");
+  const [pane, setPane] = useState<NarrowPane>(place.swarm ? "swarm" : place.path || place.side ? "code" : "agent");
   const [side, setSide] = useState<Side | null>(place.side ?? "changes");
-  const [showsOutput, setShowsOutput] = useState(true);
+  const [wantsOutput, setShowsOutput] = useState<boolean | null>(null);
+  const showsOutput = wantsOutput ?? !needsRoom;
   const [askedOutput, setAskedOutput] = useState<PaneState["askedOutput"]>(null);
 
   useEffect(() => {
@@ -55,6 +59,10 @@ export function usePanes(place: Place): PaneState {
         setShowsOutput(true);
         setPane("output");
         setAskedOutput({ source });
+      },
+      showSwarm(asked) {
+        goToSwarm(asked ? { ...WHOLE_SWARM, ...asked } : {});
+        setPane("swarm");
       },
       focusComposer() {
         flushSync(() => setPane("agent"));

@@ -1,5 +1,6 @@
 import type { CommandSource } from "@proofloop/engine/protocol";
 import { createContext, use } from "react";
+import type { SwarmPlace } from "./place.ts";
 
 /** What one pane may ask of another. The functions never change, so using them renders nothing again. */
 export interface WorkbenchActions {
@@ -7,6 +8,8 @@ export interface WorkbenchActions {
   open(path: string | null, place?: { line?: number; edit?: boolean }): void;
   /** Shows what the agent's commands, or a run of the proof, printed. */
   showOutput(source: CommandSource): void;
+  /** Shows the swarm view, on a lane if one is named. */
+  showSwarm(place?: Partial<SwarmPlace>): void;
   focusComposer(): void;
 }
 

@@ -10,6 +10,7 @@ import type { RunView } from "../log/run-view.ts";
 import { Need } from "../needs/need.tsx";
 import { Composer } from "./composer.tsx";
 import { DeleteTask } from "./delete-task.tsx";
+import { PersonSays } from "./person-says.tsx";
 import { QueuedMessages } from "./queued-messages.tsx";
 import { Transcript } from "./transcript-view.tsx";
 import { WorkflowProgress } from "./workflow-progress.tsx";
@@ -70,7 +71,12 @@ export function AgentPanel({ view, composer, need }: AgentPanelProps): ReactNode
   return (
     <section aria-label="Agent" className="flex h-full flex-col bg-panel">
       <Heading state={state} />
-      <Transcript view={view} />
+      <Transcript view={view} label="Transcript">
+        <PersonSays
+          taskId={state.id}
+          message={{ text: state.options.task, files: state.options.files, images: state.images }}
+        />
+      </Transcript>
       <div ref={need} className="max-h-3/5 min-h-0 overflow-y-auto px-3 pb-2 empty:hidden">
         <Need state={state} />
       </div>

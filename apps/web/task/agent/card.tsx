@@ -1,6 +1,7 @@
 import { Check, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Disclosure } from "../../ui/disclosure.tsx";
+import { Sentence } from "../../ui/sentence.tsx";
 
 interface CardProps {
   icon: ReactNode;
@@ -27,6 +28,22 @@ export function Card({ icon, title, aside, startsOpen, children }: CardProps): R
       >
         <div className="flex flex-col gap-2.5 border-t p-3">{children}</div>
       </Disclosure>
+    </div>
+  );
+}
+
+export function Bullets({ title, items }: { title: string; items: string[] }): ReactNode {
+  if (items.length === 0) return null;
+  return (
+    <div>
+      <h3 className="caption">{title}</h3>
+      <ul className="mt-1 list-disc space-y-1 pl-4 text-muted marker:text-faint">
+        {[...new Set(items)].map((item) => (
+          <li key={item}>
+            <Sentence>{item}</Sentence>
+          </li>
+        ))}
+      </ul>
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import type { RunState } from "@proofloop/engine/core";
+import { isSwarming, type RunState } from "@proofloop/engine/core";
 import { modelName, type Wait } from "@proofloop/engine/protocol";
 import { useMutation } from "@tanstack/react-query";
 import { ArrowUp, ListEnd, Square } from "lucide-react";
@@ -22,9 +22,11 @@ const INVITATIONS: Partial<Record<Wait["kind"], string>> = {
   question: "Type your answer…",
 };
 
-function invitation({ wait, ended }: RunState): string {
+function invitation(state: RunState): string {
+  const { wait, ended } = state;
   if (ended) return ended === "complete" ? "Ask for a follow-up…" : "Say how to go on…";
-  return (wait && INVITATIONS[wait.kind]) ?? "Message the agent, or @ a file…";
+  const usual = isSwarming(state) ? "Message every unit that is not done…" : "Message the agent, or @ a file…";
+  return (wait && INVITATIONS[wait.kind]) ?? usual;
 }
 
 export function Composer({ view, ref }: { view: RunView; ref: Ref<HTMLTextAreaElement> }): ReactNode {

@@ -4,10 +4,12 @@ import {
   Cpu,
   FoldVertical,
   GitFork,
+  GitMerge,
   Info,
   Lightbulb,
   RotateCw,
   Shuffle,
+  TriangleAlert,
   Undo2,
   UserRound,
 } from "lucide-react";
@@ -17,6 +19,9 @@ import { formatDuration } from "../../client/format.ts";
 import { Markdown } from "../../ui/markdown.tsx";
 import { Sentence } from "../../ui/sentence.tsx";
 import type { Entry } from "../log/entries.ts";
+import { MailView } from "../swarm/mail-view.tsx";
+import { NewsLine } from "../swarm/news-line.tsx";
+import { UnitCheckCard } from "../swarm/unit-checks.tsx";
 import { EditCard } from "./edit-card.tsx";
 import { PersonSays } from "./person-says.tsx";
 import { ProofAttempt } from "./proof-card.tsx";
@@ -34,9 +39,17 @@ interface EntryViewProps {
   isCurrent?: boolean;
   runningId?: string;
   files?: Checkpoint;
+  hasUnits?: boolean;
 }
 
-function Body({ taskId, entry, isCurrent = false, runningId, files = NO_FILES }: EntryViewProps): ReactNode {
+function Body({
+  taskId,
+  entry,
+  isCurrent = false,
+  runningId,
+  files = NO_FILES,
+  hasUnits = false,
+}: EntryViewProps): ReactNode {
   switch (entry.kind) {
     case "step":
       return (
@@ -92,6 +105,16 @@ function Body({ taskId, entry, isCurrent = false, runningId, files = NO_FILES }:
       return <Remark icon={<Info className="text-faint" />}>{entry.text}</Remark>;
     case "failure":
       return <Remark icon={<CircleX className="text-bad" />}>{entry.text}</Remark>;
+    case "warning":
+      return <Remark icon={<TriangleAlert className="text-waiting" />}>{entry.text}</Remark>;
+    case "merged":
+      return <Remark icon={<GitMerge className="text-good" />}>{entry.text}</Remark>;
+    case "news":
+      return <NewsLine news={entry.news} />;
+    case "mail":
+      return <MailView mail={entry.mail} isBoxed />;
+    case "check":
+      return <UnitCheckCard check={entry.check} />;
     case "decision":
       return <Remark icon={<UserRound className="text-faint" />}>{entry.text}</Remark>;
     case "edit":
@@ -116,11 +139,13 @@ function Body({ taskId, entry, isCurrent = false, runningId, files = NO_FILES }:
     case "message":
       return <PersonSays taskId={taskId} message={entry.message} isWaiting={isCurrent} />;
     case "plan":
-      return <PlanCard key={String(isCurrent)} plan={entry.plan} files={files} isCurrent={isCurrent} />;
+      return (
+        <PlanCard key={String(isCurrent)} plan={entry.plan} files={files} isCurrent={isCurrent} hasUnits={hasUnits} />
+      );
     case "work":
       return <WorkCard work={entry.work} />;
     case "review":
-      return <ReviewCard review={entry.review} files={files} />;
+      return <ReviewCard review={entry.review} files={files} isAdvice={entry.isAdvice} />;
     case "claims":
       return <ClaimsCard claims={entry.claims} />;
     case "proof":

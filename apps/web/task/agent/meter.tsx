@@ -4,6 +4,7 @@ import { ArrowRight } from "lucide-react";
 import { Popover } from "radix-ui";
 import { createContext, Fragment, type ReactNode, use } from "react";
 import { capitalize, formatCost, formatTokens } from "../../client/format.ts";
+import { groupBy } from "../../client/group-by.ts";
 import { StatusItem } from "../../shell/status-item.tsx";
 import { NO_SPENDING } from "../log/spending.ts";
 
@@ -53,15 +54,18 @@ function otherModel(state: RunState): string | null {
 }
 
 function AgentModels({ state }: { state: RunState }): ReactNode {
-  if (state.conversations.size === 0) return null;
+  const talks = [state, ...(state.swarm?.lanes.values() ?? [])].flatMap(({ conversations }) => [...conversations]);
+  if (talks.length === 0) return null;
   return (
     <div>
       <p className="caption pb-0.5">Models</p>
       <dl className="grid grid-cols-[auto_1fr] gap-x-3">
-        {[...state.conversations].map(([agent, { model }]) => (
+        {[...groupBy(talks, ([agent]) => agent)].map(([agent, own]) => (
           <Fragment key={agent}>
             <dt className="text-muted">{capitalize(agent)}</dt>
-            <dd className="text-right wrap-anywhere">{modelName((model ?? state.model).ref)}</dd>
+            <dd className="text-right wrap-anywhere">
+              {[...new Set(own.map(([, { model }]) => modelName((model ?? state.model).ref)))].join(", ")}
+            </dd>
           </Fragment>
         ))}
       </dl>

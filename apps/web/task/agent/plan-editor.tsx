@@ -7,7 +7,9 @@ import { Button, IconButton } from "../../ui/button.tsx";
 import { Field, Form, VERBATIM } from "../../ui/field.tsx";
 import { Keys } from "../../ui/keys.tsx";
 import { ErrorNote } from "../../ui/state.tsx";
-import { type PlanDraft, type StepDraft, usePlanEditing } from "./plan-draft.ts";
+import { hasUnits } from "../plan-steps.tsx";
+import { usePlanEditing } from "./plan-draft.ts";
+import type { PlanDraft, StepDraft } from "./plan-form.ts";
 
 const MOST_STEPS = 100;
 const LINE = "field-sizing-content block w-full resize-none rounded-sm px-1.5 py-0.5 wrap-anywhere";
@@ -22,6 +24,7 @@ interface StepEditorProps {
 }
 
 function StepEditor({ step, place, last, onChange, onMove, onRemove }: StepEditorProps): ReactNode {
+  const { unit } = step;
   const name = `step ${place + 1}`;
   return (
     <li className="flex flex-wrap items-start gap-x-1 p-2">
@@ -52,6 +55,21 @@ function StepEditor({ step, place, last, onChange, onMove, onRemove }: StepEdito
           className={`${LINE} font-mono text-xs text-muted`}
           {...VERBATIM}
         />
+        {unit && (
+          <label className="flex items-center pl-1.5 text-xs text-faint">
+            <span className="mr-1 max-w-1/2 truncate font-mono text-muted">{unit.id}</span>
+            <span className="whitespace-nowrap">comes after</span>
+            <input
+              placeholder="no other unit"
+              value={unit.after}
+              onChange={({ target }) => onChange({ unit: { ...unit, after: target.value } })}
+              // A browser would send the form, which approves the plan.
+              onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+              className="h-6 w-0 flex-1 rounded-sm px-1.5 font-mono text-muted"
+              {...VERBATIM}
+            />
+          </label>
+        )}
       </div>
       <div className="ml-auto flex items-center">
         <select
@@ -90,7 +108,8 @@ export function PlanEditor({ state, draft: { summary, steps } }: { state: RunSta
   };
   const add = (): void => {
     const key = Math.max(...steps.map((step) => step.key)) + 1;
-    arrange([...steps, { key, origin: null, title: "", files: "", risk: "low" }], steps.length);
+    const unit = hasUnits(state) ? { id: `added-${key + 1}`, after: "" } : undefined;
+    arrange([...steps, { key, origin: null, title: "", files: "", risk: "low", unit }], steps.length);
   };
   return (
     <Form aria-label="Edit the plan" className="flex flex-col gap-3" onSend={() => approval.mutate()}>
@@ -124,7 +143,7 @@ export function PlanEditor({ state, draft: { summary, steps } }: { state: RunSta
       <div className="flex flex-wrap items-center gap-1.5">
         <Button className="mr-auto" disabled={steps.length >= MOST_STEPS} onClick={add}>
           <Plus />
-          Add a step
+          Add a {hasUnits(state) ? "unit" : "step"}
         </Button>
         <span className="mr-1 max-wide:hidden">
           <Keys keys="mod+enter" />

@@ -5,7 +5,7 @@ import { useCommands } from "../../shell/commands.ts";
 import { Button } from "../../ui/button.tsx";
 import { Decision } from "../needs/decision.tsx";
 import { NeedCard } from "../needs/need-card.tsx";
-import { planFigures } from "../plan-steps.tsx";
+import { hasUnits, planFigures } from "../plan-steps.tsx";
 import { useWorkbench } from "../workbench-context.ts";
 import { usePlanEditing } from "./plan-draft.ts";
 
@@ -30,7 +30,17 @@ export function PlanNeed({ state, waitingId }: { state: RunState; waitingId: str
   ]);
   return (
     <NeedCard icon={<ListChecks />} title="The plan needs your approval">
-      <p className="text-muted">{isEdited ? "You have edited it." : state.plan && planFigures(state.plan)}</p>
+      <p className="text-muted">
+        {isEdited ? "You have edited it." : state.plan && planFigures(state.plan, hasUnits(state))}
+        {state.prepared?.team && (
+          <>
+            {" "}
+            <button type="button" className="link ml-1 text-ink wide:hidden" onClick={() => open(null)}>
+              See the units and the team
+            </button>
+          </>
+        )}
+      </p>
       <Decision
         answer={{ id: state.id, waitingId }}
         approval={approval}

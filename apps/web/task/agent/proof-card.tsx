@@ -7,6 +7,7 @@ import { Sentence } from "../../ui/sentence.tsx";
 import { Badge, Spinner, TEXT_TONES, VERDICT_TONES, VerdictBadge } from "../../ui/state.tsx";
 import { Findings } from "../evidence/findings.tsx";
 import { HunkSummary } from "../evidence/hunk-summary.tsx";
+import { isBlockedByProtocol } from "../evidence/protocol-block.ts";
 import { TestsAndClaims } from "../evidence/tests-and-claims.tsx";
 import { Card } from "./card.tsx";
 import { ProofRuns, tally } from "./proof-runs.tsx";
@@ -19,6 +20,11 @@ const VERDICTS: Record<Verdict, { icon: LucideIcon; meaning: string }> = {
   unchecked: { icon: ShieldQuestion, meaning: "There are no checks, so nothing was proved." },
 };
 
+function meaningOf(proof: Proof): string {
+  if (!isBlockedByProtocol(proof)) return VERDICTS[proof.verdict].meaning;
+  return `${proof.checks.length > 0 ? "The checks pass, but a" : "A"} protocol blocks this change.`;
+}
+
 function Evidence({ proof, children }: { proof: Proof; children?: ReactNode }): ReactNode {
   const commands = proof.checks.map(({ command }) => `\`${command}\``);
   const ran =
@@ -26,7 +32,7 @@ function Evidence({ proof, children }: { proof: Proof; children?: ReactNode }): 
   return (
     <>
       <p>
-        <Sentence>{ran + VERDICTS[proof.verdict].meaning}</Sentence>
+        <Sentence>{ran + meaningOf(proof)}</Sentence>
       </p>
       <Findings proof={proof} />
       {children}

@@ -27,7 +27,7 @@ function ending({ timedOut, exitCode, flaky }: CheckResult): string {
   return exitCode === null ? "stopped" : `exit ${exitCode}`;
 }
 
-function CheckView({ check }: { check: CheckResult }): ReactNode {
+export function CheckView({ check }: { check: CheckResult }): ReactNode {
   return (
     <div className="space-y-1">
       <div className="flex gap-2 text-xs/5">

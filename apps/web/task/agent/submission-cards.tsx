@@ -7,30 +7,21 @@ import { Sentence } from "../../ui/sentence.tsx";
 import { Badge } from "../../ui/state.tsx";
 import { FileLink } from "../file-link.tsx";
 import { PlanSteps, planFigures } from "../plan-steps.tsx";
-import { Card, Tick } from "./card.tsx";
+import { Bullets, Card, Tick } from "./card.tsx";
 
-function Bullets({ title, items }: { title: string; items: string[] }): ReactNode {
-  if (items.length === 0) return null;
-  return (
-    <div>
-      <h3 className="caption">{title}</h3>
-      <ul className="mt-1 list-disc space-y-1 pl-4 text-muted marker:text-faint">
-        {[...new Set(items)].map((item) => (
-          <li key={item}>
-            <Sentence>{item}</Sentence>
-          </li>
-        ))}
-      </ul>
-    </div>
-  );
+interface PlanCardProps {
+  plan: Plan;
+  files: Checkpoint;
+  isCurrent: boolean;
+  hasUnits: boolean;
 }
 
-export function PlanCard({ plan, files, isCurrent }: { plan: Plan; files: Checkpoint; isCurrent: boolean }): ReactNode {
+export function PlanCard({ plan, files, isCurrent, hasUnits }: PlanCardProps): ReactNode {
   return (
     <Card
       icon={<ListChecks />}
       title={isCurrent ? "Plan" : "Earlier plan"}
-      aside={planFigures(plan)}
+      aside={planFigures(plan, hasUnits)}
       startsOpen={isCurrent}
     >
       <PlanSteps plan={plan} files={files} />
@@ -48,20 +39,28 @@ export function WorkCard({ work }: { work: Work }): ReactNode {
   );
 }
 
-export function ReviewCard({ review, files }: { review: Review; files: Checkpoint }): ReactNode {
+export function ReviewCard({
+  review,
+  files,
+  isAdvice,
+}: {
+  review: Review;
+  files: Checkpoint;
+  isAdvice: boolean;
+}): ReactNode {
   const { approved, issues, suggestions } = review;
   const notes = issues.length + suggestions.length;
   return (
     <Card
       icon={<Eye />}
-      title={approved ? "The reviewer approves" : "The reviewer asks for changes"}
+      title={isAdvice ? "Advice" : approved ? "The reviewer approves" : "The reviewer asks for changes"}
       aside={notes > 0 && count(notes, "note")}
-      startsOpen={!approved || issues.length > 0}
+      startsOpen={isAdvice || !approved || issues.length > 0}
     >
       {[...issues.entries()].map(([place, { path, line, severity, message }]) => (
         <div key={place}>
           <div className="flex items-center gap-2">
-            <FileLink path={path} line={line} isChanged={files.has(path)} />
+            {path && <FileLink path={path} line={line} isChanged={files.has(path)} />}
             {severity && <Badge>{severity.slice(0, 20)}</Badge>}
           </div>
           <Sentence>{message}</Sentence>

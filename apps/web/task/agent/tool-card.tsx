@@ -5,20 +5,25 @@ import {
   FilePlus,
   FileSearch,
   FileText,
+  Flag,
   Folder,
   type LucideIcon,
+  Megaphone,
   MessageCircleQuestion,
+  MessageSquare,
   Pencil,
   Plug,
   Search,
   Send,
   SquareTerminal,
+  Telescope,
   Wrench,
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { capitalize, count } from "../../client/format.ts";
 import { Disclosure, Output } from "../../ui/disclosure.tsx";
 import { Markdown } from "../../ui/markdown.tsx";
+import { Sentence } from "../../ui/sentence.tsx";
 import { LineCounts, Spinner } from "../../ui/state.tsx";
 import type { ToolCall } from "../log/entries.ts";
 import { mcpToolOf } from "../log/tool-call.ts";
@@ -38,6 +43,10 @@ const TOOLS = new Map<string, [verb: string, icon: LucideIcon]>([
   ["bash", ["Run", SquareTerminal]],
   ["skill", ["Skill", BookOpen]],
   ["ask", ["Ask", MessageCircleQuestion]],
+  ["message", ["Message", MessageSquare]],
+  ["observe", ["Observe", Telescope]],
+  ["progress", ["Progress", Flag]],
+  ["publish", ["Publish", Megaphone]],
 ]);
 
 const FAILED = <CircleX role="img" aria-label="Failed" className="text-bad" />;
@@ -55,6 +64,14 @@ function ToolCard({ call, isRunning }: { call: ToolCall; isRunning: boolean }): 
         <Icon role="img" aria-label="Question" className="mt-0.75 text-faint" />
         <Markdown>{subject}</Markdown>
       </div>
+    );
+  }
+  if (name === "message" && subject && !result?.isError) {
+    return (
+      <p className="my-1.5 flex gap-2">
+        <Icon role="img" aria-label="Message" className="mt-0.75 text-faint" />
+        <Sentence>{subject}</Sentence>
+      </p>
     );
   }
   const summary = (

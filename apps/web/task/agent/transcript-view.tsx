@@ -5,8 +5,8 @@ import { Button } from "../../ui/button.tsx";
 import { Spinner } from "../../ui/state.tsx";
 import type { Entry } from "../log/entries.ts";
 import type { RunView } from "../log/run-view.ts";
+import { hasUnits } from "../plan-steps.tsx";
 import { EntryView } from "./entry-view.tsx";
-import { PersonSays } from "./person-says.tsx";
 import { ProofCard } from "./proof-card.tsx";
 import { Stretch } from "./stretch.tsx";
 import { useFollow } from "./use-follow.ts";
@@ -16,8 +16,11 @@ const ENTRY_PIXELS = 32;
 /** The last ones are drawn wherever the view is, so that following never shows a gap. */
 const STRETCHES_ALWAYS_DRAWN = 3;
 
+/** A run's, or that of one lane of its swarm. */
+type Story = Pick<RunView, "state" | "transcript" | "output">;
+
 /** What the engine is busy with when no entry shows it. */
-function activity({ state, transcript, output }: RunView): string | null {
+function activity({ state, transcript, output }: Story): string | null {
   if (state.ended || state.wait || state.visit?.calls.length) return null;
   if (!state.prepared) return "Reading the repository";
   const last = transcript.at(-1);
@@ -37,6 +40,7 @@ function drawEntry(entry: Entry, state: RunState): ReactNode {
       isCurrent={kind === "message" ? entry.index >= state.heard : kind === "plan" && entry.plan === state.plan}
       runningId={kind === "tools" ? entry.calls.find(({ id }) => id === next)?.id : undefined}
       files={kind === "plan" || kind === "review" ? state.files : undefined}
+      hasUnits={kind === "plan" && hasUnits(state)}
     />
   );
 }
@@ -46,14 +50,23 @@ function failedBefore(transcript: readonly Entry[]): number {
   return earlier.filter(({ proof, isUndone }) => proof.verdict === "failed" && !isUndone).length;
 }
 
-export function Transcript({ view }: { view: RunView }): ReactNode {
+interface TranscriptProps {
+  view: Story;
+  label: string;
+  /** True while it only waits its turn. */
+  isIdle?: boolean;
+  /** What was asked for, which opens it. */
+  children: ReactNode;
+}
+
+export function Transcript({ view, label, isIdle = false, children }: TranscriptProps): ReactNode {
   const { state, transcript } = view;
   const { scroller, content, isFollowing, toBottom } = useFollow();
-  const busyWith = activity(view);
+  const busyWith = isIdle ? null : activity(view);
   const isAtRest = state.ended !== null || state.wait?.kind === "review";
   // The cards under the transcript already say why the task has stopped, and show the proof that came last.
   let end = transcript.length;
-  if (state.ended === "error" && transcript[end - 1]?.kind === "failure") end--;
+  if (state.ended === "error" && !state.lane && transcript[end - 1]?.kind === "failure") end--;
   if (isAtRest && transcript[end - 1]?.kind === "proof") end--;
   const starts = Array.from({ length: Math.ceil(end / STRETCH_ENTRIES) }, (_, place) => place * STRETCH_ENTRIES);
   return (
@@ -61,17 +74,14 @@ export function Transcript({ view }: { view: RunView }): ReactNode {
       <div
         ref={scroller}
         role="log"
-        aria-label="Transcript"
+        aria-label={label}
         aria-live="off"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within the keyboard's reach
         tabIndex={0}
         className="relative h-full overflow-y-auto"
       >
         <div ref={content} className="px-3 pt-1 pb-2">
-          <PersonSays
-            taskId={state.id}
-            message={{ text: state.options.task, files: state.options.files, images: state.images }}
-          />
+          {children}
           {starts.map((start, place) => (
             <Stretch
               key={start}

@@ -9,8 +9,11 @@ function currentColour({ ended, wait }: RunState): string {
 
 /** The workflow's working steps. A wait for the person belongs to the step before it, but a review to the one after. */
 export function WorkflowProgress({ state }: { state: RunState }): ReactNode {
+  const { lane, on_message } = state.workflow;
+  // A swarm goes to this step only to put something right, so it is not on the way.
+  const detour = lane && state.visit?.step !== on_message ? on_message : null;
   const steps = Object.entries(state.workflow.steps)
-    .filter(([, step]) => !("ask" in step))
+    .filter(([name, step]) => !("ask" in step) && (name !== detour || "each" in step))
     .sort(([, a], [, b]) => a.progress - b.progress);
   const progress = currentStep(state)?.progress ?? -1;
   const reached = steps.findLastIndex(([, step]) => step.progress <= progress);

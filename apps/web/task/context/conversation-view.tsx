@@ -13,12 +13,15 @@ interface ConversationViewProps {
 }
 
 function Heading({ conversation, isLatest }: Omit<ConversationViewProps, "repo">): ReactNode {
-  const { agent, model, window, tokens, startedAt } = conversation;
+  const { agent, lane, model, window, tokens, startedAt } = conversation;
   const share = Math.min(1, tokens / window);
   return (
     <span className="flex min-w-0 flex-1 flex-col">
       <span className="flex items-baseline gap-2">
-        <span className="min-w-0 flex-1 truncate font-medium">{capitalize(agent)}</span>
+        <span className="min-w-0 flex-1 truncate font-medium">
+          {capitalize(agent)}
+          {lane && !lane.includes(":") && <span className="font-normal text-muted"> {lane}</span>}
+        </span>
         <span className="text-xs whitespace-nowrap text-faint">{formatTime(startedAt)}</span>
       </span>
       {/* These reach under the chevron, to end where the items' sizes do. */}

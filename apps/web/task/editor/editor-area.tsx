@@ -16,9 +16,11 @@ interface EditorAreaProps {
   line: number | null;
   /** Says which earlier checkpoint `state` holds, if it holds one. */
   pastBanner: ReactNode;
+  /** Null where it has no tab here. */
+  swarm: { isShown: boolean; view: ReactNode } | null;
 }
 
-export function EditorArea({ state, shown, line, pastBanner }: EditorAreaProps): ReactNode {
+export function EditorArea({ state, shown, line, pastBanner, swarm }: EditorAreaProps): ReactNode {
   const { open } = useWorkbench();
   const drafts = useDrafts(state.id);
   const unsaved = drafts.all.map(({ path }) => path);
@@ -48,10 +50,10 @@ export function EditorArea({ state, shown, line, pastBanner }: EditorAreaProps):
   const change = shown && !shown.edit && state.files.get(shown.path);
   return (
     <section aria-label="Editor" className="flex h-full flex-col">
-      <TabStrip tabs={tabs} shown={shown} unsaved={unsaved} onClose={onClose} />
+      <TabStrip tabs={tabs} shown={shown} unsaved={unsaved} swarm={swarm} onClose={onClose} />
       {pastBanner}
       <div className="min-h-0 flex-1">
-        {shown === null && <TaskOverview state={state} />}
+        {shown === null && (swarm?.isShown ? swarm.view : <TaskOverview state={state} />)}
         {change && <ChangeView key={change.path} state={state} change={change} line={line} isPast={isPast} />}
         {shown && !change && (
           <FileEditor key={shown.path} state={state} path={shown.path} line={line} drafts={drafts} isPast={isPast} />

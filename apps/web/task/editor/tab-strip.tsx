@@ -1,4 +1,4 @@
-import { File, FileDiff, ListChecks, X } from "lucide-react";
+import { File, FileDiff, ListChecks, type LucideIcon, Network, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { baseName } from "../../client/format.ts";
 import { IconButton } from "../../ui/button.tsx";
@@ -31,9 +31,17 @@ function CloseButton({ tab, isUnsaved, onClose }: { tab: Tab; isUnsaved: boolean
   );
 }
 
-function TabItem({ tab, isShown, children }: { tab: Tab | null; isShown: boolean; children?: ReactNode }): ReactNode {
-  const { open } = useWorkbench();
-  const Icon = tab ? (tab.edit ? File : FileDiff) : ListChecks;
+interface TabItemProps {
+  label: string;
+  title?: string;
+  icon: LucideIcon;
+  isShown: boolean;
+  onOpen(): void;
+  /** The button that closes it. */
+  children?: ReactNode;
+}
+
+function TabItem({ label, title, icon: Icon, isShown, onOpen, children }: TabItemProps): ReactNode {
   return (
     <li
       ref={isShown ? reveal : undefined}
@@ -41,13 +49,13 @@ function TabItem({ tab, isShown, children }: { tab: Tab | null; isShown: boolean
     >
       <button
         type="button"
-        title={tab ? `${tab.path}${tab.edit ? "" : " (diff)"}` : undefined}
+        title={title}
         aria-current={isShown}
-        onClick={() => open(tab?.path ?? null, { edit: tab?.edit })}
-        className={`flex h-8.75 items-center gap-1.5 self-start pl-3 ${tab ? "pr-1" : "pr-3"}`}
+        onClick={onOpen}
+        className={`flex h-8.75 items-center gap-1.5 self-start pl-3 ${children ? "pr-1" : "pr-3"}`}
       >
         <Icon className="text-faint" />
-        <span className="max-w-48 truncate">{tab ? baseName(tab.path) : "Task"}</span>
+        <span className="max-w-48 truncate">{label}</span>
       </button>
       {children}
     </li>
@@ -58,16 +66,26 @@ interface TabStripProps {
   tabs: Tab[];
   shown: Tab | null;
   unsaved: string[];
+  swarm: { isShown: boolean } | null;
   onClose(tab: Tab): void;
 }
 
-export function TabStrip({ tabs, shown, unsaved, onClose }: TabStripProps): ReactNode {
+export function TabStrip({ tabs, shown, unsaved, swarm, onClose }: TabStripProps): ReactNode {
+  const { open, showSwarm } = useWorkbench();
   return (
     <nav aria-label="Open tabs" className="shrink-0 bg-panel">
       <ul className="flex h-9 overflow-x-auto [scrollbar-width:none] after:flex-1 after:border-b after:border-line">
-        <TabItem tab={null} isShown={shown === null} />
+        <TabItem label="Task" icon={ListChecks} isShown={shown === null && !swarm?.isShown} onOpen={() => open(null)} />
+        {swarm && <TabItem label="Swarm" icon={Network} isShown={swarm.isShown} onOpen={() => showSwarm()} />}
         {tabs.map((tab) => (
-          <TabItem key={`${tab.edit} ${tab.path}`} tab={tab} isShown={sameTab(tab, shown)}>
+          <TabItem
+            key={`${tab.edit} ${tab.path}`}
+            label={baseName(tab.path)}
+            title={`${tab.path}${tab.edit ? "" : " (diff)"}`}
+            icon={tab.edit ? File : FileDiff}
+            isShown={sameTab(tab, shown)}
+            onOpen={() => open(tab.path, { edit: tab.edit })}
+          >
             <CloseButton tab={tab} isUnsaved={tab.edit && unsaved.includes(tab.path)} onClose={() => onClose(tab)} />
           </TabItem>
         ))}

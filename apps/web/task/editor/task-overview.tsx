@@ -1,11 +1,13 @@
-import { type RunState, statusOf } from "@proofloop/engine/core";
-import type { ProjectSettings } from "@proofloop/engine/protocol";
+import { type RunState, specsOf, statusOf } from "@proofloop/engine/core";
+import type { Plan, ProjectSettings } from "@proofloop/engine/protocol";
 import type { ReactNode } from "react";
 import { Markdown } from "../../ui/markdown.tsx";
 import { ScriptedBadge, Spinner } from "../../ui/state.tsx";
 import { usePlanEditing } from "../agent/plan-draft.ts";
 import { PlanEditor } from "../agent/plan-editor.tsx";
-import { PlanSteps, planFigures } from "../plan-steps.tsx";
+import { agentAtWork } from "../log/conversations.ts";
+import { hasUnits, PlanSteps, planFigures } from "../plan-steps.tsx";
+import { PlannedTeam, PlannedUnits, SaveLink } from "../swarm/swarm-plan.tsx";
 
 const CHECK_SOURCES: Record<ProjectSettings["source"], string> = {
   task: "Given with the task",
@@ -46,9 +48,35 @@ function Commands({ settings: { setup, checks } }: { settings: ProjectSettings }
   );
 }
 
+function PlanParts({ state, plan }: { state: RunState; plan: Plan }): ReactNode {
+  const { draft } = usePlanEditing(state);
+  const { id, name, options, files, prepared } = state;
+  const team = prepared?.team;
+  const specs = team ? specsOf(plan, options) : [];
+  const steps =
+    team && hasUnits(state) ? (
+      <PlannedUnits plan={plan} specs={specs} team={team} />
+    ) : (
+      <PlanSteps plan={plan} files={files} />
+    );
+  return (
+    <>
+      <Part title="Plan" aside={draft ? "Editing" : planFigures(plan, hasUnits(state))}>
+        {draft ? <PlanEditor state={state} draft={draft} /> : steps}
+        {team && !draft && <SaveLink taskId={id} name={name} what="plan" />}
+      </Part>
+      {team && (
+        <Part title="Team" aside={team.name}>
+          <PlannedTeam specs={specs} team={team} />
+          <SaveLink taskId={id} name={name} what="team" />
+        </Part>
+      )}
+    </>
+  );
+}
+
 export function TaskOverview({ state }: { state: RunState }): ReactNode {
   const { options, plan, prepared, files, work } = state;
-  const { draft } = usePlanEditing(state);
   const text = options.task.trim();
   const title = HEADLINE.exec(text)?.[0];
   const details = text.slice(title?.length).trim();
@@ -73,15 +101,11 @@ export function TaskOverview({ state }: { state: RunState }): ReactNode {
             <Markdown>{work.summary}</Markdown>
           </Part>
         )}
-        {plan && (
-          <Part title="Plan" aside={draft ? "Editing" : planFigures(plan)}>
-            {draft ? <PlanEditor state={state} draft={draft} /> : <PlanSteps plan={plan} files={files} />}
-          </Part>
-        )}
+        {plan && <PlanParts state={state} plan={plan} />}
         {!plan && statusOf(state) === "planning" && (
           <Part title="Plan">
             <p className="flex items-center gap-2 text-muted">
-              <Spinner /> The planner is reading the repository.
+              <Spinner /> The {agentAtWork(state) ?? "planner"} is reading the repository.
             </p>
           </Part>
         )}

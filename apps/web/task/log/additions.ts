@@ -1,9 +1,10 @@
-import { currentStep } from "@proofloop/engine/core";
-import { type EventOf, modelName, type RunEvent } from "@proofloop/engine/protocol";
+import { currentStep, type RunState } from "@proofloop/engine/core";
+import { type EventOf, firingSentence, modelName, type RunEvent } from "@proofloop/engine/protocol";
 import { inPageWords } from "../../client/page-words.ts";
 import type { CheckpointMark } from "./checkpoints.ts";
 import { agentAtWork } from "./conversations.ts";
 import type { Entry, EntryBody, Transition } from "./entries.ts";
+import { swarmNews } from "./swarm-news.ts";
 
 const decision = (text: string): EntryBody[] => [{ kind: "decision", text }];
 
@@ -20,8 +21,8 @@ export interface Surroundings extends Transition {
   checkpoints: readonly CheckpointMark[];
 }
 
-/** The entries that an event adds at the end, whole. */
-export function additions(entries: readonly Entry[], event: RunEvent, run: Surroundings): EntryBody[] {
+/** For a run's transcript or a lane's, of an event that is its own. */
+function ownAdditions(entries: readonly Entry[], event: RunEvent, run: Surroundings): EntryBody[] {
   const { before, after } = run;
   switch (event.type) {
     case "project_prepared":
@@ -30,8 +31,11 @@ export function additions(entries: readonly Entry[], event: RunEvent, run: Surro
       return [{ kind: "fork", from: event.from }, ...(after.plan ? [{ kind: "plan", plan: after.plan } as const] : [])];
     case "step_entered": {
       const step = currentStep(after);
-      if (!step || "ask" in step) return [];
-      return [{ kind: "step", label: step.label, agent: "agent" in step ? step.agent : null }];
+      // A pre-flight is over at once, or is a wait that the unit's status explains.
+      if (!step || "ask" in step || ("action" in step && step.action === "preflight")) return [];
+      return [
+        { kind: "step", label: step.label, agent: "agent" in step ? step.agent : "each" in step ? "swarm" : null },
+      ];
     }
     case "model_retrying":
       return [{ kind: "retry", message: event.message, attempt: event.attempt, delayMs: event.delayMs }];
@@ -97,7 +101,57 @@ export function additions(entries: readonly Entry[], event: RunEvent, run: Surro
     }
     case "run_cancelled":
       return decision(`You cancelled the task${event.reason ? `: ${event.reason}` : ""}`);
+    case "trigger_fired":
+      // The failure that follows an abort says the same.
+      return event.firing.action === "abort" ? [] : [{ kind: "warning", text: firingSentence(event.firing) }];
+    default:
+      return after.lane ? unitAdditions(event, after) : [];
+  }
+}
+
+function unitAdditions(event: RunEvent, lane: RunState): EntryBody[] {
+  switch (event.type) {
+    case "mail_sent":
+      return [{ kind: "mail", mail: { ...event.mail, id: event.seq, at: event.at } }];
+    case "preflight_recorded": {
+      const { outcome, checks } = event.preflight;
+      return outcome === "rejected" ? [{ kind: "failure", text: `It can't start. ${checks.at(-1)?.detail}` }] : [];
+    }
+    case "wait_opened":
+      // A question that a tool asks is shown by its call.
+      return event.wait.kind === "question" && !lane.visit?.calls.length
+        ? [{ kind: "warning", text: event.wait.question }]
+        : [];
+    case "unit_checked":
+      return [{ kind: "check", check: event.check }];
+    case "unit_landed":
+      return [{ kind: "merged", text: "Merged into the task's change." }];
+    case "unit_reopened":
+      return [{ kind: "notice", text: "Reopened, because an interface that it needs has changed." }];
+    case "conflicts_found":
+      return event.conflicts.map(({ detail }) => ({ kind: "warning", text: detail }));
+    case "attempt_failed":
+      return [{ kind: "failure", text: `This attempt has failed. ${event.message}` }];
+    case "locks_expired":
+      return [
+        { kind: "warning", text: `It kept another unit waiting, and lost its lock on ${event.locks.join(", ")}.` },
+      ];
+    case "answer_missed":
+      return [{ kind: "notice", text: "No answer came, so the agent goes on without one." }];
     default:
       return [];
   }
+}
+
+/** Whether a run's own transcript is being told of what happened in one of its lanes. */
+export function isHearsay({ lane }: RunEvent, { after }: Transition): boolean {
+  return lane !== undefined && !after.lane;
+}
+
+/** The entries that an event adds at the end, whole. */
+export function additions(entries: readonly Entry[], event: RunEvent, run: Surroundings): EntryBody[] {
+  const news = swarmNews(event, run);
+  if (news) return [{ kind: "news", news }];
+  // The person answers a lane's wait in the run's own panel, and looks for the answer there.
+  return isHearsay(event, run) && event.type !== "wait_answered" ? [] : ownAdditions(entries, event, run);
 }

@@ -52,6 +52,8 @@ function causeBefore(previous: RunEvent["type"]): Cause {
 
 /** The event that follows a checkpoint in its append says what made it. */
 function causeAfter(event: RunEvent, before: RunState): Cause | null {
+  if (event.lane !== undefined)
+    return event.type === "unit_landed" ? { label: `Merged ${event.lane}`, by: "agent" } : null;
   const call = before.visit?.calls[0];
   if (event.type === "tool_ended" && call) return { label: callLabel(call), by: "agent" };
   if (event.type === "hook_ran" || event.type === "hooks_passed") return { label: "A hook changed files", by: "agent" };
@@ -84,7 +86,7 @@ export function foldCheckpoints(
     return true;
   };
   if (event.type === "project_prepared") return add({ label: "Start", by: "start" });
-  if (event.type === "checkpoint_saved")
+  if (event.type === "checkpoint_saved" && event.lane === undefined)
     return add(after.visit ? causeBefore(previous) : { label: "Your uncommitted work", by: "start" });
   const last = marks.at(-1);
   const cause = last?.seq === event.seq - 1 && previous === "checkpoint_saved" && causeAfter(event, before);

@@ -6,6 +6,8 @@ export interface ConversationMark {
   id: number;
   startedAt: number;
   agent: string;
+  /** The lane of a swarm that it is in. */
+  lane: string | null;
   model: string;
   window: number;
   tokens: number;
@@ -43,6 +45,7 @@ export function foldConversations(marks: ConversationMark[], event: RunEvent, af
     id,
     startedAt: marks[place]?.startedAt ?? event.at,
     agent,
+    lane: after.lane?.id ?? null,
     summary,
     model: modelName(model.ref),
     window: windowOf(after, model),

@@ -9,7 +9,9 @@ import type {
   Plan,
   Proof,
   Review,
+  SentMail,
   ToolResult,
+  UnitCheck,
   Work,
 } from "@proofloop/engine/protocol";
 
@@ -21,6 +23,13 @@ export interface ToolCall {
   result: ToolResult | null;
 }
 
+/** A milestone of a swarm. `text` follows the name of the unit, or with none that of the swarm. */
+export interface News {
+  sort: "opened" | "merged" | "split" | "again" | "escalated" | "asks" | "trouble";
+  unit: string | null;
+  text: string;
+}
+
 export type EntryBody =
   | { kind: "step"; label: string; agent: string | null }
   | { kind: "text"; text: string; isStreaming: boolean }
@@ -28,7 +37,7 @@ export type EntryBody =
   /** One call, or a run of calls that only look. */
   | { kind: "tools"; calls: ToolCall[] }
   | { kind: "retry"; message: string; attempt: number; delayMs: number }
-  | { kind: "notice" | "failure" | "decision" | "answer"; text: string }
+  | { kind: "notice" | "failure" | "decision" | "answer" | "warning" | "merged"; text: string }
   | { kind: "model" | "fallback" | "too_long" | "summary"; text: string }
   | { kind: "hook"; report: HookReport }
   | { kind: "faults"; faults: FileFault[] }
@@ -39,7 +48,11 @@ export type EntryBody =
   | { kind: "fork"; from: EventOf<"run_forked">["from"] }
   | { kind: "plan"; plan: Plan }
   | { kind: "work"; work: Work }
-  | { kind: "review"; review: Review }
+  /** In a lane, a review is advice to the unit's agent. */
+  | { kind: "review"; review: Review; isAdvice: boolean }
+  | { kind: "news"; news: News }
+  | { kind: "mail"; mail: SentMail }
+  | { kind: "check"; check: UnitCheck }
   | { kind: "claims"; claims: CheckedClaim[] }
   | { kind: "proof"; proof: Proof; attempt: number };
 

@@ -8,6 +8,8 @@ const SUBJECT_FIELDS = new Map([
   ["bash", "command"],
   ["skill", "name"],
   ["ask", "question"],
+  ["observe", "pattern"],
+  ["publish", "name"],
 ]);
 
 /** Null for a tool of Proofloop's own. */
@@ -28,6 +30,8 @@ export function subjectOf(call: { name: string; arguments: string }): string {
   try {
     const input: Record<string, unknown> = JSON.parse(call.arguments);
     if (mcpToolOf(call.name)) return asLines(input);
+    if (call.name === "message") return typeof input.text === "string" ? `To ${input.to}: ${input.text}` : "";
+    if (call.name === "progress") return [input.milestones ?? input.decisions ?? input.next_step].flat().join(", ");
     const subject = input[SUBJECT_FIELDS.get(call.name) ?? ""];
     return typeof subject === "string" ? subject : "";
   } catch {

@@ -1,14 +1,14 @@
 import type { RunState } from "@proofloop/engine/core";
 import type { EventOf, RunEvent, Submission } from "@proofloop/engine/protocol";
-import { additions, type Surroundings } from "./additions.ts";
+import { additions, isHearsay, type Surroundings } from "./additions.ts";
 import type { Entry, EntryBody, ToolCall, Transition } from "./entries.ts";
 import { subjectOf } from "./tool-call.ts";
 
 const LOOKING_TOOLS = new Set(["read", "list", "search"]);
 const MOST_CALLS_IN_ENTRY = 50;
 
-/** What a person or a hook can add while a reply streams. */
-const ASIDES = new Set<Entry["kind"]>(["message", "edit", "decision", "hook"]);
+/** What a person, a hook or another agent can add while a reply streams. */
+const ASIDES = new Set<Entry["kind"]>(["message", "edit", "decision", "hook", "mail", "warning"]);
 
 /** After these, the reply that was streaming will never be whole. */
 const ABANDONS_REPLY = new Set<RunEvent["type"]>([
@@ -17,6 +17,8 @@ const ABANDONS_REPLY = new Set<RunEvent["type"]>([
   "prompt_refused",
   "lease_taken",
   "wait_opened",
+  "step_entered",
+  "attempt_failed",
   "run_rewound",
   "review_requested",
   "run_completed",
@@ -65,14 +67,14 @@ function settleReply(entries: Entry[], { seq, reply }: EventOf<"model_replied">,
   entries.push(...asides);
 }
 
-function submitted({ tool, input }: Submission, { plan }: RunState): EntryBody | null {
+function submitted({ tool, input }: Submission, { plan, lane }: RunState): EntryBody | null {
   switch (tool) {
     case "submit_plan":
       return plan && { kind: "plan", plan };
     case "submit_work":
       return { kind: "work", work: input };
     case "submit_review":
-      return { kind: "review", review: input };
+      return { kind: "review", review: input, isAdvice: lane !== null };
     case "submit_verdict":
       return { kind: "claims", claims: input.claims };
   }
@@ -121,14 +123,18 @@ function markUndone(entries: Entry[], { messages }: EventOf<"run_rewound">): voi
   });
 }
 
-/** Changes the list in place, near its end. An entry that changes is replaced, so only it is drawn again. */
-export function foldTranscript(entries: Entry[], event: RunEvent, run: Surroundings): void {
+function foldReply(entries: Entry[], event: RunEvent, run: Transition): void {
   if (event.type === "text_streamed") stream(entries, event);
   else if (event.type === "model_replied") settleReply(entries, event, run.after);
   else if (event.type === "tool_ended") endCall(entries, event, run);
   else if (event.type === "hooks_passed" && event.change.arguments !== undefined) reviseCall(entries, run.after);
   const abandoned = ABANDONS_REPLY.has(event.type) ? streamingPlace(entries) : -1;
   if (abandoned >= 0) entries.splice(abandoned, 1);
+}
+
+/** Changes the list in place, near its end. An entry that changes is replaced, so only it is drawn again. */
+export function foldTranscript(entries: Entry[], event: RunEvent, run: Surroundings): void {
+  if (!isHearsay(event, run)) foldReply(entries, event, run);
   // An edit follows its checkpoint, as a call's end does.
   const seq = event.type === "files_edited" ? event.seq - 1 : event.seq;
   entries.push(

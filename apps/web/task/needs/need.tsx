@@ -6,6 +6,7 @@ import { Button } from "../../ui/button.tsx";
 import { Markdown } from "../../ui/markdown.tsx";
 import { Sentence } from "../../ui/sentence.tsx";
 import { PlanNeed } from "../agent/plan-need.tsx";
+import { UnitLink } from "../swarm/unit-link.tsx";
 import { useWorkbench } from "../workbench-context.ts";
 import { Decision } from "./decision.tsx";
 import { Delivery, KeptWork } from "./delivery.tsx";
@@ -24,6 +25,15 @@ const CONSENT = {
   labels: { approve: "Approve the server", reject: "Go on without it", confirm: "Refuse the server" },
 };
 
+function AskingUnit({ wait: { unit } }: { wait: OpenWait }): ReactNode {
+  if (unit === undefined) return null;
+  return (
+    <p className="text-muted">
+      From <UnitLink id={unit}>{unit.split(":")[0]}</UnitLink>. The other units go on meanwhile.
+    </p>
+  );
+}
+
 function Waiting({ state, wait }: { state: RunState; wait: OpenWait }): ReactNode {
   const { focusComposer } = useWorkbench();
   const answer = { id: state.id, waitingId: wait.id };
@@ -36,6 +46,7 @@ function Waiting({ state, wait }: { state: RunState; wait: OpenWait }): ReactNod
       const { icon, title, labels } = wait.server === undefined ? COMMAND : CONSENT;
       return (
         <NeedCard icon={icon} title={title}>
+          <AskingUnit wait={wait} />
           <pre className="rounded-md border bg-canvas p-2 text-xs whitespace-pre-wrap wrap-anywhere">
             {wait.command}
           </pre>
@@ -49,6 +60,7 @@ function Waiting({ state, wait }: { state: RunState; wait: OpenWait }): ReactNod
     case "question":
       return (
         <NeedCard icon={<MessageCircleQuestion />} title="The agent has a question">
+          <AskingUnit wait={wait} />
           <Markdown>{wait.question}</Markdown>
           <Button look="primary" className="self-start" onClick={focusComposer}>
             Answer

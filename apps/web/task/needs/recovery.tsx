@@ -1,4 +1,4 @@
-import type { RunState } from "@proofloop/engine/core";
+import { currentProof, type RunState } from "@proofloop/engine/core";
 import type { Resumption, TaskError } from "@proofloop/engine/protocol";
 import { modelName } from "@proofloop/engine/protocol";
 import { useMutation, useQuery } from "@tanstack/react-query";
@@ -14,6 +14,7 @@ import { Form, TextField } from "../../ui/field.tsx";
 import { ModelPicker } from "../../ui/model-picker.tsx";
 import { Sentence } from "../../ui/sentence.tsx";
 import { ErrorNote } from "../../ui/state.tsx";
+import { isBlockedByProtocol } from "../evidence/protocol-block.ts";
 import { KeptWork, PatchLink } from "./delivery.tsx";
 import { NeedCard } from "./need-card.tsx";
 
@@ -31,6 +32,7 @@ const TITLES: Record<string, string> = {
   repository_error: "The repository could not be read",
   dependency_failed: "The task that this one builds on is not complete",
   hook_abort: "The guard stopped the task",
+  protocol_abort: "A protocol stopped the task",
 };
 
 function resumptionOf(form: FormData): Resumption {
@@ -135,6 +137,15 @@ export function MissingKey({ state, reason }: { state: RunState; reason: string 
   );
 }
 
+function causeOf(state: RunState, { code, message }: TaskError): string {
+  if (code === "budget_exceeded") return inPageWords(message);
+  const proof = code === "proof_failed" ? currentProof(state) : null;
+  // The message is the workflow's, which does not know why its proof has failed.
+  return proof && isBlockedByProtocol(proof)
+    ? "A protocol still blocks the change. Send a message with a hint, or resume the task for more attempts."
+    : message;
+}
+
 export function Recovery({ state, error }: { state: RunState; error: TaskError }): ReactNode {
   const { code, message, recoverable } = error;
   const card = { tone: "bad", icon: <CircleX />, title: TITLES[code] ?? "The task has stopped" } as const;
@@ -147,7 +158,7 @@ export function Recovery({ state, error }: { state: RunState; error: TaskError }
   }
   return (
     <NeedCard {...card}>
-      <Cause>{code === "budget_exceeded" ? inPageWords(message) : message}</Cause>
+      <Cause>{causeOf(state, error)}</Cause>
       {recoverable ? (
         <ResumeForm state={state}>
           {code === "budget_exceeded" && <BudgetFields state={state} />}

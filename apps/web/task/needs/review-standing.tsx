@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { count } from "../../client/format.ts";
 import { Sentence } from "../../ui/sentence.tsx";
 import { Spinner } from "../../ui/state.tsx";
+import { isBlockedByProtocol } from "../evidence/protocol-block.ts";
 import { FileLink } from "../file-link.tsx";
 import { useWorkbench } from "../workbench-context.ts";
 import type { Choosing } from "./use-delivery-choice.ts";
@@ -86,7 +87,17 @@ export function standingOf(state: RunState, choosing: Choosing, files: number): 
     const title = `Conflict markers remain in ${count(unresolved.length, "file")}`;
     return { tone: "bad", icon: <TriangleAlert />, title, text };
   }
-  if (currentProof(state)?.verdict === "failed") {
+  const proof = currentProof(state);
+  if (proof && isBlockedByProtocol(proof)) {
+    const text = (
+      <>
+        <Sentence>{proof.findings.find(({ kind }) => kind === "protocol_blocks")?.message ?? ""}</Sentence>
+        <p className="text-muted">It is not delivered as it is. Approving has the agent put that right.</p>
+      </>
+    );
+    return { tone: "bad", icon: <CircleX />, title: "A protocol blocks this change", text };
+  }
+  if (proof?.verdict === "failed") {
     const cause = isNewBase ? " on the new base" : way ? " with your edit" : "";
     return { tone: "bad", icon: <CircleX />, title: `The checks fail${cause}`, text: <Failure state={state} /> };
   }

@@ -8,15 +8,13 @@ import { IconButton } from "../../ui/button.tsx";
 import { Keys } from "../../ui/keys.tsx";
 import { reveal } from "../../ui/reveal.ts";
 import { Spinner } from "../../ui/state.tsx";
+import { PANEL_TAB } from "../../ui/tab.ts";
 import type { Output } from "../log/output.ts";
 import { ShellScreen } from "./shell-screen.tsx";
 import { ShellStatus } from "./shell-status.tsx";
 import { followedSource, SOURCES } from "./sources.ts";
 import { Terminal } from "./terminal.tsx";
 import { useShellChoice } from "./use-shell-choice.ts";
-
-const TAB =
-  "flex h-6 items-center gap-1.5 rounded-md px-2 text-xs font-medium whitespace-nowrap text-faint hover:text-ink aria-selected:bg-hover aria-selected:text-ink";
 
 export const OutputPanel = memo(function OutputPanel({
   state: { id, proof },
@@ -52,7 +50,7 @@ export const OutputPanel = memo(function OutputPanel({
         <div className="flex h-9 shrink-0 items-center gap-0.5 px-1.5">
           <Tabs.List aria-label="Who ran the commands" className="flex gap-0.5 overflow-x-auto [scrollbar-width:none]">
             {sources.map(({ source: value, label, meaning }) => (
-              <Tabs.Trigger key={value} value={value} title={meaning} className={TAB}>
+              <Tabs.Trigger key={value} value={value} title={meaning} className={PANEL_TAB}>
                 {label}
                 {running.has(value) && <Spinner className="size-3! text-running" />}
               </Tabs.Trigger>
@@ -62,7 +60,7 @@ export const OutputPanel = memo(function OutputPanel({
                 key={tab.id}
                 value={tab.id}
                 ref={tab === shell ? reveal : null}
-                className={TAB}
+                className={PANEL_TAB}
                 onClick={() => choose(tab.id, "focus")}
               >
                 <SquareTerminal className="size-3!" />
@@ -74,7 +72,7 @@ export const OutputPanel = memo(function OutputPanel({
             type="button"
             aria-label="New shell"
             title="New shell"
-            className={`${TAB} hover:bg-hover`}
+            className={`${PANEL_TAB} hover:bg-hover`}
             onClick={open}
           >
             <Plus />

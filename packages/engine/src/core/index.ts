@@ -5,6 +5,7 @@ export { reduce } from "./reduce.ts";
 export { reviewStep } from "./routing.ts";
 export { currentStep, type RunState } from "./state.ts";
 export { cardsFor } from "./swarm/cards.ts";
+export { isListening } from "./swarm/mail.ts";
 export { specsOf } from "./swarm/plan.ts";
 export { changesOf, isSwarming, laneOf, type Swarm, type Unit, type UnitSpec } from "./swarm/state.ts";
 export { agentInterface, agentStatus, swarmSummary } from "./swarm/view.ts";
