@@ -23,6 +23,12 @@ test("six units with a diamond of dependencies end as one proven branch", async 
   const { product } = stage;
   const play = await stage.play(swarmCast(RECEIPTS), { workflow: "swarm", mode: "plan", review: true });
   expect(await product.settled(play.id)).toMatchObject({ status: "awaiting_approval", plan: { steps: { length: 6 } } });
+  const circular = {
+    summary: "",
+    steps: [{ id: "a", title: "A", files: [], risk: "low", dependsOn: ["a"] }],
+    risks: [],
+  };
+  await expect(product.answer(play.id, "approve", { plan: circular })).rejects.toThrow(/400.*a → a/);
   await product.answer(play.id, "approve");
   const waiting = await product.settled(play.id);
   expect(waiting).toMatchObject({ status: "awaiting_review", proof: { verdict: "proven" }, swarm: { progress: 100 } });

@@ -12,6 +12,7 @@ import type { RunState } from "../core/state.ts";
 import type { Engine } from "../engine.ts";
 import type { EventBody } from "../protocol/index.ts";
 import { listSkills } from "../skills/index.ts";
+import { requireSoundPlan } from "../swarm/plan-review.ts";
 import { buildPatch } from "../workspace/index.ts";
 import { createAccess } from "./access.ts";
 import { answer, modelEvents, resumptionEvents } from "./answer.ts";
@@ -60,7 +61,11 @@ export function createEngine(installation: Installation): Engine {
       answer(
         installation,
         { user, id, waitingId, startsWork: true },
-        withKeyAtHand((state) => approval(state, choices)),
+        withKeyAtHand(async (state) => {
+          const events = approval(state, choices);
+          if (choices.plan) await requireSoundPlan(state, choices.plan, "The plan");
+          return events;
+        }),
       ),
     cancel: (user, id, { waitingId }) => answer(installation, { user, id, waitingId }, cancellation),
     reject: (user, id, { waitingId, reason = "" }) =>

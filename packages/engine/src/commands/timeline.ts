@@ -91,12 +91,12 @@ export async function forkTask(
   const task =
     fork.task && isUnderWay ? installation.note("fork_task", { task: fork.task, earlier }) : (fork.task ?? earlier);
   const inherited: EventBody[] = [
-    { type: "project_prepared", prepared },
+    { type: "project_prepared", prepared: fork.task ? { ...prepared, plan: undefined } : prepared },
     ...checkpointEvents(new Map(), await updatesBetween(new Map(), files, installation.store.blobsOf(id))),
     {
       type: "run_forked",
       from: { id, name: now.name, seq: fork.seq },
-      plan: isUnderWay && !fork.task ? then.plan : null,
+      plan: (isUnderWay || prepared.plan) && !fork.task ? then.plan : null,
       isUnderWay,
     },
   ];

@@ -15,7 +15,7 @@ import {
 } from "./state.ts";
 import { isListening, unheardMail } from "./swarm/mail.ts";
 import { awaitingMove } from "./swarm/moves.ts";
-import { swarmOf, unitOf } from "./swarm/state.ts";
+import { swarmOf, unitOf, workerOf } from "./swarm/state.ts";
 import { crowding, currentWindow } from "./window.ts";
 
 const TRY_AGAIN = "Send it a message with a hint, or resume the task to let it try again.";
@@ -56,7 +56,8 @@ function inputOwed(state: RunState, visit: Visit): Exclude<InputReason, "brief">
   if (editsHeard < state.edits.length) return "edits";
   if (heard < state.messages.length) return "message";
   const unit = unitOf(state);
-  if (unit && isListening(state) && unheardMail(swarmOf(state), unit).length > 0) return "mail";
+  const getsMail = isListening(state) || currentAgent(state).name === workerOf(state);
+  if (unit && getsMail && unheardMail(swarmOf(state), unit).length > 0) return "mail";
   return shouldWrapUp(state, visit) ? "wrap_up" : null;
 }
 

@@ -2,7 +2,6 @@ import { type Approval, type EventBody, type PersonMessage, Problem, type Wait }
 import { currentProof } from "./proof-state.ts";
 import { reviewStep } from "./routing.ts";
 import type { RunState } from "./state.ts";
-import { planFaults } from "./swarm/plan.ts";
 import { statusOf } from "./task-view.ts";
 
 const MOST_QUEUED = 20;
@@ -47,8 +46,6 @@ export function approval(state: RunState, { plan, delivery }: Approval = {}): Ev
   // They were written before a stop or a rewind, and would set an agent to work on what has just been approved.
   if (kind === "review" && state.queued.length > 0)
     throw new Problem("conflict", "Messages are still queued for the agent. Send or withdraw them, then approve.");
-  const faults = plan ? planFaults(state, plan) : [];
-  if (faults.length > 0) throw new Problem("invalid_input", `The plan can't be carried out. ${faults.join(" ")}`);
   return [answered(state, { approved: true, text: "", plan, delivery })];
 }
 

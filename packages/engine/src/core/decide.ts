@@ -31,8 +31,10 @@ function dueMessage(state: RunState, visit: Visit): EventBody | null {
 function firstStep(state: RunState): EventBody {
   const { start, on_message } = state.workflow;
   if (state.fork?.isUnderWay) return enter(state, on_message);
-  const hasSavedPlan = !state.lane && state.plan !== null;
-  return hasSavedPlan ? take(state, { step: start, outcome: "planned" }, null) : enter(state, start);
+  const step = stepNamed(state, start);
+  const isPlanned =
+    state.plan !== null && "agent" in step && state.workflow.agents[step.agent]?.submit === "submit_plan";
+  return isPlanned ? take(state, { step: start, outcome: "planned" }, null) : enter(state, start);
 }
 
 function actionMove(state: RunState, visit: Visit, action: ActionName): Move {

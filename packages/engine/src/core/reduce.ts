@@ -116,8 +116,9 @@ function recordMerge(state: RunState, { number }: EventOf<"pull_request_merged">
 
 function recordProject(state: RunState, { prepared }: EventOf<"project_prepared">): RunState {
   const { plan } = prepared;
-  const saved = plan && { ...plan, filesAffected: filesAffectedBy(plan), estimatedCost: null };
-  return { ...state, prepared, plan: saved ?? state.plan };
+  if (!plan) return { ...state, prepared };
+  const saved = { ...plan, filesAffected: filesAffectedBy(plan), estimatedCost: null };
+  return owe({ ...state, prepared, plan: saved }, "task:approved");
 }
 
 function apply(state: RunState, event: RunEvent): RunState {

@@ -2,7 +2,7 @@ import type { RunState } from "../core/state.ts";
 import { planFaults } from "../core/swarm/plan.ts";
 import { parseModel } from "../models/index.ts";
 import { findDestructive } from "../policy/index.ts";
-import { messageOf, type PlanSubmission } from "../protocol/index.ts";
+import { messageOf, type PlanSubmission, Problem } from "../protocol/index.ts";
 import { classNamed } from "../routing/settings.ts";
 
 function modelFault(model: string | undefined): string[] {
@@ -14,7 +14,7 @@ function modelFault(model: string | undefined): string[] {
   }
 }
 
-/** Why a model's plan goes back to it. The engine runs a unit's checks unasked, so they get the guard here. */
+/** Why a plan can't be a swarm's. The engine runs a unit's checks unasked, so they get the guard here. */
 export async function faultsOfPlan(state: RunState, plan: PlanSubmission): Promise<string[]> {
   if (!state.workflow.lane) return [];
   const rules = { root: "/", baseBranch: state.prepared?.base.branch ?? null, isIgnored: async () => false };
@@ -25,4 +25,10 @@ export async function faultsOfPlan(state: RunState, plan: PlanSubmission): Promi
     ...plan.steps.flatMap(({ model }) => modelFault(model)),
     ...harms.flatMap((harm) => harm?.reason ?? []),
   ];
+}
+
+/** For a plan that a person has written or edited. */
+export async function requireSoundPlan(state: RunState, plan: PlanSubmission, subject: string): Promise<void> {
+  const faults = await faultsOfPlan(state, plan);
+  if (faults.length > 0) throw new Problem("invalid_input", `${subject} can't be carried out. ${faults.join(" ")}`);
 }

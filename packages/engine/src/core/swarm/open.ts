@@ -94,14 +94,8 @@ export function openSwarm(run: RunState): RunState {
     const opened = { ...run, swarm: { ...empty, plan, visitId: visit.id, hasWork: true } };
     return specsOf(plan, run.options).reduce(addUnit, opened);
   }
-  const { messages, heard, hearers } = run;
   let next = run;
-  for (const id of run.swarm.lanes.keys()) {
-    const lane = laneOf(next, id);
-    // The person may have written to the run meanwhile, and their words are part of the task.
-    const informed = { ...lane, messages, heard, hearers };
-    next = withLane(next, id, isFinished(lane) ? informed : reopen(informed));
-  }
+  for (const [id, lane] of run.swarm.lanes) if (!isFinished(lane)) next = withLane(next, id, reopen(laneOf(next, id)));
   if (run.review && visit.from?.outcome === "rejected") next = sendBack(next, run.review);
   const { units, lanes } = swarmOf(next);
   return withSwarm(next, { visitId: visit.id, hasWork: [...units.keys()].some((id) => !isFinished(lanes.get(id))) });

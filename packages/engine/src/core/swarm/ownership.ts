@@ -1,3 +1,4 @@
+import { pathsBetween } from "../checkpoints.ts";
 import type { RunState } from "../state.ts";
 import { activeUnits, isFinished, standingUnits, swarmOf, type Unit, unitOf } from "./state.ts";
 
@@ -39,5 +40,6 @@ export function keeperOf(state: RunState, path: string): string | null {
   const keeper =
     standingUnits(swarm).find((unit) => owns(unit, path) && !isYielding(unit)) ??
     activeUnits(swarm).find((unit) => unit !== own && hasLocked(unit));
-  return keeper?.spec.id ?? null;
+  // What it changed while that was open to it may hold a conflict, which it must be able to resolve.
+  return keeper && !pathsBetween(own.origin, state.files).includes(path) ? keeper.spec.id : null;
 }

@@ -1,4 +1,4 @@
-import type { EventOf, RunEvent, Work } from "../../protocol/index.ts";
+import type { EventOf, PersonMessage, RunEvent, Work } from "../../protocol/index.ts";
 import { withHooks } from "../hooks.ts";
 import { NO_STRIKES, reopen } from "../interruption.ts";
 import { charged } from "../reduce-agent.ts";
@@ -32,10 +32,13 @@ function withOldestWait(run: RunState): RunState {
   return oldest?.id === run.wait?.id ? run : { ...run, wait: oldest };
 }
 
+function withMessage(lane: RunState, { text, files, images }: PersonMessage): RunState {
+  return { ...lane, messages: [...lane.messages, { text, files, images }] };
+}
+
 /** Unlike a run, a lane stays in its step. Its next agent hears the message, and it can't end before one has. */
-function hear(lane: RunState, { text, files, images }: RunState["messages"][number]): RunState {
-  const messages = [...lane.messages, { text, files, images }];
-  const heard = withVisit({ ...lane, messages, attempts: new Map() }, NO_STRIKES);
+function hear(lane: RunState, message: PersonMessage): RunState {
+  const heard = withVisit({ ...withMessage(lane, message), attempts: new Map() }, NO_STRIKES);
   return lane.ended ? dropCalls(reopen(heard)) : heard;
 }
 
@@ -69,6 +72,18 @@ function toUnfinished(run: RunState, event: RunEvent, apply: Apply): RunState {
   return withOldestWait(ids.reduce((next, id) => reduceLane(next, id, event, apply), run));
 }
 
+/** A lane at rest may be taken up again, and must then have the person's words and their choice of model. */
+function toResting(run: RunState, event: RunEvent, apply: Apply): RunState {
+  const { seq, at } = event;
+  const informed = (lane: RunState): RunState => {
+    if (event.type === "message_sent") return withMessage(lane, event);
+    if (event.type !== "model_changed" && event.type !== "run_resumed") return lane;
+    return apply(lane, { type: "model_changed", model: event.model, seq, at });
+  };
+  const resting = [...swarmOf(run).lanes].filter(([, lane]) => isFinished(lane) || !isSwarming(run));
+  return resting.reduce((next, [id]) => withLane(next, id, informed(laneOf(next, id))), run);
+}
+
 function workOf(run: RunState): Work {
   const swarm = swarmOf(run);
   const units = standingUnits(swarm).flatMap(({ spec, work }) => (work ? { ...work, title: spec.title } : []));
@@ -98,5 +113,7 @@ export function reduceWithLanes(run: RunState, event: RunEvent, apply: Apply): R
   if (event.type === "swarm_opened") return openSwarm(run);
   if (event.type === "consultation_opened") return openConsultation(run, event);
   if (event.type === "mail_sent") return recordMail(run, event);
-  return isSwarming(run) ? passOn(apply(run, event), event, apply) : apply(run, event);
+  const applied = apply(run, event);
+  const next = run.swarm && REACHES_LANES.has(event.type) ? toResting(applied, event, apply) : applied;
+  return isSwarming(run) ? passOn(next, event, apply) : next;
 }

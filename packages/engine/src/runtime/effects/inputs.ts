@@ -45,7 +45,7 @@ function mailInput({ state, parts }: EffectContext): Input {
   const mail = told.map((each) =>
     shownMail({ ...each, text: withinTokens(each.text, resultRoom(state) / TOLD_MAIL, parts.note) }),
   );
-  return { text: parts.note("mail", { mail }), heard: swarm.mail.findIndex((each) => each === told.at(-1)) + 1 };
+  return { text: parts.note("mail", { mail }), heard: swarm.mail.indexOf(required(told.at(-1), "mail")) + 1 };
 }
 
 async function inputFor(reason: Exclude<InputReason, "brief">, context: EffectContext): Promise<Input> {

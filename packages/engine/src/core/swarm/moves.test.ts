@@ -1,0 +1,114 @@
+import { expect, test } from "vitest";
+import { messageEvents } from "../answers.ts";
+import { firingsFor } from "../triggers.ts";
+import { keeperOf } from "./ownership.ts";
+import { faultsAmong, specsOf } from "./plan.ts";
+import { ENDED, PaperSwarm, step } from "./testing.ts";
+
+const query = (from, to) => ({ type: "mail_sent", mail: { from, to, recipients: [to], type: "query", text: "?" } });
+const kinds = (swarm, id) => swarm.effectsOf(id).map(({ kind }) => kind);
+const ruledBy = (trigger) => ({
+  protocols: [{ name: "house", version: "1", constraints: [], triggers: [{ times: 2, ...trigger }] }],
+});
+
+test.each([
+  [[step("a", { files: ["src/**"] }), step("b", { files: ["SRC/b.js"] })], "both own src/**"],
+  [[step("a", { tables: ["users"] }), step("b", { tables: ["Users"] })], "both own users"],
+  [[step("a", { endpoints: ["GET /a"] }), step("b", { endpoints: ["GET /a"] })], "both own GET /a"],
+  [[step("a", { components: ["Nav"] }), step("b", { components: ["Nav"] })], "both own Nav"],
+  [[step("a", { files: ["src/*.js"] })], "pattern"],
+  [[step("a", { dependsOn: ["a"] })], "a → a"],
+  [[step("A b"), step("a-b")], '"a-b" is taken'],
+  [[step("Senior")], '"senior" is taken'],
+  [[step("a", { needs: ["x"] })], "no unit publishes"],
+])("the plan %j is faulty", (steps, reason) => {
+  expect(faultsAmong(specsOf({ steps }, {}))).toEqual([expect.stringContaining(reason)]);
+});
+
+test("names that only begin alike are no double ownership", () => {
+  expect(faultsAmong(specsOf({ steps: [step("a", { files: ["src"] }), step("b", { files: ["src2"] })] }, {}))).toEqual(
+    [],
+  );
+});
+
+test("a unit that is taken up again has heard what the person said while it was done", () => {
+  const swarm = new PaperSwarm([step("a"), step("b")]);
+  swarm.finish("a");
+  swarm.append(undefined, ...messageEvents(swarm.state, { text: "Use tabs." }));
+  expect(swarm.lane("a").ended).toBe("complete");
+  swarm.append("a", { type: "unit_reopened" });
+  swarm.brief("a");
+  expect(swarm.log.filter(({ lane }) => lane === "a").map(({ reason }) => reason)).toContain("message");
+});
+
+test("a lane whose routes go round with nothing done fails the task, and not the worker", () => {
+  const swarm = new PaperSwarm([step("a"), step("b", { dependsOn: ["a"] })]);
+  const lane = swarm.state.swarm.lanes.get("b");
+  const steps = { preflight: { ...lane.workflow.steps.preflight, next: "preflight" } };
+  lane.workflow = { ...lane.workflow, steps: { ...lane.workflow.steps, ...steps } };
+  swarm.finish("a");
+  expect(swarm.state.error.message).toContain("goes round");
+});
+
+test("a locked path is its holder's for as long as it works", () => {
+  const swarm = new PaperSwarm([step("a", { locks: ["package.json"] }), step("b")]);
+  expect(keeperOf(swarm.lane("b"), "package.json")).toBe("a");
+  swarm.finish("a");
+  expect(keeperOf(swarm.lane("b"), "package.json")).toBeNull();
+});
+
+test("in a ring of questions, the one that was asked last is awake", () => {
+  const swarm = new PaperSwarm([step("a"), step("b"), step("c")]);
+  for (const [from, to] of ["ab", "bc", "ca"]) swarm.turn(from, "message", ENDED, query(from, to));
+  swarm.brief("a");
+  expect(["a", "b", "c"].map((id) => kinds(swarm, id))).toEqual([["call_model"], ["timer"], ["timer"]]);
+});
+
+test.each([
+  ["is done", (swarm) => swarm.submit("b")],
+  ["stays silent", (swarm) => swarm.ring("a")],
+])("an agent stops waiting when the one that it asked %s", (_, happen) => {
+  const swarm = new PaperSwarm([step("a"), step("b")]);
+  swarm.turn("a", "message", ENDED, query("a", "b"));
+  happen(swarm);
+  swarm.brief("a");
+  expect(kinds(swarm, "a")).toEqual(["call_model"]);
+  expect(swarm.state.swarm.mail.at(-1)).toMatchObject({ from: "engine", to: "a", type: "response" });
+});
+
+test("the oldest wait is shown and answered first, and the other lanes go on", () => {
+  const swarm = new PaperSwarm([step("a"), step("b"), step("c")]);
+  for (const id of ["b", "a"]) swarm.turn(id, "ask", { type: "wait_opened", wait: { kind: "question", question: id } });
+  expect([swarm.state.wait.unit, kinds(swarm, "c")]).toEqual(["b", ["brief"]]);
+  swarm.append(undefined, ...messageEvents(swarm.state, { text: "Yes." }));
+  expect([swarm.state.wait.unit, swarm.lane("b").visit.calls[0].answer.text]).toEqual(["a", "Yes."]);
+});
+
+test.each([
+  ["escalate", ["advise"]],
+  ["retry", ["work", "work", "work", "advise"]],
+  ["notify", ["work", "advise"]],
+])("a failed check that triggers %s leads to %j", (action, steps) => {
+  const swarm = new PaperSwarm([step("a")], ruledBy({ on: "test_failure", action }));
+  const reached = steps.map(() => {
+    swarm.submit("a");
+    const fired = firingsFor(swarm.lane("a"), "test_failure").map((firing) => ({ type: "trigger_fired", firing }));
+    swarm.append("a", ...fired, { type: "action_ended", outcome: "failed" });
+    return swarm.lane("a").visit.step;
+  });
+  expect(reached).toEqual(steps);
+});
+
+test.each([
+  ["escalate", { step: "advise", conversations: 0, error: undefined }],
+  ["retry", { step: "work", conversations: 0, error: undefined }],
+  ["notify", { step: "work", conversations: 1, error: undefined }],
+  ["abort", { step: "work", conversations: 1, error: "protocol_abort" }],
+])("an agent's timeout can %s", (action, expected) => {
+  const swarm = new PaperSwarm([step("a")], ruledBy({ on: "timeout", seconds: 30, action }));
+  swarm.brief("a");
+  swarm.ring("a");
+  const { visit, conversations } = swarm.lane("a");
+  expect(swarm.now).toBe(30_000);
+  expect({ step: visit.step, conversations: conversations.size, error: swarm.state.error?.code }).toEqual(expected);
+});
