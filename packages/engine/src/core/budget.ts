@@ -58,9 +58,15 @@ function estimateInputCost(conversation: Conversation, rates: Rates, now: number
 interface Limit {
   /** The output tokens that the limit leaves for the next reply. */
   room: number;
-  /** How much of that room the calls of other lanes may yet take. */
-  reserved: number;
   message: string;
+}
+
+/** Its other figures are counted as output tokens too. */
+interface TaskLimit extends Limit {
+  /** The call's own input, which `room` has left out. */
+  input: number;
+  /** How much of the room the calls of other lanes may yet take. */
+  reserved: number;
 }
 
 /** The most that each call of the other lanes, which is under way, can come to. */
@@ -75,18 +81,19 @@ function reservations({ lane }: RunState): { input: number; output: number; rate
   });
 }
 
-function taskLimits(state: RunState, conversation: Conversation): Limit[] {
+function taskLimits(state: RunState, conversation: Conversation): TaskLimit[] {
   const { budget_limit, max_cost } = state.options;
   if (budget_limit === undefined && max_cost === undefined) return [];
   const { usage, cost } = runOf(state);
   const { rates } = currentModel(state);
   const others = reservations(state);
-  const limits: Limit[] = [];
+  const limits: TaskLimit[] = [];
   if (budget_limit !== undefined) {
     const used = totalTokens(usage);
     const input = inputTokens(conversation);
     limits.push({
       room: budget_limit - used - input,
+      input,
       reserved: others.reduce((sum, call) => sum + call.input + call.output, 0),
       message: `The task has used ${used} of its ${budget_limit} tokens, and the next model call needs about ${input + LEAST_USEFUL_REPLY}. Resume it with a higher budget_limit.`,
     });
@@ -97,8 +104,10 @@ function taskLimits(state: RunState, conversation: Conversation): Limit[] {
       (sum, call) => sum + (call.rates ? call.input * uncachedRate(call.rates) + call.output * call.rates.output : 0),
       0,
     );
+    const input = estimateInputCost(conversation, rates, state.updatedAt) / rates.output;
     limits.push({
-      room: (max_cost - spent - estimateInputCost(conversation, rates, state.updatedAt)) / rates.output,
+      room: (max_cost - spent) / rates.output - input,
+      input,
       reserved: dollars / rates.output,
       message: `The task has spent $${spent.toFixed(4)} of its $${max_cost}, and the next model call would pass that. Resume it with a higher max_cost.`,
     });
@@ -117,7 +126,6 @@ function agentLimit(state: RunState, visit: Visit): Limit {
   const limit = visitLimit(state);
   return {
     room: limit * (visit.toldToWrapUp ? 1 : UNWARNED_SHARE) - visit.writtenTokens,
-    reserved: 0,
     message: `The ${currentAgent(state).name} wrote ${visit.writtenTokens} of the ${limit} tokens that it may write in one visit, and has not finished.`,
   };
 }
@@ -129,9 +137,10 @@ export function roomBeside(state: RunState, addedTokens: number): number {
 }
 
 /** One lane must not reserve all that is left, or the others would have to wait for each of its replies. */
-function shareOf(state: RunState, { room, reserved }: Limit): number {
-  const lanes = state.lane ? Math.max(1, activeUnits(swarmOf(state)).length) : 1;
-  return Math.min(room - reserved, Math.max(LEAST_SHARE, room / lanes));
+function shareOf(state: RunState, { room, input, reserved }: TaskLimit): number {
+  if (!state.lane) return room;
+  const lanes = Math.max(1, activeUnits(swarmOf(state)).length);
+  return Math.min(room - reserved, Math.max(LEAST_SHARE, (room + input) / lanes - input));
 }
 
 /** How long the next reply may be, or whose limit rules it out. Null until other lanes' calls have come back. */
