@@ -6,6 +6,7 @@ const PARTS: Record<string, () => unknown> = {
   engine: () => import("./engine.ts"),
   ide: () => (chromiumPath ? import("./ide.ts") : console.log("\nThe IDE's figures need Chromium.")),
   history: () => import("./history.ts"),
+  swarm: () => import("./swarm.ts"),
   team: () => (hasTeamParts ? import("./team.ts") : console.log(`\nThe team's figures need ${TEAM_PARTS}.`)),
 };
 
