@@ -1,14 +1,31 @@
-import { CST, Lexer, type SchemaOptions, stringify } from "yaml";
+import { CST, isScalar, Lexer, type ParseOptions, type SchemaOptions, stringify } from "yaml";
 import type { z } from "zod";
 import { isProblem, MAX_SAVED_CHARACTERS, messageOf, Problem } from "../protocol/index.ts";
 import { parseYaml } from "../support/yaml-file.ts";
 import type { SavedText } from "./shelf.ts";
 
-/** Every value stays as it is typed. YAML's usual types would turn the version 1.10 into 1.1. */
-const AS_TYPED: SchemaOptions = { schema: "failsafe", customTags: ["null"], merge: true };
+/** A request may hold such text, and the server does nothing else while it is parsed. */
+const MOST_ALIASES = 100;
+const MOST_MARKS = 20_000;
+const MOST_KEY_COMPARISONS = 200_000;
+const MOST_EXPANDED_CHARACTERS = 4 * MAX_SAVED_CHARACTERS;
+const MOST_MESSAGE_CHARACTERS = 2000;
+const MARKS = ["map-value-ind", "explicit-key-ind", "seq-item-ind", "comma", "flow-seq-start", "flow-map-start"];
 
-/** The parser takes time by the square of each of these. */
-const MOST = { alias: 100, "map-value-ind": 10_000 };
+function parserOptions(): SchemaOptions & ParseOptions {
+  let comparisons = 0;
+  return {
+    // Every value stays as it is typed. YAML's usual types would turn the version 1.10 into 1.1.
+    schema: "failsafe",
+    customTags: ["null"],
+    merge: true,
+    // The parser compares each key of a map with every other.
+    uniqueKeys(one, other) {
+      if (++comparisons > MOST_KEY_COMPARISONS) throw new Error("A map has far too many keys");
+      return isScalar(one) && isScalar(other) && one.value === other.value;
+    },
+  };
+}
 
 function requireModest({ label, text }: SavedText): void {
   const refuse = (cause: string): never => {
@@ -18,9 +35,9 @@ function requireModest({ label, text }: SavedText): void {
   if (text.trim() === "") refuse("is empty. Fill it in, or remove it.");
   if (text.includes("\0")) refuse("is not UTF-8 text. Save it as UTF-8.");
   const types = [...new Lexer().lex(text)].map(CST.tokenType);
-  const isOver = (type: keyof typeof MOST): boolean => types.filter((each) => each === type).length > MOST[type];
-  if (isOver("alias")) refuse(`has over ${MOST.alias} aliases. Write the values out.`);
-  if (isOver("map-value-ind")) refuse(`has over ${MOST["map-value-ind"]} keys. Shorten it.`);
+  const count = (wanted: string[]): number => types.filter((type) => type && wanted.includes(type)).length;
+  if (count(["alias"]) > MOST_ALIASES) refuse(`has over ${MOST_ALIASES} aliases. Write the values out.`);
+  if (count(MARKS) > MOST_MARKS) refuse(`has over ${MOST_MARKS} keys and entries. Shorten it.`);
 }
 
 /** Slips to which the parser's own words would not point, each by the line that shows it. */
@@ -39,16 +56,25 @@ function hintsFor(text: string): string {
   }).join("");
 }
 
+function parse<Value>(schema: z.ZodType<Value>, { text, label }: SavedText): Value {
+  try {
+    return parseYaml(schema, text, label, parserOptions());
+  } catch (error) {
+    // Aliases that multiply, and a merge key with no map, are found only when the value is built.
+    const cause = isProblem(error) ? error.message : `${label} is not valid YAML. ${messageOf(error)}`;
+    throw new Problem("invalid_input", cause.slice(0, MOST_MESSAGE_CHARACTERS).toWellFormed() + hintsFor(text));
+  }
+}
+
 /** Throws `invalid_input` that names the file, and the line or the field. */
 export function readDocument<Value>(schema: z.ZodType<Value>, saved: SavedText): Value {
   requireModest(saved);
-  try {
-    return parseYaml(schema, saved.text, saved.label, AS_TYPED);
-  } catch (error) {
-    if (isProblem(error)) throw new Problem(error.code, error.message + hintsFor(saved.text));
-    // Aliases that multiply, and a merge key with no map, are found only when the value is built.
-    throw new Problem("invalid_input", `${saved.label} is not valid YAML. ${messageOf(error)}`);
-  }
+  const value = parse(schema, saved);
+  if (JSON.stringify(value).length <= MOST_EXPANDED_CHARACTERS) return value;
+  throw new Problem(
+    "invalid_input",
+    `${saved.label} is over ${MOST_EXPANDED_CHARACTERS} characters with its aliases written out. Shorten it.`,
+  );
 }
 
 export function writeDocument(value: object): string {

@@ -9,21 +9,23 @@ export function snakeCase(key: string): string {
     .toLowerCase();
 }
 
+export function repeated(names: string[]): string | undefined {
+  return names.find((name, place) => names.indexOf(name) < place);
+}
+
 /** A map with just these keys, however they are spelt. A key with no value counts as left out. */
 export function keyed<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
   const keys = `The keys are ${Object.keys(shape).join(", ")}`;
   function tidied(value: unknown, context: z.RefinementCtx): unknown {
     if (!isObject(value)) return value;
-    const fields = new Map<string, unknown>();
-    for (const [typed, field] of Object.entries(value)) {
-      const key = snakeCase(typed);
-      if (!Object.hasOwn(shape, key)) context.addIssue(`has no key ${typed}. ${keys}`);
-      else if (fields.has(key)) context.addIssue(`has the key ${key} twice. Keep one`);
-      fields.set(key, field ?? undefined);
-    }
-    return Object.fromEntries(fields);
+    const typed = Object.keys(value);
+    const strangers = typed.filter((key) => !Object.hasOwn(shape, snakeCase(key)));
+    const twice = strangers.length === 0 && repeated(typed.map(snakeCase));
+    if (strangers.length > 0) context.addIssue(`It has no key ${strangers.slice(0, 5).join(" or ")}. ${keys}`);
+    if (twice) context.addIssue(`It has the key ${twice} twice. Keep one`);
+    return Object.fromEntries(typed.map((key) => [snakeCase(key), value[key] ?? undefined]));
   }
-  return z.preprocess(tidied, z.object(shape, { error: `must be lines like key: value. ${keys}` }));
+  return z.preprocess(tidied, z.object(shape, { error: `It must be lines like key: value. ${keys}` }));
 }
 
 export const Text = z.string({
@@ -35,11 +37,23 @@ export function line(most: number): z.ZodString {
   return Text.trim().min(1, "is empty").max(most, `may have ${most} characters`);
 }
 
-/** A list, which may be written as its only entry. */
+/** A list, which may be written as its only entry. Only its first bad entry is reported, since a slip often repeats. */
 export function listOf<Entry>(entry: z.ZodType<Entry>, most: number): z.ZodType<Entry[]> {
-  const asList = (value: unknown): unknown =>
-    value === undefined ? [] : Array.isArray(value) ? value.filter((item) => item !== null) : [value];
-  return z.preprocess(asList, z.array(entry).max(most, `may have ${most} entries`));
+  const asList = (value: unknown): unknown[] => [value ?? []].flat().filter((item) => item !== null);
+  function entriesOf(items: unknown[], context: z.RefinementCtx): Entry[] {
+    const entries: Entry[] = [];
+    for (const item of items) {
+      const parsed = entry.safeParse(item);
+      if (!parsed.success) {
+        for (const { path, message } of parsed.error.issues)
+          context.addIssue({ code: "custom", path: [entries.length, ...path], message });
+        return z.NEVER;
+      }
+      entries.push(parsed.data);
+    }
+    return entries;
+  }
+  return z.preprocess(asList, z.array(z.unknown()).max(most, `may have ${most} entries`).transform(entriesOf));
 }
 
 /** A list of names, which may be written on one line with commas. */

@@ -76,7 +76,7 @@ describe("a team", () => {
   test.each([
     ["name: a", "agents: needs a card"],
     ["agents: [{ name: a }, { name: A }]", "two cards named a"],
-    ["agents: [{ name: a, skills: [x] }]", "agents.0: has no key skills. The keys are name, type, capabilities,"],
+    ["agents: [{ name: a, skills: [x] }]", "agents.0: It has no key skills. The keys are name, type, capabilities,"],
     ["agents: [{ name: a, model: gpt }]", "The classes are thinking, coding, fast"],
     ["agents: [{ name: a, constraints: [max_lines:5] }]", '"max_lines:5" must be max_files:N or max_parallel:N'],
     ["agents: [{ name: a, constraints: [max_parallel:0] }]", "from 1 to 1000"],
@@ -151,6 +151,11 @@ describe("a plan", () => {
   ])("is refused, as text or as a file: %s", async (plan, cause) => {
     expect(() => checkSwarmOptions(taskWith({ plan }))).toThrow(cause);
     await expect(load({ plan: "p" }, { ".proofloop/plans/p.yaml": plan })).rejects.toThrow(cause);
+  });
+
+  test("may not grow without bounds through aliases", async () => {
+    const plan = `steps: [&a { title: ${"x".repeat(50_000)} }${", *a".repeat(30)}]`;
+    await expect(load({ plan })).rejects.toThrow("with its aliases written out");
   });
 
   test("reads back as it was written, from YAML or JSON", async () => {

@@ -4,10 +4,10 @@ import { readDocument, writeDocument } from "./document.ts";
 import { choice, compact, keyed, listOf, namesOf, numeric, snakeCase, Text } from "./fields.ts";
 import type { SavedText } from "./shelf.ts";
 
-/** Only the spelling is judged here. The limits are those of a plan that an overseer hands in. */
-const ANY_NUMBER = Number.POSITIVE_INFINITY;
-const Texts = listOf(Text, ANY_NUMBER);
-const Names = namesOf(ANY_NUMBER);
+/** The tighter limits are those of a plan that an overseer hands in. */
+const LONGEST_LIST = 1000;
+const Texts = listOf(Text, LONGEST_LIST);
+const Names = namesOf(LONGEST_LIST);
 
 /** An entry that may be written as the value of its first key alone. */
 function orShort<Entry>(key: string, entry: z.ZodType<Entry>): z.ZodType<Entry> {
@@ -28,12 +28,12 @@ const Step = keyed({
   endpoints: Texts.optional(),
   components: Names.optional(),
   locks: Texts.optional(),
-  publishes: listOf(Published, ANY_NUMBER).optional(),
+  publishes: listOf(Published, LONGEST_LIST).optional(),
   needs: Texts.optional(),
   requires: Names.optional(),
   prefers: Names.optional(),
   context_size: numeric(z.number()).optional(),
-  milestones: listOf(Milestone, ANY_NUMBER).optional(),
+  milestones: listOf(Milestone, LONGEST_LIST).optional(),
   checks: Texts.optional(),
   agent: Text.optional(),
   model: Text.optional(),

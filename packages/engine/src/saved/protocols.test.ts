@@ -72,8 +72,10 @@ triggers:
     ["n\0a\0m\0e\0", "Save it as UTF-8"],
     [`a: &a x\n${aliases("b", "a")}${aliases("c", "b")}${aliases("d", "c")}${aliases("e", "d")}`, "Excessive alias"],
     [`a: &a x\nb: [${Array(101).fill("*a")}]`, "over 100 aliases"],
-    ["a: b\n".repeat(10_001), "over 10000 keys"],
-    [`name: ${"[".repeat(5000)}${"]".repeat(5000)}`, "is not valid"],
+    ["- a\n".repeat(20_001), "over 20000 keys and entries"],
+    [`{${[...Array(700).keys()]}}`, "far too many keys"],
+    ["name: a\nname: b", "Map keys must be unique"],
+    [`name: ${"[".repeat(2000)}${"]".repeat(2000)}`, "is not valid"],
     ["#".repeat(300_000), "is over 262144 characters"],
   ])("is refused with its name and the cause (%#)", async (text, cause) => {
     const refusal = await load({ house: text }).catch((error: unknown) => error);

@@ -5,7 +5,7 @@ import type { BaseTree } from "../ports/workspace.ts";
 import { messageOf, Problem } from "../protocol/index.ts";
 import { assetPath } from "../support/assets.ts";
 
-export type Kind = "protocol" | "team" | "plan";
+type Kind = "protocol" | "team" | "plan";
 
 /** Where saved files are looked for. */
 export interface Shelf {

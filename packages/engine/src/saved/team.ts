@@ -4,7 +4,19 @@ import { parseModel } from "../models/providers.ts";
 import { CARD_LIMITS, type Card, ConflictPolicy, MAX_AGENTS, ModelClass, messageOf, Team } from "../protocol/index.ts";
 import { classNamed } from "../routing/settings.ts";
 import { readDocument, writeDocument } from "./document.ts";
-import { choice, compact, keyed, line, listOf, namesOf, numeric, snakeCase, Text, wholeNumber } from "./fields.ts";
+import {
+  choice,
+  compact,
+  keyed,
+  line,
+  listOf,
+  namesOf,
+  numeric,
+  repeated,
+  snakeCase,
+  Text,
+  wholeNumber,
+} from "./fields.ts";
 import type { SavedText } from "./shelf.ts";
 
 const MOST_CARDS = 50;
@@ -35,10 +47,6 @@ function spelledOut(value: unknown): unknown[] {
   if (typeof value === "string") return value.split(",");
   if (!isObject(value)) return [value];
   return Object.entries(value).map(([name, count]) => `${name}:${typeof count === "string" ? count : ""}`);
-}
-
-function repeated(names: string[]): string | undefined {
-  return names.find((name, place) => names.indexOf(name) < place);
 }
 
 const Limits = z
