@@ -58,13 +58,20 @@ test("six units with a diamond of dependencies end as one proven branch", async 
 
 test("a faulty plan goes back to the overseer with the reasons", async () => {
   const faulty = planOf([
-    writer("a", { dependsOn: ["b"], checks: ["git push --force"] }),
+    writer("a", { dependsOn: ["b"], checks: ["git push --force"], model: "openai/gpt-5" }),
     writer("b", { dependsOn: ["a", "ghost"], files: ["./a.txt"], model: "nonsense" }),
   ]);
   const cast = { ...swarmCast([writer("a")]), planner: [faulty, planOf([writer("a")])] };
   const { task, requests } = await swarm(cast);
   const told = newsIn(requests("planner")[1]);
-  for (const reason of ["a → b → a", '"ghost", which is no unit', "both own a.txt", "forced push", "nonsense"])
+  for (const reason of [
+    "a → b → a",
+    '"ghost", which is no unit',
+    "both own a.txt",
+    "forced push",
+    "nonsense",
+    "another provider's",
+  ])
     expect(told).toContain(reason);
   expect(task.status).toBe("complete");
 });
@@ -160,6 +167,8 @@ test("a saved plan and team run again with no overseer", async () => {
   const repo = temporaryRepository({ ...SUM, ".proofloop/plans/twice.yaml": await saved("plan") });
   const again = await swarm(swarmCast(units), { repo, swarm: { plan: "twice", team: await saved("team") } });
   expect(again.requests("planner")).toEqual([]);
+  const foreign = await swarm(swarmCast(units), { swarm: { plan: "steps: [{ title: A, model: openai/gpt-5 }]" } });
+  expect(foreign.task.error.message).toContain("another provider's");
   expect(again.task.result.filesChanged).toEqual(first.task.result.filesChanged);
 });
 
@@ -173,6 +182,9 @@ test("the person's message reaches every unit that is not done", async () => {
   const play = await stage.play(swarmCast(units), { workflow: "swarm", checks: ["true"] });
   await working.opened;
   await stage.product.answer(play.id, "message", { text: "Use British spelling." });
+  expect(await stage.product.call(`POST /agent/task/${play.id}/base`, {})).toMatchObject({
+    error: { message: expect.stringContaining("units are unfinished") },
+  });
   sent.open();
   expect((await stage.product.settled(play.id)).status).toBe("complete");
   const hearers = play.requests().filter((request) => heardIn(request).includes("Use British spelling."));

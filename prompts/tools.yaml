@@ -122,7 +122,7 @@ submit_plan_of_units:
     steps.milestones.weight: Its share of the unit's work.
     steps.checks: "Commands that test this unit alone. Default: the repository's checks, which run after the merge in any case."
     steps.agent: One of the team, only if it matters which.
-    steps.model: thinking, coding, fast or provider/model, only to give a unit that has failed another model.
+    steps.model: thinking, coding, fast, or provider/model of the same provider, only to give a unit that has failed another model.
     risks: What could go wrong, and what you assumed. May be empty.
 
 submit_plan:

@@ -37,7 +37,7 @@ steps:
         times: 2
         after:
           fail: proof_failed
-          message: The checks still fail after 3 attempts. Send a message with a hint, or resume the task for 3 more.
+          message: The proof still fails after 3 attempts. Send a message with a hint, or resume the task for 3 more.
       still_failing: { to: execute, times: 1, after: review }
       else: review
 

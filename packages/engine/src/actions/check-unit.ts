@@ -18,7 +18,9 @@ function repositoryChecks({ prepared }: RunState): string[] {
 
 function ownChecks(state: RunState): string[] {
   const { checks = [] } = currentUnit(state).spec;
-  return checks.length > 0 ? checks : repositoryChecks(state);
+  // A protocol's facts, such as coverage, are read from the output of the repository's checks.
+  const isMeasured = state.prepared?.protocols?.some(({ constraints }) => constraints.length > 0);
+  return checks.length > 0 && !isMeasured ? checks : [...new Set([...checks, ...repositoryChecks(state)])];
 }
 
 export function failureEvents(state: RunState, check: UnitCheck): EventBody[] {

@@ -1,5 +1,6 @@
 import { type FileStep, stepsBetween, withPathsOf } from "../core/checkpoints.ts";
 import type { RunState } from "../core/state.ts";
+import { mismatches } from "../core/swarm/interfaces.ts";
 import { currentUnit, runOf, standingUnits, swarmOf, teamOf } from "../core/swarm/state.ts";
 import { firingsFor } from "../core/triggers.ts";
 import type { Blobs, Merge } from "../ports/workspace.ts";
@@ -8,7 +9,6 @@ import { advance, checkpointEvents, updatesBetween } from "../runtime/checkpoint
 import type { EffectContext } from "../runtime/effect-context.ts";
 import { ofRun } from "../runtime/lane-events.ts";
 import { clashesBetween } from "../swarm/dependencies.ts";
-import { mismatches, publication } from "../swarm/interfaces.ts";
 import { contentOf, describeChange } from "../workspace/index.ts";
 import { checkMerged, failureEvents } from "./check-unit.ts";
 
@@ -43,7 +43,7 @@ async function conflictsOf(state: RunState, merge: Merge, blobs: Blobs): Promise
     const others = authorsOf(theirs.path);
     return { kind: "dependency", subject: ours.name, detail, others, path: ours.path, isMarked: true };
   });
-  const inInterfaces = mismatches(state).map(({ agreed, now, builders }): Found => {
+  const inInterfaces = mismatches(swarmOf(state), unit).map(({ agreed, now, builders }): Found => {
     const detail = `${agreed.name} is now \`${now}\`, but ${builders.join(", ")} finished on \`${agreed.signature}\`.`;
     return { kind: "interface", subject: agreed.name, detail, others: builders };
   });
@@ -73,13 +73,14 @@ async function conflictEvents(state: RunState, merged: Checkpoint, found: Found[
   const firings = firingsFor(state, "file_conflict");
   const policy = policyAfter(firings, state);
   const yields = policy === "first_writer_wins";
+  const restored = yields ? mismatches(swarmOf(state), currentUnit(state)) : [];
   const givenUp = found.flatMap(({ path, isMarked }) => (path !== undefined && (yields || !isMarked) ? path : []));
   const lost = stepsBetween(currentUnit(state).origin, state.files).filter(({ path }) => givenUp.includes(path));
   const conflicts = found.slice(0, MOST_RECORDED).map(({ path: _path, isMarked: _isMarked, ...conflict }) => conflict);
   return [
     ...(await moveEvents(state.files, withPathsOf(merged, runOf(state).files, givenUp), blobs)),
     { type: "unit_synced" },
-    ...(yields ? mismatches(state).flatMap(({ agreed }) => publication(state, agreed)) : []),
+    ...restored.map(({ agreed }) => ({ type: "interface_published", published: agreed }) as const),
     { type: "conflicts_found", conflicts, policy, lost: await diffOf(lost, blobs) },
     ...firings.map((firing) => ({ type: "trigger_fired", firing }) as const),
     { type: "action_ended", outcome: policy },

@@ -1,5 +1,6 @@
 import { reviewEvents } from "../core/answers.ts";
 import { type RunState, required } from "../core/state.ts";
+import { isSwarming } from "../core/swarm/state.ts";
 import { statusOf } from "../core/task-view.ts";
 import type { BaseTree, Merge, Movement } from "../ports/workspace.ts";
 import { resolveSettings } from "../proof/index.ts";
@@ -116,6 +117,13 @@ async function conflictMessage(
 
 /** At a question, a command or a key, an agent is in the middle of its turn. */
 function requireRest(state: RunState): void {
+  // Their files are not carried over, and would undo what the new base has changed.
+  if (isSwarming(state)) {
+    throw new Problem(
+      "conflict",
+      "The base can't be updated while units are unfinished. Let them finish, or take what has landed to a review.",
+    );
+  }
   if (state.ended || state.wait?.kind === "review" || state.wait?.kind === "plan") return;
   throw new Problem(
     "conflict",

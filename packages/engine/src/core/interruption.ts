@@ -24,6 +24,7 @@ export function reopen(state: RunState): RunState {
       ended: null,
       wait: null,
       attempts: new Map(),
+      firings: new Map(),
       baseline: state.baseline?.failedSetup ? null : state.baseline,
     },
     {

@@ -48,7 +48,6 @@ function contentOf(event: RunEvent, before: RunState, after: RunState): PublicEv
     const command = before.commands.get(commandId) ?? after.commands.get(commandId) ?? "";
     return [{ type: "terminal", data: { commandId, command, ...piece, ...unit } }];
   };
-  if (after.plan && after.plan !== before.plan) return [{ type: "plan", data: after.plan }];
   switch (event.type) {
     case "project_prepared": {
       const message = event.prepared.notices.join("\n");
@@ -101,6 +100,11 @@ function contentOf(event: RunEvent, before: RunState, after: RunState): PublicEv
 /** A lane's plan, files and ending are not the task's, so only these of its events are told. */
 const TOLD_OF_LANES = new Set<PublicEventBody["type"]>(["terminal", "notice", "retry", "violations"]);
 
+function runContent(event: RunEvent, before: RunState, after: RunState): PublicEventBody[] {
+  const planned = after.plan && after.plan !== before.plan ? [{ type: "plan", data: after.plan } as const] : [];
+  return [...contentOf(event, before, after), ...planned];
+}
+
 function laneContent(event: RunEvent, id: string, before: RunState, after: RunState): PublicEventBody[] {
   return contentOf(event, laneOf(before, id), laneOf(after, id)).filter(({ type }) => TOLD_OF_LANES.has(type));
 }
@@ -134,7 +138,7 @@ export function project(previous: Projection | null, event: RunEvent): Projectio
   const state = reduce(previous?.state ?? null, event);
   const before = previous?.state ?? state;
   const own =
-    event.lane === undefined ? contentOf(event, before, state) : laneContent(event, event.lane, before, state);
+    event.lane === undefined ? runContent(event, before, state) : laneContent(event, event.lane, before, state);
   const summary = state.swarm && swarmSummary(state.swarm);
   const shape = summary && outline(summary);
   const outlines = summary !== null && shape !== previous?.outlined && !consequence(state);

@@ -19,10 +19,14 @@ function armed(state: RunState, on: Trigger["on"]): { firing: Firing; seconds: n
   );
 }
 
-/** Retries come first. Only when they are spent does anything escalate or abort. */
+/** Retries come first. Once they are spent, no protocol's escalation hides another's abort. */
+function rank({ action }: Firing): number {
+  return ["notify", "retry", "abort", "escalate"].indexOf(action);
+}
+
 export function firingsFor(state: RunState, on: Exclude<Trigger["on"], "timeout">): Firing[] {
   const all = armed(state, on).map(({ firing }) => firing);
-  const deed = all.find(({ action }) => action === "retry") ?? all.find(({ action }) => action !== "notify");
+  const [deed] = all.filter(({ action }) => action !== "notify").sort((a, b) => rank(a) - rank(b));
   return all.filter((firing) => firing.action === "notify" || firing === deed);
 }
 
@@ -31,7 +35,6 @@ export function timeoutTimer(state: RunState): Effect | null {
   const step = currentStep(state);
   const isAtWork = step && "agent" in step && visit?.outcome === null && !state.ended && !state.wait;
   if (!isAtWork) return null;
-  const rank = ({ action }: Firing): number => ["notify", "retry", "escalate", "abort"].indexOf(action);
   const [next] = armed(state, "timeout")
     .filter(({ firing }) => !visit.noticed.includes(keyOf(firing)))
     .sort((a, b) => a.seconds - b.seconds || rank(a.firing) - rank(b.firing));

@@ -37,6 +37,8 @@ export interface ToolContext {
   /** Set when this same call asked to wait before, and the person has answered. */
   answer: ToolAnswer | null;
   useSkill(input: ToolInput<"skill">, context: ToolContext): Promise<ToolOutcome>;
+  /** Whether the task's plans are made of units. */
+  isSwarm: boolean;
   useUnitTool(call: UnitCall, context: ToolContext): ToolOutcome;
   /** The other unit of a swarm that keeps this agent from changing a path. */
   keeperOf(path: string): string | null;

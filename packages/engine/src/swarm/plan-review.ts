@@ -5,10 +5,12 @@ import { findDestructive } from "../policy/index.ts";
 import { messageOf, type PlanSubmission, Problem } from "../protocol/index.ts";
 import { classNamed } from "../routing/settings.ts";
 
-function modelFault(model: string | undefined): string[] {
+/** A plan is no setting, so it can't send the person's code to a provider that they have not chosen for the task. */
+function modelFault({ model: own }: RunState, model: string | undefined): string[] {
+  if (model === undefined || classNamed(model)) return [];
   try {
-    if (model !== undefined && !classNamed(model)) parseModel(model);
-    return [];
+    if (parseModel(model).provider === own.ref.provider) return [];
+    return [`${model} is another provider's. Name a class, or one of ${own.ref.provider}'s models.`];
   } catch (error) {
     return [messageOf(error)];
   }
@@ -22,7 +24,7 @@ export async function faultsOfPlan(state: RunState, plan: PlanSubmission): Promi
   const harms = await Promise.all(commands.map((command) => findDestructive(command, rules)));
   return [
     ...planFaults(state, plan),
-    ...plan.steps.flatMap(({ model }) => modelFault(model)),
+    ...plan.steps.flatMap(({ model }) => modelFault(state, model)),
     ...harms.flatMap((harm) => harm?.reason ?? []),
   ];
 }

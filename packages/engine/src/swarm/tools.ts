@@ -1,4 +1,5 @@
 import type { RunState } from "../core/state.ts";
+import { consumersOf, publishes } from "../core/swarm/interfaces.ts";
 import { canAnswer, isQuestion, MOST_MAIL } from "../core/swarm/mail.ts";
 import { overlap } from "../core/swarm/ownership.ts";
 import { idOf } from "../core/swarm/plan.ts";
@@ -16,7 +17,6 @@ import { agentInterface, agentStatus } from "../core/swarm/view.ts";
 import type { ToolContext, ToolOutcome, UnitCall } from "../ports/tools.ts";
 import { ALL, type EventBody, type Mail, PERSON, SENIOR, type ToolInput } from "../protocol/index.ts";
 import { failure, success } from "../tools/results.ts";
-import { consumersOf, publication } from "./interfaces.ts";
 
 /** So that one talkative agent can't use up the whole swarm's messages. */
 const MOST_MAIL_OF_ONE = 200;
@@ -87,17 +87,15 @@ function progress(input: ToolInput<"progress">, state: RunState, context: ToolCo
 
 function publish(input: ToolInput<"publish">, state: RunState, context: ToolContext): ToolOutcome {
   const { name, signature } = input;
-  const isIn = ({ spec }: Unit): boolean => spec.publishes?.some((each) => each.name === name) ?? false;
-  const owner = siblingsOf(state).find(isIn);
+  const owner = siblingsOf(state).find((unit) => publishes(unit, name));
   if (owner) return failure(context, "tool_not_your_interface", { name, owner: owner.spec.id });
-  const unit = currentUnit(state);
-  const { publishes = [] } = unit.spec;
-  if (!isIn(unit) && publishes.length >= MOST_INTERFACES)
+  const { publishes: own = [] } = currentUnit(state).spec;
+  const known = own.find((each) => each.name === name);
+  if (!known && own.length >= MOST_INTERFACES)
     return failure(context, "tool_interface_limit", { limit: MOST_INTERFACES });
-  if (publishes.some((each) => each.name === name && each.signature === signature))
-    return success(context.note("tool_told", { recipients: [] }));
-  const text = context.note("tool_told", { recipients: consumersOf(state, name) });
-  return sending(state, context, text, publication(state, input));
+  const recipients = known?.signature === signature ? [] : consumersOf(swarmOf(state), name);
+  const events: EventBody[] = [{ type: "interface_published", published: input }];
+  return sending(state, context, context.note("tool_told", { recipients }), events);
 }
 
 /** The tools with which a unit's agent deals with the rest of its swarm. Each does its work by the events that it gives. */

@@ -11,7 +11,7 @@ export function parseArguments<Name extends ToolName>(
   json: string,
   context: ToolContext,
 ): { input: ToolInput<Name> } | Finished {
-  const shape = shapeOf(name);
+  const shape = shapeOf(name, context);
   const fields = Object.keys(shape.properties ?? {}).map((field) => ({
     name: field,
     required: shape.required?.includes(field) ?? false,

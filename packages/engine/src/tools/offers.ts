@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
-import { type ToolName, type ToolOffer, UnitTerms } from "../protocol/index.ts";
+import type { ToolName, ToolOffer } from "../protocol/index.ts";
 import { assetPath } from "../support/assets.ts";
 import { parseYaml } from "../support/yaml-file.ts";
 import { type Shape, shapeOf } from "./schemas.ts";
@@ -11,24 +11,16 @@ const Descriptions = z.record(z.string(), z.object({ description: z.string(), fi
 
 let descriptions: z.infer<typeof Descriptions> | undefined;
 
-/** A plan that one agent carries out has no use for what a unit of a swarm declares. */
-function withoutUnitTerms({ properties, items, ...shape }: Shape): Shape {
-  const kept = Object.entries(properties ?? {}).filter(([name]) => !(name in UnitTerms.shape));
-  return {
-    ...shape,
-    ...(items && { items: withoutUnitTerms(items) }),
-    ...(properties && { properties: Object.fromEntries(kept.map(([name, field]) => [name, withoutUnitTerms(field)])) }),
-  };
-}
-
 export function offerTools(names: readonly ToolName[], { isSwarm = false } = {}): ToolOffer[] {
   descriptions ??= parseYaml(Descriptions, readFileSync(assetPath("prompts", "tools.yaml"), "utf8"), "tools.yaml");
   return names.map((name) => {
-    const isPlan = name === "submit_plan";
-    const words = descriptions?.[isPlan && isSwarm ? "submit_plan_of_units" : name];
-    const shape = isPlan && !isSwarm ? withoutUnitTerms(shapeOf(name)) : shapeOf(name);
+    const words = descriptions?.[name === "submit_plan" && isSwarm ? "submit_plan_of_units" : name];
     if (!words) throw new Error(`prompts/tools.yaml does not describe the tool "${name}".`);
-    return { name, description: words.description, inputSchema: describe(shape, words.fields, "") };
+    return {
+      name,
+      description: words.description,
+      inputSchema: describe(shapeOf(name, { isSwarm }), words.fields, ""),
+    };
   });
 }
 

@@ -73,3 +73,11 @@ test("only an abort or a Problem rejects", async () => {
   await expect(agent.call("list", {}, failing(problem))).rejects.toBe(problem);
   await expect(agent.call("list", {}, { signal: AbortSignal.abort() })).rejects.toThrow(/abort/);
 });
+
+test("outside a swarm, a plan's step may hold anything under the names of a unit's fields", async () => {
+  const { outcome } = await testAgent();
+  const step = { title: "Fix it", files: [], risk: "low" };
+  const plan = { summary: "", steps: [{ ...step, checks: "npm test", agent: "" }], risks: [] };
+  expect((await outcome("submit_plan", plan)).submission.input.steps).toEqual([step]);
+  expect((await outcome("submit_plan", plan, { isSwarm: true })).result.isError).toBe(true);
+});

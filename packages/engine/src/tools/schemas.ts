@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type ToolName, toolInputs } from "../protocol/index.ts";
+import { type ToolName, toolInputs, UnitTerms } from "../protocol/index.ts";
 
 /** The part of JSON Schema that tool inputs use. Parsing drops every other keyword. */
 const Shape = z.object({
@@ -18,8 +18,18 @@ export type Shape = z.infer<typeof Shape>;
 
 const shapes = new Map<ToolName, Shape>();
 
-export function shapeOf(name: ToolName): Shape {
+/** A plan that one agent carries out has no use for what a unit of a swarm declares. */
+function withoutUnitTerms({ properties, items, ...shape }: Shape): Shape {
+  const kept = Object.entries(properties ?? {}).filter(([name]) => !(name in UnitTerms.shape));
+  return {
+    ...shape,
+    ...(items && { items: withoutUnitTerms(items) }),
+    ...(properties && { properties: Object.fromEntries(kept.map(([name, field]) => [name, withoutUnitTerms(field)])) }),
+  };
+}
+
+export function shapeOf(name: ToolName, { isSwarm }: { isSwarm: boolean }): Shape {
   const shape = shapes.get(name) ?? Shape.parse(z.toJSONSchema(toolInputs[name], { io: "input" }));
   shapes.set(name, shape);
-  return shape;
+  return name === "submit_plan" && !isSwarm ? withoutUnitTerms(shape) : shape;
 }

@@ -49,6 +49,7 @@ export async function testAgent(files: Files = {}): Promise<TestAgent> {
     onGuard: "ask",
     answer: null,
     useSkill: () => Promise.reject(new Error("These tests have no skills.")),
+    isSwarm: false,
     useUnitTool() {
       throw new Error("These tests have no swarm.");
     },

@@ -1,5 +1,5 @@
 import { ENGINE, type EventOf, type Mail, SENIOR, type SentMail } from "../../protocol/index.ts";
-import { currentAgent, currentStep, type RunState } from "../state.ts";
+import { currentAgent, currentStep, type RunState, withEntry } from "../state.ts";
 import { type Swarm, swarmOf, type Unit, withSwarm, withUnit } from "./state.ts";
 
 export const MOST_MAIL = 2000;
@@ -40,6 +40,7 @@ export function recordMail(
   const { consultation } = swarm;
   let next = withSwarm(run, {
     mail: [...swarm.mail, sent],
+    announced: mail.interface === undefined ? swarm.announced : withEntry(swarm.announced, mail.interface, mail.text),
     consultation: consultation && mail.from === SENIOR ? { ...consultation, isAnswered: true } : consultation,
   });
   for (const id of mail.recipients) {

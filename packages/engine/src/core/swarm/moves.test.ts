@@ -1,9 +1,11 @@
 import { expect, test } from "vitest";
 import { messageEvents } from "../answers.ts";
+import { failure } from "../failure.ts";
+import { currentModel } from "../state.ts";
 import { firingsFor } from "../triggers.ts";
 import { keeperOf } from "./ownership.ts";
 import { faultsAmong, specsOf } from "./plan.ts";
-import { ENDED, PaperSwarm, step } from "./testing.ts";
+import { calling, ENDED, PaperSwarm, step } from "./testing.ts";
 
 const query = (from, to) => ({ type: "mail_sent", mail: { from, to, recipients: [to], type: "query", text: "?" } });
 const kinds = (swarm, id) => swarm.effectsOf(id).map(({ kind }) => kind);
@@ -110,5 +112,76 @@ test.each([
   swarm.ring("a");
   const { visit, conversations } = swarm.lane("a");
   expect(swarm.now).toBe(30_000);
+  expect(swarm.state.swarm.units.get("a").setback?.kind).toBe(conversations.size === 0 ? "agent" : undefined);
   expect({ step: visit.step, conversations: conversations.size, error: swarm.state.error?.code }).toEqual(expected);
+});
+
+const submitting = (tool, input) => ({ ...ENDED, submission: { tool, input } });
+const planning = (steps) => submitting("submit_plan", { summary: "", steps, risks: [] });
+
+function failUntil(swarm, id, wanted) {
+  while (swarm.lane(id).visit.step !== wanted) swarm.append(id, { type: "attempt_failed", message: "Stuck." });
+}
+
+test("after a rewind, a rejection goes to the integrator and wakes no unit", () => {
+  const swarm = new PaperSwarm([step("a", { files: ["a"] }), step("b")]);
+  swarm.finish("a");
+  swarm.append(undefined, { type: "run_rewound", toSeq: 1, messages: 0, step: "accept" });
+  const answered = { type: "wait_answered", approved: true, text: "" };
+  swarm.append(undefined, answered, { type: "step_entered", step: "review", counter: null });
+  const review = { approved: false, issues: [{ path: "a", message: "" }], suggestions: [] };
+  const talk = { type: "conversation_started", system: "", tools: [] };
+  swarm.append(undefined, talk, calling("submit_review"), submitting("submit_review", review));
+  expect([swarm.state.visit.step, swarm.lane("a").ended, swarm.lane("b").ended]).toEqual([
+    "mend",
+    "complete",
+    "cancelled",
+  ]);
+});
+
+test("a message that a finished unit could not act on goes to the integrator", () => {
+  const swarm = new PaperSwarm([step("a"), step("b")]);
+  swarm.finish("a");
+  swarm.append(undefined, ...messageEvents(swarm.state, { text: "Rename a's function." }));
+  swarm.finish("b");
+  expect(swarm.state.visit.step).toBe("mend");
+});
+
+test("the parts of a split keep the person's answer, and a signature that they change has its consumer checked after them", () => {
+  const offer = (signature) => ({ publishes: [{ name: "f", signature }] });
+  const swarm = new PaperSwarm([step("maker", offer("f(a)")), step("user", { needs: ["f"] })]);
+  swarm.finish("user");
+  failUntil(swarm, "maker", "help");
+  swarm.append(undefined, ...messageEvents(swarm.state, { text: "Split it." }));
+  failUntil(swarm, "maker", "oversee");
+  swarm.turn("maker", "submit_plan", planning([step("one", offer("f(a, b)")), step("two")]));
+  expect(swarm.lane("two").messages).toMatchObject([{ text: "Split it." }]);
+  expect(swarm.state.swarm.mail).toMatchObject([{ from: "one", to: "user", text: "f(a, b)" }]);
+  expect(swarm.lane("user").ended).toBe("complete");
+  swarm.finish("one");
+  expect(swarm.lane("user").visit.step).toBe("work");
+});
+
+test("a key that is given on resuming reaches an agent on a routed model", () => {
+  const swarm = new PaperSwarm([step("a")]);
+  const { model } = swarm.state;
+  const routed = { ...model, ref: { ...model.ref, id: "another" } };
+  swarm.append("a", { type: "conversation_started", system: "", tools: [], model: routed });
+  swarm.append(undefined, failure("provider_error", "Wrong key."));
+  swarm.append(undefined, { type: "run_resumed", corrections: {}, model: { ...model, ownKey: "new" } });
+  expect(currentModel(swarm.lane("a")).ownKey).toBe("new");
+});
+
+test("a file can't take the place of a folder in which another unit owns something", () => {
+  expect(keeperOf(new PaperSwarm([step("a"), step("b", { files: ["src/b.js"] })]).lane("a"), "src")).toBe("b");
+});
+
+test("a rejected unit holds no lock, and a lock's time stands still with the task", () => {
+  const locks = ["db"];
+  const swarm = new PaperSwarm([step("bad", { title: "", locks }), step("a", { locks }), step("b", { locks })]);
+  swarm.append(undefined, failure("provider_error", "Down."));
+  swarm.now = 1_000_000;
+  swarm.append(undefined, { type: "run_resumed", corrections: {}, model: swarm.state.model });
+  swarm.ring("a");
+  expect(swarm.now).toBe(1_060_000);
 });

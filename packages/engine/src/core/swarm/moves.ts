@@ -1,7 +1,8 @@
 import { type EventBody, SENIOR } from "../../protocol/index.ts";
 import type { Effect, Move } from "../effects.ts";
 import { currentStep, type RunState, required, type Visit } from "../state.ts";
-import { canAnswer, isQuestion, unheardChanges } from "./mail.ts";
+import { dueAgain, dueNotice } from "./interfaces.ts";
+import { canAnswer, isQuestion } from "./mail.ts";
 import { planFaults } from "./plan.ts";
 import { locksInTheWay, preflightOf } from "./preflight.ts";
 import { wordsOf } from "./reduce-unit.ts";
@@ -38,23 +39,20 @@ function seniorMove({ consultation, lanes, mail }: Swarm): EventBody | null {
   };
 }
 
-/** A finished unit is checked again once the change to an interface that it needs has landed. */
-function dueAgain(swarm: Swarm): EventBody | null {
-  const isOver = (id: string): boolean => isFinished(swarm.lanes.get(id));
-  const stale = standingUnits(swarm).find(
-    (unit) => isOver(unit.spec.id) && unheardChanges(swarm, unit).some(({ from }) => isOver(from)),
-  );
-  return stale ? { type: "unit_reopened", lane: stale.spec.id } : null;
+function entryEvent(run: RunState, { from }: Visit): EventBody {
+  const { swarm, plan } = run;
+  const isSame = swarm !== null && swarm.plan === plan;
+  // After a rewind, or in a fork, no unit stands behind the files that a review has found fault with.
+  if (isSame ? swarm.isRetired : from?.outcome === "rejected") return { type: "action_ended", outcome: "unassigned" };
+  const isSound = isSame || (plan !== null && planFaults(run, plan).length === 0);
+  return isSound ? { type: "swarm_opened" } : { type: "action_ended", outcome: "invalid" };
 }
 
 /** The run's own move in an `each` step. */
 export function eachMove(run: RunState, visit: Visit): Move {
-  const { swarm, plan } = run;
-  if (swarm?.visitId !== visit.id) {
-    const isSound = plan !== null && (swarm?.plan === plan || planFaults(run, plan).length === 0);
-    return { event: isSound ? { type: "swarm_opened" } : { type: "action_ended", outcome: "invalid" } };
-  }
-  const event = dueAgain(swarm) ?? seniorMove(swarm);
+  const { swarm } = run;
+  if (swarm?.visitId !== visit.id) return { event: entryEvent(run, visit) };
+  const event = dueNotice(swarm) ?? dueAgain(swarm) ?? seniorMove(swarm);
   if (event) return { event };
   if (![...swarm.units.keys()].every((id) => isFinished(swarm.lanes.get(id)))) return null;
   return { event: { type: "action_ended", outcome: swarm.hasWork ? "done" : "unassigned" } };
@@ -94,10 +92,14 @@ export function awaitingMove(lane: RunState): Move {
 export function lockTimer(lane: RunState): Effect | null {
   const holder = unitOf(lane);
   if (!holder?.spec.locks || !isActive(lane)) return null;
-  const [first] = standingUnits(swarmOf(lane))
-    .flatMap(({ preflight, spec }) =>
-      preflight?.outcome === "waiting" ? { since: preflight.at, locks: locksInTheWay(holder, spec) } : [],
-    )
+  const swarm = swarmOf(lane);
+  const [first] = standingUnits(swarm)
+    .flatMap(({ preflight, spec }) => {
+      if (preflight?.outcome !== "waiting") return [];
+      // The time for which the task stood still does not count.
+      const since = Math.max(preflight.at, swarm.lanes.get(spec.id)?.visit?.since ?? 0);
+      return { since, locks: locksInTheWay(holder, spec) };
+    })
     .filter(({ locks }) => locks.length > 0)
     .sort((a, b) => a.since - b.since);
   if (!first) return null;

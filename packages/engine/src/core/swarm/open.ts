@@ -86,19 +86,24 @@ function sendBack(run: RunState, review: Review): RunState {
   }, run);
 }
 
-/** With the same plan as before, the swarm goes on: with what was left unfinished, and what a review has sent back. */
+/** With the same plan as before, the finished swarm goes on with what a review has sent back. */
 export function openSwarm(run: RunState): RunState {
   const [plan, visit] = [required(run.plan, "plan"), required(run.visit, "visit")];
   if (run.swarm?.plan !== plan) {
-    const empty = { units: new Map(), lanes: new Map(), mail: [], conflicts: [], consultation: null };
-    const opened = { ...run, swarm: { ...empty, plan, visitId: visit.id, hasWork: true } };
-    return specsOf(plan, run.options).reduce(addUnit, opened);
+    const specs = specsOf(plan, run.options);
+    const published = specs.flatMap(({ publishes = [] }) => publishes);
+    const announced = new Map(published.map(({ name, signature }) => [name, signature]));
+    const empty = { units: new Map(), lanes: new Map(), mail: [], conflicts: [], consultation: null, isRetired: false };
+    return specs.reduce(addUnit, { ...run, swarm: { ...empty, plan, announced, visitId: visit.id, hasWork: true } });
   }
-  let next = run;
-  for (const [id, lane] of run.swarm.lanes) if (!isFinished(lane)) next = withLane(next, id, reopen(laneOf(next, id)));
-  if (run.review && visit.from?.outcome === "rejected") next = sendBack(next, run.review);
-  const { units, lanes } = swarmOf(next);
-  return withSwarm(next, { visitId: visit.id, hasWork: [...units.keys()].some((id) => !isFinished(lanes.get(id))) });
+  const next = run.review && visit.from?.outcome === "rejected" ? sendBack(run, run.review) : run;
+  const { consultation } = run.swarm;
+  return withSwarm(next, {
+    visitId: visit.id,
+    hasWork: next !== run,
+    // Whoever asked has finished without the answer.
+    consultation: consultation && { ...consultation, isAnswered: true },
+  });
 }
 
 export function openConsultation(run: RunState, { mailId }: EventOf<"consultation_opened">): RunState {
@@ -116,15 +121,22 @@ export function openConsultation(run: RunState, { mailId }: EventOf<"consultatio
 
 /** Each file that the unit had changed goes on with the part that owns it, or else with the first. */
 function split(run: RunState, lane: RunState, parts: UnitSpec[]): RunState {
-  const { spec, origin, decisions, isReconciling } = currentUnit(lane);
+  const { spec, origin, decisions, isReconciling, setback, agreed } = currentUnit(lane);
+  const { messages, heard, hearers, answers, review } = lane;
+  const guidance = lane.plan?.summary ?? null;
   let next = parts.reduce(addUnit, run);
   const heirs = parts.map(({ id }) => currentUnit(laneOf(next, id)));
   const changed = pathsBetween(origin, lane.files);
   for (const heir of heirs) {
-    const { id } = heir.spec;
+    const { id, publishes = [] } = heir.spec;
     const paths = changed.filter((path) => (heirs.find((unit) => owns(unit, path)) ?? heirs[0]) === heir);
-    next = withLane(next, id, { ...laneOf(next, id), files: withPathsOf(origin, lane.files, paths) });
-    next = withUnit(next, id, () => ({ origin, decisions, isReconciling, guidance: lane.plan?.summary ?? null }));
+    const files = withPathsOf(origin, lane.files, paths);
+    next = withLane(next, id, { ...laneOf(next, id), files, messages, heard, hearers, answers, review });
+    next = withUnit(next, id, () => ({
+      ...{ origin, decisions, isReconciling, guidance },
+      setback: setback?.kind === "rejected" ? null : setback,
+      agreed: publishes.map((own) => agreed.find(({ name }) => name === own.name) ?? own),
+    }));
   }
   for (const id of swarmOf(next).units.keys())
     next = withUnit(next, id, (unit) => ({ spec: rewired(unit.spec, spec.id, parts) }));

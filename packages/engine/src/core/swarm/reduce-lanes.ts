@@ -1,4 +1,4 @@
-import type { EventOf, PersonMessage, RunEvent, Work } from "../../protocol/index.ts";
+import { type EventOf, modelName, type PersonMessage, type RunEvent, type Work } from "../../protocol/index.ts";
 import { withHooks } from "../hooks.ts";
 import { NO_STRIKES, reopen } from "../interruption.ts";
 import { charged } from "../reduce-agent.ts";
@@ -7,7 +7,7 @@ import { currentStep, type RunState, withVisit } from "../state.ts";
 import { recordMail } from "./mail.ts";
 import { openConsultation, openSwarm } from "./open.ts";
 import { reduceUnit } from "./reduce-unit.ts";
-import { isFinished, isSwarming, laneOf, standingUnits, swarmOf, withLane } from "./state.ts";
+import { isFinished, isSwarming, laneOf, standingUnits, swarmOf, withLane, withSwarm } from "./state.ts";
 
 /** Folds an event into one run or one lane, as if there were no other. */
 type Apply = (state: RunState, event: RunEvent) => RunState;
@@ -43,10 +43,12 @@ function hear(lane: RunState, message: PersonMessage): RunState {
 }
 
 function applyToLane(lane: RunState, event: RunEvent, apply: Apply): RunState {
-  if (event.type === "message_sent") return hear(lane, event);
+  if (event.type !== "message_sent" && event.type !== "wait_answered") return apply(lane, event);
   const step = currentStep(lane);
-  if (event.type !== "wait_answered" || !step || !("ask" in step)) return apply(lane, event);
-  return withVisit({ ...hear(lane, { text: event.text }), wait: null }, { outcome: "approved" });
+  // A message that reopens the task answers the questions that were open when it stopped.
+  const isHelp = step !== null && "ask" in step && (event.type === "wait_answered" || lane.ended !== null);
+  if (isHelp) return withVisit({ ...hear(lane, event), wait: null }, { outcome: "approved" });
+  return event.type === "message_sent" ? hear(lane, event) : apply(lane, event);
 }
 
 function withoutSettledConsents(run: RunState): RunState {
@@ -78,7 +80,9 @@ function toResting(run: RunState, event: RunEvent, apply: Apply): RunState {
   const informed = (lane: RunState): RunState => {
     if (event.type === "message_sent") return withMessage(lane, event);
     if (event.type !== "model_changed" && event.type !== "run_resumed") return lane;
-    return apply(lane, { type: "model_changed", model: event.model, seq, at });
+    const [was, now] = [lane.model, event.model];
+    const isSame = modelName(was.ref) === modelName(now.ref) && was.ownKey === now.ownKey && was.pinned === now.pinned;
+    return isSame ? lane : apply(lane, { type: "model_changed", model: now, seq, at });
   };
   const resting = [...swarmOf(run).lanes].filter(([, lane]) => isFinished(lane) || !isSwarming(run));
   return resting.reduce((next, [id]) => withLane(next, id, informed(laneOf(next, id))), run);
@@ -99,12 +103,15 @@ function passOn(run: RunState, event: RunEvent, apply: Apply): RunState {
   if (!isSwarming(run)) {
     const stop: EventOf<"run_cancelled"> = { type: "run_cancelled", reason: "", seq, at };
     const stopped = toUnfinished(run, stop, apply);
-    if (event.type !== "action_ended") return stopped;
+    if (event.type !== "action_ended") return withSwarm(stopped, { isRetired: true });
     return { ...stopped, work: workOf(run), isEditedSinceProof: false };
   }
   if (!REACHES_LANES.has(event.type)) return run;
-  const news = run.messages.slice(run.heard).map(() => "swarm");
-  return toUnfinished({ ...run, heard: run.messages.length, hearers: [...run.hearers, ...news] }, event, apply);
+  // A finished unit can't act on a message, so the run keeps it for the agent that comes after the swarm.
+  const { units, lanes } = swarmOf(run);
+  const reachesAll = event.type === "message_sent" && ![...units.keys()].some((id) => isFinished(lanes.get(id)));
+  const news = reachesAll ? run.messages.slice(run.heard).map(() => "swarm") : [];
+  return toUnfinished({ ...run, heard: run.heard + news.length, hearers: [...run.hearers, ...news] }, event, apply);
 }
 
 /** Folds an event into a run and its lanes. */
@@ -114,6 +121,11 @@ export function reduceWithLanes(run: RunState, event: RunEvent, apply: Apply): R
   if (event.type === "consultation_opened") return openConsultation(run, event);
   if (event.type === "mail_sent") return recordMail(run, event);
   const applied = apply(run, event);
-  const next = run.swarm && REACHES_LANES.has(event.type) ? toResting(applied, event, apply) : applied;
-  return isSwarming(run) ? passOn(next, event, apply) : next;
+  if (!run.swarm) return applied;
+  // Each lane judges a new model against the one that it had.
+  let next = { ...applied, model: run.model };
+  if (REACHES_LANES.has(event.type)) next = toResting(next, event, apply);
+  if (isSwarming(run)) next = passOn(next, event, apply);
+  if (event.type === "run_rewound") next = withSwarm(next, { isRetired: true });
+  return { ...next, model: applied.model };
 }

@@ -153,6 +153,11 @@ export function reduceUnit(run: RunState, id: string, event: RunEvent): RunState
       return recordConflicts(run, id, event);
     case "attempt_failed":
       return recordFailure(run, id, event.message);
+    case "trigger_fired": {
+      const { on, action } = event.firing;
+      const isCutOff = on === "timeout" && (action === "retry" || action === "escalate");
+      return isCutOff ? recordFailure(run, id, "It ran out of time.") : run;
+    }
     case "locks_expired":
       return withUnit(run, id, ({ expiredLocks }) => ({ expiredLocks: [...expiredLocks, ...event.locks] }));
     case "mail_sent":

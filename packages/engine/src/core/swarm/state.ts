@@ -62,6 +62,10 @@ export interface Swarm {
   visitId: number;
   /** Whether any lane had work to do in that visit. */
   hasWork: boolean;
+  /** Set once the person has rewound the run or cut the swarm short. Its lanes then never work again. */
+  isRetired: boolean;
+  /** By name, the signature that those who need an interface were last told of. */
+  announced: ReadonlyMap<string, string>;
   units: ReadonlyMap<string, Unit>;
   /** One for each unit, under its id, and one for each question to the senior. Read one through `laneOf`. */
   lanes: ReadonlyMap<string, RunState>;
@@ -105,7 +109,7 @@ export function laneOf(run: RunState, id: string): RunState {
   const own = required(lanes.get(id), `lane "${id}"`);
   const { seq, updatedAt, prepared, baseline, model, windows, consents, faults, options } = run;
   const wish = units.get(id)?.spec.model;
-  const routing = wish && { ...options.routing, agents: { ...options.routing?.agents, [workerOf(own)]: wish } };
+  const routing = wish && { ...options.routing, agents: { [workerOf(own)]: wish, ...options.routing?.agents } };
   return {
     ...own,
     ...{ seq, updatedAt, prepared, baseline, model, windows, consents, faults },

@@ -3,6 +3,7 @@ import type { SandboxStatus } from "../../ports/sandbox.ts";
 import { resolveSettings } from "../../proof/index.ts";
 import { isProblem, Problem, type SandboxKind } from "../../protocol/index.ts";
 import { loadSaved, type Saved } from "../../saved/index.ts";
+import { requireSoundPlan } from "../../swarm/plan-review.ts";
 import { checkpointEvents } from "../checkpoint-events.ts";
 import type { EffectContext } from "../effect-context.ts";
 import type { Parts } from "../parts.ts";
@@ -61,6 +62,7 @@ export async function prepare({ state, parts, resources, record, signal }: Effec
     .open(base, async (tree) => {
       // From this tree, or a repository that keeps agents out of .proofloop would lose its protocols with no word.
       saved = await loadSaved({ tree, home: parts.home }, state);
+      if (saved.plan) await requireSoundPlan(state, saved.plan, "The saved plan");
       return resolveSettings(tree, options);
     })
     .catch(asRepositoryError);

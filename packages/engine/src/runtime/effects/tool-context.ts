@@ -30,6 +30,7 @@ export async function toolContext(call: Call, context: EffectContext, remarks: s
   return {
     offered: [...agent.tools, agent.submit],
     useSkill: (input, tool) => useSkill(input, tool, context),
+    isSwarm: Boolean(state.workflow.lane),
     useUnitTool: (unitCall, tool) => useUnitTool(unitCall, state, tool),
     keeperOf: (path) => keeperOf(state, path),
     faultsOf: (plan) => faultsOfPlan(state, plan),
