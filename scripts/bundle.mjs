@@ -1,14 +1,43 @@
-import { join } from "node:path";
+import { join, relative, sep } from "node:path";
 import { root } from "./paths.mjs";
 
 /**
- * Our own packages are TypeScript source and get bundled. All others load from node_modules.
+ * Node takes longer to find and open the thousand files of these libraries than to run them. None of them reads a file
+ * that lies beside its own, as those with WebAssembly, a binary or a worker script do.
+ */
+const BUNDLED_LIBRARIES = [
+  "@anthropic-ai/sdk",
+  "@marcbachmann/cel-js",
+  "@modelcontextprotocol/client",
+  "@octokit/rest",
+  "better-auth",
+  "diff",
+  "jose",
+  "openai",
+  "picomatch",
+  "prom-client",
+  "rate-limiter-flexible",
+  "smol-toml",
+  "undici",
+  "yaml",
+  "zod",
+];
+
+/** @param {import("esbuild").OnResolveArgs} request */
+function isBundled({ path, importer }) {
+  const isOfLibrary = relative(root, importer).split(sep).includes("node_modules");
+  return isOfLibrary || ["@proofloop", ...BUNDLED_LIBRARIES].some((name) => `${path}/`.startsWith(`${name}/`));
+}
+
+/**
+ * Our own packages are TypeScript source and get bundled, as do those libraries with all that they import. All others
+ * load from node_modules.
  * @type {import("esbuild").Plugin}
  */
 const externalLibraries = {
   name: "external-libraries",
   setup(build) {
-    build.onResolve({ filter: /^[^./]/ }, ({ path }) => (path.startsWith("@proofloop/") ? null : { external: true }));
+    build.onResolve({ filter: /^[^./]/ }, (request) => (isBundled(request) ? null : { external: true }));
   },
 };
 
@@ -33,6 +62,12 @@ export const commandBundle = {
   },
   format: /** @type {const} */ ("esm"),
   splitting: true,
+  // The model SDKs send the name of their class as their user agent.
+  keepNames: true,
+  // For the CommonJS libraries, which ask for Node's own modules with `require`.
+  banner: {
+    js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+  },
   outdir: join(root, "dist"),
   plugins: [externalLibraries],
 };
