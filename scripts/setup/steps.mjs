@@ -37,7 +37,8 @@ export const steps = [
     doing: "Making an empty database",
     inputs: ["node_modules/@electric-sql/pglite/package.json", "scripts/setup/empty-database.mjs"],
     output: EMPTY_DATABASE,
-    run: () => node(["scripts/setup/empty-database.mjs", EMPTY_DATABASE]),
+    // It ends before optimised WebAssembly could pay for itself.
+    run: () => node(["--liftoff-only", "scripts/setup/empty-database.mjs", EMPTY_DATABASE]),
   },
   {
     name: "engine",
