@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Locator, Page } from "playwright-core";
@@ -62,11 +64,20 @@ async function photograph(page: Page, path: string): Promise<void> {
   await page.setViewportSize(viewport);
 }
 
+/** Once for each document. Left to itself, the builder sends and compiles over a megabyte twice for each look. */
+async function loadAxe(page: Page): Promise<void> {
+  for (const frame of page.frames()) {
+    if (await frame.evaluate('"axe" in window')) continue;
+    await frame.evaluate(readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8"));
+  }
+}
+
 /** Fails on any axe violation or sideways scroll. `PROOFLOOP_TEST_SHOTS` names a folder for pictures of each state. */
 export async function audit(page: Page, state: string): Promise<void> {
   async function violations(): Promise<string[]> {
+    await loadAxe(page);
     // Every rule runs either way. This spares axe from describing each element that passed.
-    const axe = new AxeBuilder({ page }).options({ resultTypes: ["violations"] });
+    const axe = new AxeBuilder({ page, axeSource: "void 0" }).options({ resultTypes: ["violations"] });
     const { violations } = await axe.setLegacyMode().analyze();
     return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
   }
