@@ -1,9 +1,29 @@
 import { defineConfig } from "vitest/config";
 
+/** These need a fresh process: one sets a proxy before the first request, and two hold a whole server in theirs. */
+const ALONE = ["packages/engine/src/models/network.test.ts", "e2e/{simulation,windows}.test.ts"];
+const BUILT = ["**/node_modules/**", "**/.next/**"];
+
 export default defineConfig({
   test: {
-    include: ["{apps,packages,e2e,scripts}/**/*.test.ts"],
-    exclude: ["**/node_modules/**", "**/.next/**"],
+    // Projects start in the order of their names, so the short unit tests come last and fill the gaps.
+    projects: [
+      { extends: true, test: { name: "alone", include: ALONE, exclude: BUILT } },
+      // Other files take turns in one process, so that the libraries are loaded once and not for each file.
+      {
+        extends: true,
+        test: { name: "e2e", include: ["e2e/**/*.test.ts"], exclude: [...BUILT, ...ALONE], isolate: false },
+      },
+      {
+        extends: true,
+        test: {
+          name: "unit",
+          include: ["{apps,packages,scripts}/**/*.test.ts"],
+          exclude: [...BUILT, ...ALONE],
+          isolate: false,
+        },
+      },
+    ],
     // Tests start real processes, which is slow on a busy machine. No test asserts on speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,
