@@ -27,7 +27,8 @@ export default defineConfig({
     // Tests start real processes, which is slow on a busy machine. No test asserts on speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    expect: { requireAssertions: true, poll: { timeout: 30_000 } },
+    // Most polls ask a server or a page, and each look takes time from the work that is waited for.
+    expect: { requireAssertions: true, poll: { timeout: 30_000, interval: 150 } },
     // One more than two cores, since a test often waits on a process or a timer.
     maxWorkers: 3,
   },

@@ -2,7 +2,8 @@ import { setTimeout } from "node:timers/promises";
 import { isAtRest, type PublicEvent, Task } from "@proofloop/engine/protocol";
 import { z } from "zod";
 
-const POLL_MS = 50;
+/** Each look costs the server several milliseconds, which it takes from the task that is waited for. */
+const POLL_MS = 200;
 
 /** The REST API as an outside program sees it. */
 export interface Client {
