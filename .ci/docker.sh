@@ -29,28 +29,9 @@ stop_docker() {
   rm -rf --one-file-system "$docker_folder"
 }
 
-# Writes a Debian system with git, bash, and this machine's Node and npm, to the archive $1.
-build_test_system() {
-  local system="$docker_folder/system" mirror npm_folder
-  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p)
-  npm_folder=$(dirname "$(dirname "$(readlink -f "$(command -v npm)")")")
-  if ! debootstrap --variant=minbase --include=git,libstdc++6,libatomic1 bookworm "$system" ${mirror:+"$mirror"} \
-    >"$docker_folder/debootstrap.log" 2>&1; then
-    tail -n 20 "$docker_folder/debootstrap.log" >&2
-    return 1
-  fi
-  install "$(node -p process.execPath)" "$system/usr/local/bin/node" &&
-    cp -rL "$npm_folder" "$system/usr/local/lib/npm" &&
-    ln -s ../lib/npm/bin/npm-cli.js "$system/usr/local/bin/npm" &&
-    ln -s ../lib/npm/bin/npx-cli.js "$system/usr/local/bin/npx" &&
-    tar -C "$system" --exclude='./var/cache/apt/*' -cf "$1.$$" . &&
-    mv "$1.$$" "$1"
-}
-
 import_test_image() {
   local archive
-  archive="${TMPDIR:-/tmp}/proofloop-test-image-$(node --version).tar"
-  [ -O "$archive" ] || build_test_system "$archive" || return 1
+  archive=$("$(dirname "${BASH_SOURCE[0]}")/test-image.sh") || return 1
   docker import "$archive" "$PROOFLOOP_TEST_IMAGE" >/dev/null
 }
 
