@@ -39,7 +39,7 @@ export function DelegationPicker({
     else leave(currentTarget);
   }
   return (
-    <div className="flex flex-wrap items-center gap-2 border-t p-2">
+    <div className="group flex flex-wrap items-center gap-2 border-t p-2">
       <Segmented
         aria-label="Delegation"
         aria-describedby={hintId}
@@ -52,12 +52,15 @@ export function DelegationPicker({
       {value === "manual" ? (
         <label className="flex h-6 flex-1 items-center gap-1.5 text-xs text-muted hover:text-ink">
           <input type="checkbox" name="plan_waits" defaultChecked className="size-3.5 shrink-0 accent-ink" />
-          One agent does it all. Ask me about the plan
+          Ask me before the one agent starts
         </label>
       ) : (
         <span className="min-w-0 flex-1 text-xs text-faint">{DELEGATIONS[value].hint}</span>
       )}
-      <span id={hintId} className="flex items-center gap-1.5 pr-1 text-xs text-faint max-sm:sr-only">
+      <span
+        id={hintId}
+        className="flex items-center gap-1.5 pr-1 text-xs text-faint max-sm:not-group-has-focus-visible:sr-only"
+      >
         <Keys keys="tab" /> cycles, <Keys keys="enter" /> or <Keys keys="escape" /> moves on
       </span>
     </div>

@@ -113,7 +113,7 @@ export function TaskForm({ defaultModel }: { defaultModel: string | null }): Rea
             onClick={() => setShowsOptions(!showsOptions)}
           >
             <SlidersHorizontal />
-            Options
+            <span className="max-sm:sr-only">Options</span>
           </Button>
           <Button
             type="submit"

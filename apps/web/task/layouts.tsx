@@ -72,7 +72,7 @@ interface NarrowLayoutProps {
 }
 
 const TAB =
-  "flex h-9 flex-1 items-center justify-center gap-1.5 border-b font-medium text-muted aria-selected:border-ink aria-selected:text-ink";
+  "flex h-9 flex-auto items-center justify-center gap-1.5 border-b whitespace-nowrap font-medium text-muted aria-selected:border-ink aria-selected:text-ink";
 
 export function NarrowLayout({ panes, pane: asked, onPane, side, changed, needsPerson }: NarrowLayoutProps): ReactNode {
   const pane = asked === "swarm" && !panes.swarm ? "agent" : asked;

@@ -145,7 +145,7 @@ export function Meter({ state }: { state: RunState }): ReactNode {
           align="end"
           sideOffset={6}
           collisionPadding={8}
-          className="card z-50 w-76 space-y-3 border-edge p-3 shadow-xl outline-none"
+          className="card z-50 w-84 max-w-[calc(100vw-1rem)] space-y-3 border-edge p-3 shadow-xl outline-none"
         >
           <Breakdown state={state} />
         </Popover.Content>

@@ -1,10 +1,11 @@
 import { groupBy } from "../../client/group-by.ts";
 
-export const NODE_HEIGHT = 54;
-const WIDEST_NODE = 208;
-const NARROWEST_NODE = 144;
 const COLUMN_GAP = 12;
-const ROW_GAP = 26;
+const LINE_GAP = 5;
+/** With more units than this, each gets one line of text and not two. */
+const MOST_ROOMY = 16;
+const ROOMY = { nodeHeight: 54, rowGap: 26, narrowest: 144, widest: 208 };
+const DENSE = { nodeHeight: 28, rowGap: 20, narrowest: 104, widest: 168 };
 
 export interface GraphNode {
   id: string;
@@ -18,11 +19,14 @@ export interface Wire {
   to: string[];
 }
 
-/** `x` counts from the middle, and is that of a node's centre. */
+/** A node's `x` is that of its centre. It and the wires count from `middle`, which is that far from the left edge. */
 export interface GraphLayout {
   nodes: { id: string; x: number; y: number }[];
   wires: Wire[];
+  isDense: boolean;
   nodeWidth: number;
+  nodeHeight: number;
+  middle: number;
   width: number;
   height: number;
 }
@@ -72,51 +76,46 @@ function slotsOf(row: string[], loose: Loose[]): Slot[] {
 /** A row's units are centred, so that rows line up, and a line that passes outside them goes straight on if it can. */
 function placed(slots: Slot[], nodeWidth: number): (Slot & { x: number })[] {
   let edge = 0;
-  const packed = slots.map((slot) => {
+  const packed = slots.map((slot, place) => {
     const width = slot.id === null ? 0 : nodeWidth;
-    edge += width + COLUMN_GAP;
+    edge += width + (slot.id === null && slots[place - 1]?.id === null ? LINE_GAP : COLUMN_GAP);
     return { ...slot, x: edge - width / 2 };
   });
   const units = packed.flatMap(({ id, x }) => (id === null ? [] : x));
   const [first, last] = [Math.min(...units), Math.max(...units)];
   const row = packed.map((slot) => ({ ...slot, x: slot.x - (first + last) / 2 }));
   for (const side of [1, -1]) {
-    let reach = (last - first + nodeWidth) / 2;
+    let reach = (last - first + nodeWidth) / 2 + COLUMN_GAP - LINE_GAP;
     const outside = row.filter(({ x }) => side * x > reach).sort((a, b) => side * (a.x - b.x));
     for (const slot of outside) {
-      reach = Math.max(reach + COLUMN_GAP, side * pull(slot));
+      reach = Math.max(reach + LINE_GAP, side * pull(slot));
       slot.x = side * reach;
     }
   }
   return row;
 }
 
-/** Top to bottom, in rows that fit `room` pixels. No line goes behind a unit, where it would seem to end there. */
-export function layOut(nodes: GraphNode[], room: number): GraphLayout {
-  const layers = layersOf(nodes);
-  // One line can pass on either side.
-  const inner = room - COLUMN_GAP;
-  const fitting = Math.max(1, Math.floor(inner / (NARROWEST_NODE + COLUMN_GAP)));
-  const perRow = Math.min(fitting, Math.max(1, ...layers.map(({ length }) => length)));
-  const nodeWidth = Math.max(NARROWEST_NODE, Math.min(WIDEST_NODE, Math.floor(inner / perRow) - COLUMN_GAP));
-  const rows = layers.flatMap((layer) =>
-    Array.from({ length: Math.ceil(layer.length / perRow) }, (_, row) => layer.slice(row * perRow, (row + 1) * perRow)),
-  );
-  const height = rows.length * (NODE_HEIGHT + ROW_GAP) - ROW_GAP;
-  const layout: GraphLayout = { nodes: [], wires: [], nodeWidth, width: 0, height };
+function arrange(nodes: GraphNode[], rows: string[][], nodeWidth: number): GraphLayout {
+  const isDense = nodes.length > MOST_ROOMY;
+  const { nodeHeight, rowGap } = isDense ? DENSE : ROOMY;
+  const height = rows.length * (nodeHeight + rowGap) - rowGap;
+  const layout: GraphLayout = { nodes: [], wires: [], isDense, nodeWidth, nodeHeight, middle: 0, width: 0, height };
+  let right = 0;
   const unplaced = new Map(nodes.map((node) => [node.id, node]));
   let loose: Loose[] = [];
   for (const [place, row] of rows.entries()) {
-    const y = place * (NODE_HEIGHT + ROW_GAP);
-    const bend = y - ROW_GAP / 2;
+    const y = place * (nodeHeight + rowGap);
+    const bend = y - rowGap / 2;
     for (const id of row) unplaced.delete(id);
     loose = placed(slotsOf(row, loose), nodeWidth).map(({ id, to, feeds, x }) => {
-      layout.width = Math.max(layout.width, 2 * Math.abs(x) + (id === null ? 0 : nodeWidth));
+      const half = id === null ? 0 : nodeWidth / 2;
+      layout.middle = Math.max(layout.middle, half - x);
+      right = Math.max(right, x + half);
       for (const { x: start, from } of feeds)
-        layout.wires.push({ from, to, path: `M${start} ${y - ROW_GAP}C${start} ${bend} ${x} ${bend} ${x} ${y}` });
+        layout.wires.push({ from, to, path: `M${start} ${y - rowGap}C${start} ${bend} ${x} ${bend} ${x} ${y}` });
       if (id === null) {
         const from = [...new Set(feeds.flatMap((feed) => feed.from))];
-        layout.wires.push({ from, to, path: `M${x} ${y}v${NODE_HEIGHT}` });
+        layout.wires.push({ from, to, path: `M${x} ${y}v${nodeHeight}` });
         return { x, from, to };
       }
       layout.nodes.push({ id, x, y });
@@ -124,5 +123,33 @@ export function layOut(nodes: GraphNode[], room: number): GraphLayout {
       return { x, from: [id], to: dependents.map((node) => node.id) };
     });
   }
-  return layout;
+  return { ...layout, width: layout.middle + right };
+}
+
+/**
+ * Top to bottom, in rows that fit `room` pixels where any do. No line goes behind a unit, where it would seem to end
+ * there, so the lines take room too, and how much shows only once they are laid.
+ */
+export function layOut(nodes: GraphNode[], room: number): GraphLayout {
+  const { narrowest, widest } = nodes.length > MOST_ROOMY ? DENSE : ROOMY;
+  const layers = layersOf(nodes);
+  function withRowsOf(perRow: number): GraphLayout {
+    const rows = layers.flatMap((layer) =>
+      Array.from({ length: Math.ceil(layer.length / perRow) }, (_, row) =>
+        layer.slice(row * perRow, (row + 1) * perRow),
+      ),
+    );
+    const tight = arrange(nodes, rows, narrowest);
+    const spare = Math.floor((room - tight.width) / perRow);
+    const filled = arrange(nodes, rows, Math.min(widest, narrowest + Math.max(spare, 0)));
+    return filled.width <= room ? filled : tight;
+  }
+  const fitting = Math.floor((room + COLUMN_GAP) / (narrowest + COLUMN_GAP));
+  const most = Math.max(1, Math.min(fitting, Math.max(...layers.map(({ length }) => length))));
+  // Fewer than half as many would trade a little scrolling sideways for a lot of it downward.
+  for (let perRow = most; perRow > most / 2; perRow--) {
+    const layout = withRowsOf(perRow);
+    if (layout.width <= room) return layout;
+  }
+  return withRowsOf(most);
 }

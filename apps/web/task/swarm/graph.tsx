@@ -1,5 +1,5 @@
 import { type ReactNode, useLayoutEffect, useMemo, useRef, useState } from "react";
-import { type GraphNode, layOut, NODE_HEIGHT, type Wire } from "./graph-layout.ts";
+import { type GraphNode, layOut, type Wire } from "./graph-layout.ts";
 
 const PADDING = 12;
 
@@ -9,7 +9,7 @@ interface GraphProps<Node extends GraphNode> {
   chosen?: string | null;
   /** A line is dashed until all that it comes from is done. */
   isDone?(id: string): boolean;
-  children(node: Node): ReactNode;
+  children(node: Node, isDense: boolean): ReactNode;
 }
 
 /** The units as a list in the order of their dependencies, with lines between them for those who can see. */
@@ -31,10 +31,11 @@ export function Graph<Node extends GraphNode>({ nodes, chosen = null, isDone, ch
   const shape = JSON.stringify(nodes.map(({ id, dependsOn }) => ({ id, dependsOn })));
   const layout = useMemo(() => layOut(JSON.parse(shape), room), [shape, room]);
   const byId = new Map(nodes.map((node) => [node.id, node]));
-  const { width, height, nodeWidth, wires } = layout;
+  const { width, height, middle, nodeWidth, nodeHeight, isDense, wires } = layout;
   const lit = pointed ?? chosen;
   const isLit = ({ from, to }: Wire): boolean => lit !== null && (from.includes(lit) || to.includes(lit));
-  const isMet = ({ from }: Wire): boolean => !isDone || from.every(isDone);
+  // Dozens of dashed lines side by side would only flicker.
+  const isMet = (wire: Wire): boolean => !isDone || (isDense && !isLit(wire)) || wire.from.every(isDone);
   const drawn = (test: (wire: Wire) => boolean): string =>
     wires.flatMap((wire) => (test(wire) ? wire.path : [])).join("");
 
@@ -42,11 +43,11 @@ export function Graph<Node extends GraphNode>({ nodes, chosen = null, isDone, ch
     <div ref={box} className="flex min-h-full">
       <div className="m-auto shrink-0" style={{ padding: PADDING }}>
         <div className="relative" style={{ width, height }}>
-          <svg aria-hidden className="absolute left-1/2 size-px overflow-visible fill-none">
+          <svg aria-hidden style={{ left: middle }} className="absolute size-px overflow-visible fill-none">
             {[false, true].map((light) => (
               <g
                 key={String(light)}
-                className={light ? "stroke-ink" : "stroke-faint/60"}
+                className={light ? "stroke-ink" : isDense ? "stroke-edge" : "stroke-faint/60"}
                 strokeWidth={light ? 1.5 : 1.25}
               >
                 <path d={drawn((wire) => isLit(wire) === light && isMet(wire))} />
@@ -61,13 +62,13 @@ export function Graph<Node extends GraphNode>({ nodes, chosen = null, isDone, ch
                 <li
                   key={id}
                   className="absolute rounded-lg bg-canvas"
-                  style={{ left: (width - nodeWidth) / 2 + x, top: y, width: nodeWidth, height: NODE_HEIGHT }}
+                  style={{ left: middle + x - nodeWidth / 2, top: y, width: nodeWidth, height: nodeHeight }}
                   onPointerEnter={() => setPointed(id)}
                   onPointerLeave={() => setPointed(null)}
                   onFocus={() => setPointed(id)}
                   onBlur={() => setPointed(null)}
                 >
-                  {node && children(node)}
+                  {node && children(node, isDense)}
                   {node?.dependsOn[0] && <span className="sr-only">After {node.dependsOn.join(", ")}</span>}
                 </li>
               );

@@ -40,13 +40,13 @@ export function PlannedUnits({ plan, specs, team }: { plan: Plan; specs: UnitSpe
         // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within the keyboard's reach
         <div tabIndex={0} className="relative max-h-104 overflow-auto rounded-lg border bg-panel">
           <Graph nodes={specs}>
-            {(spec) => (
+            {(spec, isDense) => (
               <div title={spec.title} className={`${NODE} border-edge bg-raised`}>
                 <span className="flex items-baseline justify-between gap-2 *:truncate">
-                  <span className="font-medium">{spec.id}</span>
-                  <span className="shrink-4 text-xs text-faint">{cardOf(team, spec)?.name}</span>
+                  <span className={`font-medium ${isDense ? "text-xs" : ""}`}>{spec.id}</span>
+                  {!isDense && <span className="shrink-4 text-xs text-faint">{cardOf(team, spec)?.name}</span>}
                 </span>
-                <span className="truncate text-xs text-muted">{spec.title}</span>
+                {!isDense && <span className="truncate text-xs text-muted">{spec.title}</span>}
               </div>
             )}
           </Graph>

@@ -16,7 +16,6 @@ import { ViolationList } from "./violation-list.tsx";
 function Records({ view, swarm, tab }: { view: RunView; swarm: Swarm; tab: string | null }): ReactNode {
   const { mail, conflicts, lanes } = swarm;
   const { violations, state } = view;
-  const protocols = state.prepared?.protocols?.map(({ name }) => name) ?? [];
   const pages = [
     { name: "messages", label: "Messages", amount: mail.length, content: <MailLog mail={mail} lanes={lanes} /> },
     {
@@ -29,7 +28,7 @@ function Records({ view, swarm, tab }: { view: RunView; swarm: Swarm; tab: strin
       name: "violations",
       label: "Violations",
       amount: violations.length,
-      content: <ViolationList violations={violations} protocols={protocols} />,
+      content: <ViolationList violations={violations} state={state} />,
     },
   ];
   return <Tabbed label="Records of the swarm" pages={pages} chosen={tab} />;
@@ -46,9 +45,10 @@ export function SwarmView({ view, swarm, place }: { view: RunView; swarm: Swarm;
         <Panel id="graph" defaultSize="42%" minSize={72}>
           <div className="relative h-full overflow-auto bg-[radial-gradient(var(--color-line)_1px,transparent_1px)] bg-size-[16px_16px]">
             <Graph nodes={units} chosen={chosen} isDone={(id) => done.has(id)}>
-              {(unit) => (
+              {(unit, isDense) => (
                 <UnitNode
                   unit={unit}
+                  isDense={isDense}
                   isChosen={unit.id === chosen}
                   onChoose={() =>
                     goToSwarm(

@@ -20,10 +20,11 @@ const FRAMES: Record<UnitStatus, string> = {
 interface UnitNodeProps {
   unit: UnitSummary;
   isChosen: boolean;
+  isDense: boolean;
   onChoose(): void;
 }
 
-export function UnitNode({ unit, isChosen, onChoose }: UnitNodeProps): ReactNode {
+export function UnitNode({ unit, isChosen, isDense, onChoose }: UnitNodeProps): ReactNode {
   const { id, title, status, activity, progress, attempt } = unit;
   const { label, tone, icon } = UNIT_STATUSES[status];
   const isUnderWay = status === "running" || status === "blocked";
@@ -31,18 +32,18 @@ export function UnitNode({ unit, isChosen, onChoose }: UnitNodeProps): ReactNode
     <button
       ref={isChosen ? reveal : undefined}
       type="button"
-      title={`${title}\n${activity}`}
+      title={`${id}: ${title}\n${activity}`}
       aria-pressed={isChosen}
       onClick={onChoose}
       className={`${NODE} ${FRAMES[status]} scroll-m-3 ring-ink transition-colors hover:bg-hover aria-pressed:border-solid aria-pressed:border-ink aria-pressed:ring-1`}
     >
-      <span className="flex w-full items-center gap-1.5">
+      <span className={`flex w-full items-center gap-1.5 ${isDense ? "text-xs" : ""}`}>
         <span className={TEXT_TONES[tone]}>{icon}</span>
         <span className="min-w-0 flex-1 truncate font-medium">{id}</span>
         <span className="sr-only">{label}</span>
-        {isUnderWay && <span className="text-xs text-muted tabular-nums">{progress}%</span>}
+        {isUnderWay && !isDense && <span className="text-xs text-muted tabular-nums">{progress}%</span>}
       </span>
-      <span className="flex w-full gap-1.5 text-xs text-muted">
+      <span className={isDense ? "sr-only" : "flex w-full gap-1.5 text-xs text-muted"}>
         <span className="min-w-0 flex-1 truncate">{isUnderWay || status === "split" ? activity : title}</span>
         {isUnderWay && attempt > 1 && <span className="whitespace-nowrap text-waiting">try {attempt}</span>}
       </span>
