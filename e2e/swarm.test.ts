@@ -1,4 +1,6 @@
-import { git, temporaryRepository } from "@proofloop/engine/testing/folders.ts";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { git, temporaryFolder, temporaryRepository } from "@proofloop/engine/testing/folders.ts";
 import { expect, test } from "vitest";
 import { bash, call, calls, heardIn, turnOf, write } from "./support/agents.ts";
 import { gate, useStage } from "./support/stage.ts";
@@ -126,6 +128,33 @@ test("two units that pass alone and fail together are caught, and the later one 
   expect(task.status).toBe("complete");
   expect([fileOf("ports/web"), fileOf("ports/api")].sort()).toEqual(["80", "81"]);
   expect((await report()).agents.map(({ attempt }) => attempt).sort()).toEqual([1, 2]);
+});
+
+test("units that are ready together land under one run of the checks, and a bad one among them is singled out", async () => {
+  async function play(badUnit) {
+    const go = join(temporaryFolder(), "go");
+    // The first unit's merged check hangs until the others are all waiting behind it.
+    const checks = [`test ! -f first.txt || until [ -f ${go} ]; do sleep 0.1; done; test ! -f ${badUnit}.txt`];
+    const queued = gate();
+    const later = (id) =>
+      writer(id, {
+        turns: [() => queued.opened.then(() => writer(id).turns[0]), done(), calls(bash(`rm ${id}.txt`)), done()],
+      });
+    const units = [writer("first"), ...["a", "b", "c"].map(later)].map((unit) => ({ ...unit, checks: ["true"] }));
+    const { id } = await stage.play(swarmCast(units), { workflow: "swarm", checks });
+    const merging = async () =>
+      (await stage.product.task(id)).swarm?.units.filter(({ activity }) => activity.startsWith("Merging")).length;
+    await expect.poll(merging).toBe(1);
+    queued.open();
+    await expect.poll(merging).toBe(4);
+    writeFileSync(go, "");
+    await stage.product.settled(id);
+    return (await stage.product.call(`GET /agent/task/${id}/agents`)).agents.slice(1);
+  }
+  const [clean, spoiled] = await Promise.all([play("none"), play("b")]);
+  expect(new Set(clean.map(({ checks }) => checks[1].checkpoint)).size).toBe(1);
+  expect(clean.map(({ filesChanged }) => filesChanged)).toEqual([["a.txt"], ["b.txt"], ["c.txt"]]);
+  expect(spoiled.map(({ attempt, status }) => `${status} ${attempt}`)).toEqual(["done 1", "done 2", "done 1"]);
 });
 
 test("what only the full proof finds goes to the integrator, and the final review sends back only the unit at fault", async () => {

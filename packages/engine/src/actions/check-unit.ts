@@ -67,14 +67,14 @@ export async function checkAction(context: EffectContext): Promise<void> {
   return record.commit({ type: "unit_checked", check }, { type: "action_ended", outcome: "passed" });
 }
 
-/** The repository's checks and the unit's, on the unit merged with all that has landed. */
-export async function checkMerged(context: EffectContext, merged: Checkpoint): Promise<UnitCheck> {
+/** The repository's checks and those of the lanes' units, on the units merged with all that has landed. */
+export async function checkMerged(context: EffectContext, merged: Checkpoint, lanes: RunState[]): Promise<UnitCheck> {
   const { state } = context;
   const { own } = currentUnit(state).checks;
   const checkpoint = checkpointHash(merged);
   // Where nothing has landed meanwhile, some have just run on these very files.
   const known = own?.passed && own.checkpoint === checkpoint ? own.checks : [];
-  const due = [...new Set([...repositoryChecks(state), ...ownChecks(state)])].filter(
+  const due = [...new Set([...repositoryChecks(state), ...lanes.flatMap(ownChecks)])].filter(
     (command) => !known.some((check) => check.command === command),
   );
   const { checks, faults } = await checkPart(await proofContext(context), merged, due);

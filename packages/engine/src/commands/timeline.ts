@@ -12,7 +12,7 @@ import {
   type Task,
   type User,
 } from "../protocol/index.ts";
-import { checkpointEvents, updatesBetween } from "../runtime/checkpoint-events.ts";
+import { moveEvents } from "../runtime/checkpoint-events.ts";
 import { answer, nextModel, requireOwnKeyFits } from "./answer.ts";
 import { type Installation, ownRun, requireTrust } from "./installation.ts";
 import { requirePrice } from "./model-choice.ts";
@@ -43,7 +43,6 @@ export function rewindTask(
     if (then.prepared.base.commit !== state.prepared?.base.commit) {
       throw new Problem("conflict", "The task has moved to a newer base since then. Fork from that moment instead.");
     }
-    const updates = await updatesBetween(state.files, then.files, installation.store.blobsOf(id));
     // An earlier rewind may have cut the messages short, after which later ones took their places.
     const shared = then.messages.findIndex(({ text }, place) => text !== state.messages[place]?.text);
     return [
@@ -53,7 +52,7 @@ export function rewindTask(
         messages: shared < 0 ? then.messages.length : shared,
         step: reviewStep(state),
       },
-      ...checkpointEvents(state.files, updates),
+      ...(await moveEvents(state.files, then.files, installation.store.blobsOf(id))),
     ];
   });
 }
@@ -92,7 +91,7 @@ export async function forkTask(
     fork.task && isUnderWay ? installation.note("fork_task", { task: fork.task, earlier }) : (fork.task ?? earlier);
   const inherited: EventBody[] = [
     { type: "project_prepared", prepared: fork.task ? { ...prepared, plan: undefined } : prepared },
-    ...checkpointEvents(new Map(), await updatesBetween(new Map(), files, installation.store.blobsOf(id))),
+    ...(await moveEvents(new Map(), files, installation.store.blobsOf(id))),
     {
       type: "run_forked",
       from: { id, name: now.name, seq: fork.seq },

@@ -39,7 +39,7 @@ export async function describeEdit(
 }
 
 /** The updates that turn one checkpoint into another on the same base. */
-export async function updatesBetween(from: Checkpoint, to: Checkpoint, blobs: Blobs): Promise<FileUpdate[]> {
+async function updatesBetween(from: Checkpoint, to: Checkpoint, blobs: Blobs): Promise<FileUpdate[]> {
   const updates: FileUpdate[] = [];
   for (const path of pathsBetween(from, to)) {
     const change = to.get(path);
@@ -47,4 +47,8 @@ export async function updatesBetween(from: Checkpoint, to: Checkpoint, blobs: Bl
     updates.push(describeChange(path, before, change ? await contentOf(change.after, blobs) : before));
   }
   return updates;
+}
+
+export async function moveEvents(from: Checkpoint, to: Checkpoint, blobs: Blobs): Promise<EventBody[]> {
+  return checkpointEvents(from, await updatesBetween(from, to, blobs));
 }

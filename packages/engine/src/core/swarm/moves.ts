@@ -1,6 +1,6 @@
 import { type EventBody, SENIOR } from "../../protocol/index.ts";
 import type { Effect, Move } from "../effects.ts";
-import { currentStep, type RunState, required, type Visit } from "../state.ts";
+import { type RunState, required, type Visit } from "../state.ts";
 import { dueAgain, dueNotice } from "./interfaces.ts";
 import { canAnswer, isQuestion } from "./mail.ts";
 import { planFaults } from "./plan.ts";
@@ -8,9 +8,9 @@ import { locksInTheWay, preflightOf } from "./preflight.ts";
 import { wordsOf } from "./reduce-unit.ts";
 import {
   currentUnit,
-  isAction,
   isActive,
   isFinished,
+  landingQueue,
   runOf,
   type Setback,
   type Swarm,
@@ -72,11 +72,9 @@ export function replanMove(lane: RunState): Move {
   return { event: isSound ? { type: "unit_replanned" } : { type: "action_ended", outcome: "invalid" } };
 }
 
-/** Units land one at a time, so that what was checked is what lands. A person's edit starts the landing afresh. */
+/** One landing goes on at a time, so that what was checked is what lands. A person's edit starts the landing afresh. */
 export function integrateMove(lane: RunState, visit: Visit): Move {
-  const isAhead = (other: RunState): boolean =>
-    isAction(currentStep(other), "integrate") && other.visit?.outcome === null && other.visit.id < visit.id;
-  if ([...swarmOf(lane).lanes.values()].some(isAhead)) return null;
+  if (landingQueue(swarmOf(lane))[0] !== lane.lane?.id) return null;
   return { effect: { kind: "act", id: `action:${visit.id}:${runOf(lane).checkpoint}`, action: "integrate" } };
 }
 

@@ -13,7 +13,7 @@ export function placeOf(path: string): string {
 }
 
 /** Letter case aside, since two names that differ in nothing else are one file on many machines. */
-export function covers(owned: string, path: string): boolean {
+function covers(owned: string, path: string): boolean {
   const [outer, inner] = [placeOf(owned).toLowerCase(), placeOf(path).toLowerCase()];
   return outer === "" || inner === outer || inner.startsWith(`${outer}/`);
 }

@@ -127,7 +127,7 @@ export function isFinished(lane: RunState | undefined): boolean {
   return lane?.ended === "complete";
 }
 
-export function isAction(step: Step | null, action: string): boolean {
+function isAction(step: Step | null, action: string): boolean {
   return step !== null && "action" in step && step.action === action;
 }
 
@@ -140,6 +140,14 @@ export function isActive(lane: RunState | undefined): boolean {
 
 export function activeUnits({ units, lanes }: Swarm): Unit[] {
   return [...units.values()].filter(({ spec }) => isActive(lanes.get(spec.id)));
+}
+
+/** The lanes that are waiting to land, the longest first. */
+export function landingQueue({ lanes }: Swarm): string[] {
+  return [...lanes]
+    .filter(([, lane]) => isAction(currentStep(lane), "integrate") && lane.visit?.outcome === null)
+    .sort(([, a], [, b]) => (a.visit?.id ?? 0) - (b.visit?.id ?? 0))
+    .map(([id]) => id);
 }
 
 /** Those that have not been replaced by their parts. */
