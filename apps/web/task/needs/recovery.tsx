@@ -1,4 +1,4 @@
-import { currentProof, type RunState } from "@proofloop/engine/core";
+import type { RunState } from "@proofloop/engine/core";
 import type { Resumption, TaskError } from "@proofloop/engine/protocol";
 import { modelName } from "@proofloop/engine/protocol";
 import { useMutation, useQuery } from "@tanstack/react-query";
@@ -14,7 +14,6 @@ import { Form, TextField } from "../../ui/field.tsx";
 import { ModelPicker } from "../../ui/model-picker.tsx";
 import { Sentence } from "../../ui/sentence.tsx";
 import { ErrorNote } from "../../ui/state.tsx";
-import { isBlockedByProtocol } from "../evidence/protocol-block.ts";
 import { KeptWork, PatchLink } from "./delivery.tsx";
 import { NeedCard } from "./need-card.tsx";
 
@@ -137,15 +136,6 @@ export function MissingKey({ state, reason }: { state: RunState; reason: string 
   );
 }
 
-function causeOf(state: RunState, { code, message }: TaskError): string {
-  if (code === "budget_exceeded") return inPageWords(message);
-  const proof = code === "proof_failed" ? currentProof(state) : null;
-  // The message is the workflow's, which does not know why its proof has failed.
-  return proof && isBlockedByProtocol(proof)
-    ? "A protocol still blocks the change. Send a message with a hint, or resume the task for more attempts."
-    : message;
-}
-
 export function Recovery({ state, error }: { state: RunState; error: TaskError }): ReactNode {
   const { code, message, recoverable } = error;
   const card = { tone: "bad", icon: <CircleX />, title: TITLES[code] ?? "The task has stopped" } as const;
@@ -158,7 +148,7 @@ export function Recovery({ state, error }: { state: RunState; error: TaskError }
   }
   return (
     <NeedCard {...card}>
-      <Cause>{causeOf(state, error)}</Cause>
+      <Cause>{code === "budget_exceeded" ? inPageWords(message) : message}</Cause>
       {recoverable ? (
         <ResumeForm state={state}>
           {code === "budget_exceeded" && <BudgetFields state={state} />}
