@@ -12,8 +12,9 @@ mail: |-
   {% endif %}
   {% endfor %}
 
-observation: >-
-  {{ pattern }} {% if success %}What worked{% else %}What did not work{% endif %}: {{ approach }}{% if files.size > 0 %} ({{ files | join: ", " }}){% endif %}
+observation: |-
+  {{ pattern }}
+  {% if success %}What worked{% else %}What did not work{% endif %}: {{ approach }}{% if files.size > 0 %} ({{ files | join: ", " }}){% endif %}
 
 not_yours: |-
   Not kept, because these belong to other units, and are as they were before:

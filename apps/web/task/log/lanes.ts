@@ -1,4 +1,4 @@
-import { laneOf, type RunState } from "@proofloop/engine/core";
+import { laneOf, REACHES_LANES, type RunState } from "@proofloop/engine/core";
 import type { RunEvent } from "@proofloop/engine/protocol";
 import type { Entry, Transition } from "./entries.ts";
 import { foldOutput, NO_OUTPUT, type Output } from "./output.ts";
@@ -11,16 +11,6 @@ export interface LaneView {
 }
 
 export const EMPTY_LANE: LaneView = { transcript: [], output: NO_OUTPUT };
-
-/** The run's own events that each unfinished lane takes as its own. */
-const SHARED = new Set<RunEvent["type"]>([
-  "lease_taken",
-  "message_sent",
-  "model_changed",
-  "run_resumed",
-  "run_failed",
-  "run_cancelled",
-]);
 
 /** The lane in which an event happened, or else the run, on either side of it. */
 export function sceneOf({ lane }: RunEvent, run: Transition): Transition {
@@ -36,7 +26,7 @@ function deliveries(event: RunEvent, { before, after }: Transition): [string, Ru
   if (was === now) return [];
   return [...was].flatMap(([id, lane]): [string, RunEvent][] => {
     if (lane === now.get(id) || !now.has(id)) return [];
-    if (SHARED.has(event.type)) return [[id, event]];
+    if (REACHES_LANES.has(event.type)) return [[id, event]];
     // A rewind or a review stops a lane as a lost worker does: what was in flight is gone, and there is nothing to say.
     return !lane.ended && now.get(id)?.ended ? [[id, { type: "lease_taken", seq: event.seq, at: event.at }]] : [];
   });

@@ -7,6 +7,7 @@ export { currentStep, type RunState } from "./state.ts";
 export { cardsFor } from "./swarm/cards.ts";
 export { isListening } from "./swarm/mail.ts";
 export { specsOf } from "./swarm/plan.ts";
+export { REACHES_LANES } from "./swarm/reduce-lanes.ts";
 export { changesOf, isSwarming, laneOf, type Swarm, type Unit, type UnitSpec } from "./swarm/state.ts";
 export { agentInterface, agentStatus, swarmSummary } from "./swarm/view.ts";
 export { statusOf, taskOf, titleOf } from "./task-view.ts";

@@ -13,7 +13,7 @@ import { isFinished, isSwarming, laneOf, standingUnits, swarmOf, withLane, withS
 type Apply = (state: RunState, event: RunEvent) => RunState;
 
 /** What happens to the run happens to each lane. */
-const REACHES_LANES = new Set<RunEvent["type"]>([
+export const REACHES_LANES: ReadonlySet<RunEvent["type"]> = new Set([
   "lease_taken",
   "message_sent",
   "model_changed",
