@@ -55,6 +55,9 @@ test("six units with a diamond of dependencies end as one proven branch", async 
   const shown = events.flatMap(({ type, data }) => (type === "swarm" ? [data.units] : []));
   expect(new Set(shown.map(([subtotal]) => subtotal.progress))).toEqual(new Set([0, 60, 100]));
   expect(events.filter(({ type }) => type === "file_diff")).toHaveLength(12);
+  // The proof's run B is the last landing's, which had all the tests.
+  expect(waiting.proof.checks[0].tests.passed).toBe(7);
+  expect(events.filter(({ data }) => data.commandId?.startsWith("B-") && !data.unit)).toEqual([]);
   expect(events.filter(({ type }) => type === "complete")).toHaveLength(1);
 });
 

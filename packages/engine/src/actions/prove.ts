@@ -18,7 +18,13 @@ export async function proofContext({ state, parts, resources, record, signal }: 
   const own = (key: string): string => JSON.stringify([state.owner, key]);
   const { get, set } = parts.store.cache;
   const cache: Cache = { get: (key) => get(own(key)), set: (key, value) => set(own(key), value) };
-  return { project: await resources.project(state), cache, watch: record.watch, signal };
+  return {
+    project: await resources.project(state),
+    cache,
+    latestPart: resources.latestPart,
+    watch: record.watch,
+    signal,
+  };
 }
 
 /** The verdict, but for the one kind of dispute that the executor may yet settle itself. */

@@ -129,10 +129,17 @@ function effectsOf(state: RunState): Effect[] {
   return [move && "effect" in move ? move.effect : null, ...beside].filter((effect) => effect !== null);
 }
 
+/** The log, the lease and its loop each ask about the same state, and with ten lanes the answer is not cheap. */
+const decided = new WeakMap<RunState, readonly Effect[]>();
+
 /** Every effect that should be under way. None means that the run needs no worker. */
-export function decide(run: RunState): Effect[] {
+export function decide(run: RunState): readonly Effect[] {
+  const known = decided.get(run);
+  if (known) return known;
   const inLanes = lanesAtWork(run).flatMap(([lane, state]) =>
     effectsOf(state).map((effect) => ({ ...effect, lane, id: `${lane}/${effect.id}` })),
   );
-  return [...effectsOf(run), ...inLanes];
+  const effects = [...effectsOf(run), ...inLanes];
+  decided.set(run, effects);
+  return effects;
 }

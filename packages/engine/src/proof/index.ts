@@ -10,7 +10,7 @@ import { type Evidence, judge, NO_CHECKS } from "./verdict.ts";
 
 export { tryEachHunk } from "./hunks/index.ts";
 export { checkPart } from "./part.ts";
-export type { ProofContext } from "./run.ts";
+export type { LatestPart, ProofContext } from "./run.ts";
 export { resolveSettings } from "./settings.ts";
 
 /** Run A, from the cache where it can be. */
@@ -47,7 +47,8 @@ async function confirmNames(context: ProofContext, { a, b, c }: Evidence): Promi
 async function gather(context: ProofContext, parts: ChangeParts): Promise<Evidence> {
   let a = await baseline(context);
   if (parts.isEmpty) return { a, b: { ...a, name: "B" }, c: null, d: null, parts };
-  const b = await performRun(context, "B", parts.whole);
+  const known = context.latestPart?.passed;
+  const b = known && sameOverlay(known.overlay, parts.whole) ? known.run : await performRun(context, "B", parts.whole);
   if (!passes(b)) return { a, b, c: null, d: null, parts };
   // A timeout on the base would now count as proof, so it has to happen twice.
   if (a.checks.some(({ result }) => result.exitCode === null)) a = await baseline(context);

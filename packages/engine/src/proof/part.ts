@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Checkpoint, CheckResult } from "../protocol/index.ts";
 import { baseline } from "./baseline.ts";
 import { newFailures } from "./compare.ts";
@@ -27,11 +28,13 @@ export async function checkPart(
   commands: string[],
 ): Promise<{ checks: CheckResult[]; faults: string[] }> {
   if (commands.length === 0) return { checks: [], faults: [] };
-  const { project } = context;
+  const { project, latestPart } = context;
   const overlay = new Map([...checkpoint].map(([path, { after }]) => [path, after]));
   const chosen = { ...project, settings: { ...project.settings, checks: commands } };
   const run = await performRun({ ...context, project: chosen }, "B", overlay);
   if (run.failedSetup) return { checks: [run.failedSetup], faults: [`The setup ${fails(run.failedSetup)}.`] };
+  if (latestPart && passes(run) && isDeepStrictEqual(commands, project.settings.checks))
+    latestPart.passed = { overlay, run };
   const onBase = passes(run) || project.settings.checks.length === 0 ? [] : (await baseline(context)).checks;
   const faults = run.checks.flatMap((check) =>
     faultOf(

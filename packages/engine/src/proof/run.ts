@@ -9,9 +9,15 @@ import { isFailure, nameOf, TestReport } from "./runners/report.ts";
 import { installVerbosity, verbosely } from "./runners/verbose.ts";
 import { SYMPTOMS, type Symptom, symptomOf } from "./symptoms.ts";
 
+export interface LatestPart {
+  passed?: { overlay: Overlay; run: Run };
+}
+
 export interface ProofContext {
   project: Project;
   cache: Cache;
+  /** The latest run of the repository's checks on a part of a change. The last part's is the whole's run B. */
+  latestPart?: LatestPart;
   watch(run: ProofRunName): WatchCommand;
   signal: AbortSignal;
 }

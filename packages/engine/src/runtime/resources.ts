@@ -1,6 +1,7 @@
 import { type RunState, required } from "../core/state.ts";
 import { createMcpPool, type McpPool } from "../mcp/pool.ts";
 import type { Project, Repositories } from "../ports/workspace.ts";
+import type { LatestPart } from "../proof/index.ts";
 import type { SandboxKind } from "../protocol/index.ts";
 import { Bench } from "./bench.ts";
 
@@ -18,6 +19,7 @@ export interface Resources {
   spoilBench(): Promise<void>;
   hasWorkspace(): boolean;
   mcp: McpPool;
+  latestPart: LatestPart;
   /** A lane has a workspace and MCP servers of its own, on the same project. */
   ofLane(id: string): Resources;
   closeLanes(isSpent: (id: string) => boolean): Promise<void>;
@@ -90,6 +92,7 @@ export function createResources(
   }
 
   const resources: Resources = {
+    latestPart: run?.latestPart ?? {},
     closeLanes,
     ofLane(id) {
       const lane = lanes.get(id) ?? createResources(repositories, lifetime, resources);
