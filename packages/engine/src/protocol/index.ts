@@ -10,6 +10,7 @@ export * from "./github.ts";
 export * from "./history.ts";
 export * from "./hooks.ts";
 export * from "./hunks.ts";
+export * from "./loop.ts";
 export * from "./memory.ts";
 export * from "./overview.ts";
 export * from "./preferences.ts";
