@@ -19,10 +19,10 @@ export function compileTemplate(source: string, partials: Partials = {}): Templa
 /** Every visit asks, and nearly all about the same few templates. */
 const usedValues = new LRUCache<string, string[]>({ max: 100 });
 
-/** The names of the values that a template and its partials use. Throws when one of them is not valid. */
-export function valuesUsedBy(source: string, partials: Partials): string[] {
+/** The names of the values that a template uses, and its partials if given. Throws when one of them is not valid. */
+export function valuesUsedBy(source: string, partials?: Partials): string[] {
   const key = JSON.stringify([source, partials]);
-  const used = usedValues.get(key) ?? liquidWith(partials).globalVariablesSync(source);
+  const used = usedValues.get(key) ?? liquidWith(partials ?? {}).globalVariablesSync(source, { partials: !!partials });
   usedValues.set(key, used);
   return used;
 }
