@@ -4,6 +4,7 @@ import { catalogueDoors } from "./doors/catalogue.ts";
 import { deliveryDoors } from "./doors/delivery.ts";
 import { PRIVATE } from "./doors/door.ts";
 import { historyDoors } from "./doors/history.ts";
+import { loopDoors } from "./doors/loops.ts";
 import { memoryDoors } from "./doors/memory.ts";
 import { serverDoors } from "./doors/server.ts";
 import { swarmDoors } from "./doors/swarms.ts";
@@ -39,6 +40,7 @@ const DOORS = [
   serverDoors,
   taskDoors,
   swarmDoors,
+  loopDoors,
   deliveryDoors,
   historyDoors,
   memoryDoors,

@@ -171,3 +171,15 @@ submit_verdict:
     claims.claim: The claim, word for word.
     claims.verified: True only if your own check showed that it holds.
     claims.evidence: The command that you ran and what it printed, or the file and lines that you read.
+
+note:
+  description: Keep one fact or decision for your own later turns. The newest 50 are shown to you at each turn.
+  fields:
+    text: One or two sentences that make sense by themselves.
+
+sign_off:
+  description: >-
+    Declare the whole goal met, which ends your turn. The engine then runs the checks itself, and refuses the sign-off
+    if they fail.
+  fields:
+    summary: For the person, in a few sentences. What was done, how you know that it works, and anything left undone.

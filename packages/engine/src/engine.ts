@@ -3,6 +3,7 @@ import type { Catalogue } from "./api/catalogue.ts";
 import type { Deliveries } from "./api/deliveries.ts";
 import type { Files } from "./api/files.ts";
 import type { History } from "./api/history.ts";
+import type { Loops } from "./api/loops.ts";
 import type { Memory } from "./api/memory.ts";
 import type { Swarms } from "./api/swarms.ts";
 import type { Terminals } from "./api/terminals.ts";
@@ -60,6 +61,7 @@ export interface Engine {
   deliveries: Deliveries;
   files: Files;
   history: History;
+  loops: Loops;
   memory: Memory;
   swarms: Swarms;
   terminals: Terminals;

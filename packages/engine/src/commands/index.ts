@@ -25,6 +25,7 @@ import { connectGitHub, githubConnection, mergeTask } from "./github.ts";
 import { createHistory } from "./history.ts";
 import { readImages } from "./images.ts";
 import { type Installation, ownRun, ownTask, requireOwner, withProject } from "./installation.ts";
+import { createLoops } from "./loops.ts";
 import { createMemory } from "./memory.ts";
 import { connectProvider, overview, setNoSandboxConsent } from "./providers.ts";
 import { publicEvents } from "./read.ts";
@@ -52,6 +53,7 @@ export function createEngine(installation: Installation): Engine {
     files: createFiles(installation),
     history: createHistory(installation),
     memory: createMemory(installation),
+    loops: createLoops(installation),
     swarms: createSwarms(installation),
     terminals: createTerminals(installation),
 

@@ -1,5 +1,6 @@
 import { loadWorkflow } from "../context/workflow-files.ts";
 import { taskOf } from "../core/task-view.ts";
+import { checkLoopOptions } from "../loop/for-task.ts";
 import type { NewBatch, Placement } from "../ports/store.ts";
 import {
   type Belonging,
@@ -10,6 +11,7 @@ import {
   type Task,
   TaskOptions,
   type TaskRequest,
+  teamStepsOf,
   type User,
   type Workflow,
 } from "../protocol/index.ts";
@@ -45,7 +47,10 @@ function once<Value>(known: Map<string, Promise<Value>>, key: string, make: () =
   return value;
 }
 
-function requireAgents({ agents }: Workflow, field: string, byAgent: object): void {
+function requireAgents(workflow: Workflow, field: string, byAgent: object): void {
+  // A team's agents are judged once the team is known.
+  if (teamStepsOf(workflow).length > 0) return;
+  const { agents } = workflow;
   const stranger = Object.keys(byAgent).find((agent) => !Object.hasOwn(agents, agent));
   if (!stranger) return;
   const known = Object.keys(agents).join(", ");
@@ -71,6 +76,7 @@ export async function drafter(
     // Parsing with the narrower schema is what drops the key fields.
     const options = TaskOptions.parse(request);
     checkSwarmOptions({ options, workflow });
+    checkLoopOptions({ options, workflow });
     const model = await chooseModel(installation, user.id, request);
     requirePrice(model, request.max_cost);
     await requireRoutable(

@@ -11,6 +11,17 @@ function inFront(draft: Draft): PlacedDraft {
   return { ...draft, ...IN_FRONT, id: randomUUID(), belonging: BY_ITSELF };
 }
 
+export function startDraft(
+  installation: Installation,
+  user: User,
+  { idempotencyKey, draft }: { idempotencyKey?: string; draft(): Promise<Draft> },
+): Promise<Task> {
+  return createRunOnce(installation, user, {
+    idempotencyKey: idempotencyKey === undefined ? null : `request:${idempotencyKey}`,
+    draft: async () => inFront(await draft()),
+  });
+}
+
 export async function startTask(
   installation: Installation,
   user: User,
@@ -18,10 +29,7 @@ export async function startTask(
 ): Promise<Task> {
   requireTrust(user, "builder", "start work");
   const draft = await drafter(installation, user);
-  return createRunOnce(installation, user, {
-    idempotencyKey: idempotencyKey === undefined ? null : `request:${idempotencyKey}`,
-    draft: async () => inFront(await draft(request)),
-  });
+  return startDraft(installation, user, { idempotencyKey, draft: () => draft(request) });
 }
 
 export async function startTour(installation: Installation, user: User): Promise<Task> {

@@ -4,6 +4,7 @@ import { changesOf, unitOf } from "../core/swarm/state.ts";
 import type { Checkpoint, ContextItem } from "../protocol/index.ts";
 import { boundedDiff, LISTED_PATHS, withFailures } from "./evidence.ts";
 import type { Shape } from "./fit.ts";
+import { loopValue } from "./loop-brief.ts";
 import { type BriefSources, MATERIAL_VALUES, shownMaterial } from "./shown-material.ts";
 import { swarmValues } from "./swarm-brief.ts";
 
@@ -30,6 +31,7 @@ export const BRIEF_VALUES = [
   "protocols",
   "swarm",
   "unit",
+  "loop",
 ] as const;
 
 interface Brief {
@@ -69,6 +71,7 @@ export async function briefOf(state: RunState, sources: BriefSources, shape: Sha
       changed_files: [...changeOf(state).keys()].slice(0, LISTED_PATHS),
       warnings: state.warnings,
       protocols: protocols.filter(({ constraints }) => constraints.length > 0),
+      loop: loopValue(state, shape.share),
       ...swarmValues(state, shape.share),
       ...(await boundedDiff(changed, sources.project, shape.share)),
     },

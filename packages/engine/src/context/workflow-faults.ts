@@ -8,6 +8,7 @@ import {
   messageOf,
   type Route,
   type Step,
+  teamStepsOf,
   UnitAction,
   Verdict,
   type Workflow,
@@ -19,6 +20,7 @@ const OUTCOMES: Record<Agent["submit"] | ActionName | "ask" | "each", string[]> 
   submit_work: ["done"],
   submit_review: ["approved", "rejected"],
   submit_verdict: ["verified", "refuted"],
+  sign_off: ["signed_off"],
   prove: [...Verdict.options, "still_failing"],
   deliver: ["delivered", "unproven"],
   preflight: ["ready", "rejected"],
@@ -38,7 +40,10 @@ function outcomesOf({ agents, isLane }: Chart, step: Step): string[] | null {
   return submit ? [...OUTCOMES[submit], ...(isLane ? ["failed"] : [])] : null;
 }
 
-function placeFaults({ isLane }: Chart, step: Step): string[] {
+function placeFaults({ isLane, agents }: Chart, step: Step): string[] {
+  if ("team" in step && (agents[step.agent]?.submit ?? "sign_off") !== "sign_off")
+    return [`has a team, so the submit tool of "${step.agent}" must be sign_off`];
+  if ("team" in step && isLane) return ["is of a kind that a lane can't have"];
   if ("agent" in step) return [];
   const isOfLane = "action" in step ? UnitAction.safeParse(step.action).success : "ask" in step && step.ask === "help";
   if (isOfLane === isLane) return [];
@@ -122,7 +127,9 @@ function laneFaults(workflow: Workflow, lane: LaneFile): string[] {
 
 /** What the schema can't see. Found when a task starts, rather than when it gets that far. */
 export function workflowFaults(workflow: Workflow): string[] {
+  const groups = teamStepsOf(workflow).length + (workflow.lane ? 1 : 0);
   return [
+    ...(groups > 1 ? ["It may have one team step or one each step, and has more."] : []),
     ...chartFaults({ ...workflow, isLane: false }),
     ...(workflow.lane ? laneFaults(workflow, workflow.lane) : []),
   ];

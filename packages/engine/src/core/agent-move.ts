@@ -20,9 +20,11 @@ import { crowding, currentWindow } from "./window.ts";
 
 const TRY_AGAIN = "Send it a message with a hint, or resume the task to let it try again.";
 
-/** In a lane, an agent that gets nowhere costs one attempt. In a run, it takes the person. */
+/** In a lane or a team, an agent that gets nowhere costs one attempt. Elsewhere it takes the person. */
 function agentFailure(state: RunState, code: TaskProblemCode, cause: string, fix: string): EventBody {
-  return state.lane ? { type: "attempt_failed", message: cause } : failure(code, `${cause} ${fix}`);
+  return state.lane || state.visit?.member
+    ? { type: "attempt_failed", message: cause }
+    : failure(code, `${cause} ${fix}`);
 }
 
 function deadEnd(state: RunState, visit: Visit): EventBody | null {

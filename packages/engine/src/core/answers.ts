@@ -1,4 +1,11 @@
-import { type Approval, type EventBody, type PersonMessage, Problem, type Wait } from "../protocol/index.ts";
+import {
+  type Approval,
+  type EventBody,
+  type PersonMessage,
+  Problem,
+  teamStepsOf,
+  type Wait,
+} from "../protocol/index.ts";
 import { currentProof } from "./proof-state.ts";
 import { reviewStep } from "./routing.ts";
 import type { RunState } from "./state.ts";
@@ -109,5 +116,7 @@ export function cancellation(state: RunState): EventBody[] {
 
 export function requireResumable(state: RunState): void {
   const canResume = state.ended === "error" ? state.error?.recoverable : state.wait?.kind === "key";
-  if (!canResume) throw conflict(state, "resumed");
+  // A loop is paused by cancelling it.
+  if (!canResume && !(state.ended === "cancelled" && teamStepsOf(state.workflow).length > 0))
+    throw conflict(state, "resumed");
 }

@@ -35,8 +35,9 @@ export function estimateTokens(text: string): number {
 }
 
 export function visitLimit(state: RunState): number {
-  const agent = currentAgent(state);
-  return state.options.agent_limits[agent.name] ?? agent.output_tokens;
+  const { name, output_tokens } = currentAgent(state);
+  const { agent_limits } = state.options;
+  return (Object.hasOwn(agent_limits, name) ? agent_limits[name] : undefined) ?? output_tokens;
 }
 
 export function shouldWrapUp(state: RunState, visit: Visit): boolean {

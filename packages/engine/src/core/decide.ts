@@ -3,6 +3,7 @@ import { agentMove } from "./agent-move.ts";
 import type { Effect, Move } from "./effects.ts";
 import { failure } from "./failure.ts";
 import { duePoint, isHooked } from "./hooks.ts";
+import { isBetweenTurns, nextTurn } from "./loop/moves.ts";
 import { hunkSeconds, isProvingAgain } from "./proof-state.ts";
 import { enter, leave, take } from "./routing.ts";
 import { hasUnheardMessages, type RunState, stepNamed, type Visit, wasStopped } from "./state.ts";
@@ -62,10 +63,11 @@ function workflowMove(state: RunState): Move {
   if (call && wasStopped(call)) return { effect: { kind: "report_stopped", id: `stopped:${call.id}` } };
   if (call)
     return { effect: { kind: "run_tool", id: `tool:${call.id}:${call.answer ? "answered" : (call.hooks ?? "new")}` } };
+  const step = stepNamed(state, visit.step);
+  if ("team" in step && isBetweenTurns(visit)) return { event: dueMessage(state, visit) ?? nextTurn(state, visit) };
   if (visit.outcome !== null)
     return { event: dueMessage(state, visit) ?? leave(state, { step: visit.step, outcome: visit.outcome }) };
 
-  const step = stepNamed(state, visit.step);
   if ("agent" in step) return agentMove(state, visit);
   if ("each" in step) return eachMove(state, visit);
   if ("action" in step) return actionMove(state, visit, step.action);

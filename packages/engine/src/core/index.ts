@@ -1,9 +1,11 @@
 export { totalTokens } from "./budget.ts";
 export type { FileStep } from "./checkpoints.ts";
+export { agentState, type Board, changeBoard, openBoard, openTasks, progressOf } from "./loop/board.ts";
+export { changesBetween } from "./loop/changes.ts";
 export { currentProof, hunkSeconds, isProvingAgain, isStale } from "./proof-state.ts";
 export { reduce } from "./reduce.ts";
 export { reviewStep } from "./routing.ts";
-export { currentStep, type RunState } from "./state.ts";
+export { currentStep, nameOfAgent, type RunState } from "./state.ts";
 export { cardsFor } from "./swarm/cards.ts";
 export { isListening } from "./swarm/mail.ts";
 export { specsOf } from "./swarm/plan.ts";

@@ -1,8 +1,6 @@
 import { withCall } from "./reduce-agent.ts";
-import { currentAgent, type RunState, type Visit, withEntry, withVisit } from "./state.ts";
-
-export const NO_STRIKES = { repliesWithoutCall: 0, repeats: 0 } satisfies Partial<Visit>;
-export const FULL_ALLOWANCE = { writtenTokens: 0, toldToWrapUp: false } satisfies Partial<Visit>;
+import { currentAgent, type RunState, withEntry, withVisit } from "./state.ts";
+import { FULL_ALLOWANCE, NO_STRIKES } from "./visit.ts";
 
 /** Whatever was running has been stopped from outside. A model call is judged against the budget anew. */
 export function interrupt(state: RunState): RunState {

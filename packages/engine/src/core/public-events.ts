@@ -11,6 +11,7 @@ import {
   type Wait,
 } from "../protocol/index.ts";
 import { consequence } from "./decide.ts";
+import { loopNews } from "./loop/news.ts";
 import { reduce } from "./reduce.ts";
 import { currentStep, type RunState, required } from "./state.ts";
 import { laneOf } from "./swarm/state.ts";
@@ -145,6 +146,7 @@ export function project(previous: Projection | null, event: RunEvent): Projectio
   const content = [
     ...(outlines ? [{ type: "swarm", data: summary } as const] : []),
     ...swarmNews(before, state),
+    ...loopNews(event, before, state),
     ...own,
   ];
   const now = { status: statusOf(state), step: state.visit?.step };

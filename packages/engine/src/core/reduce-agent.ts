@@ -1,5 +1,6 @@
 import type { Entry, EventOf, PlanSubmission, Reply, Submission, Usage } from "../protocol/index.ts";
 import { estimatePlanCost, estimateTokens, IMAGE_TOKENS, totalTokens } from "./budget.ts";
+import { recordSignOff } from "./loop/reduce.ts";
 import { REPEATS_BEFORE_NUDGE, trackRepeats } from "./repetition.ts";
 import {
   type Call,
@@ -181,6 +182,11 @@ function recordSubmission(state: RunState, { tool, input }: Submission): RunStat
     }
     case "submit_work":
       return withVisit({ ...state, work: input, isEditedSinceProof: false }, { outcome: "done" });
+    case "sign_off": {
+      const signed = state.visit?.member ? recordSignOff(state, input.summary) : state;
+      const work = { summary: input.summary, claims: [] };
+      return withVisit({ ...signed, work, isEditedSinceProof: false }, { outcome: "signed_off" });
+    }
     case "submit_review":
       return withVisit({ ...state, review: input }, { outcome: input.approved ? "approved" : "rejected" });
     case "submit_verdict": {

@@ -1,9 +1,10 @@
 import { type Corrections, type EventOf, type ModelChoice, modelName, type Prepared } from "../protocol/index.ts";
 import { totalTokens } from "./budget.ts";
-import { NO_STRIKES, reopen } from "./interruption.ts";
+import { reopen } from "./interruption.ts";
 import { withoutProof } from "./proof-state.ts";
 import { filesAffectedBy, withCall } from "./reduce-agent.ts";
 import { type Call, type Conversation, currentStep, type RunState, required, withEntry, withVisit } from "./state.ts";
+import { NO_STRIKES } from "./visit.ts";
 
 /** Matches no blob, so that an agent must read the file again before it may write over it. */
 const UNSEEN = "";

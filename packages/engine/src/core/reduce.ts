@@ -1,7 +1,18 @@
 import { type EventOf, type Result, type RunEvent, sameVersion } from "../protocol/index.ts";
 import { totalTokens } from "./budget.ts";
 import { owe, passUnhooked, recordPassing, recordReport, redoAction, withHooks } from "./hooks.ts";
-import { FULL_ALLOWANCE, giveUp, interrupt, NO_STRIKES, reopen } from "./interruption.ts";
+import { giveUp, interrupt, reopen } from "./interruption.ts";
+import {
+  carryOver,
+  closeLoop,
+  openLoop,
+  recordChange,
+  recordFault,
+  recordHandOff,
+  recordModel,
+  recordSummons,
+  startTurn,
+} from "./loop/reduce.ts";
 import { recordProof, recordTrials } from "./proof-state.ts";
 import {
   addInput,
@@ -28,6 +39,7 @@ import {
 import { currentAgent, type RunState, required, startState, withEntry, withVisit } from "./state.ts";
 import { reduceWithLanes } from "./swarm/reduce-lanes.ts";
 import { recordFiring } from "./triggers.ts";
+import { newVisit } from "./visit.ts";
 import { recordRefusal } from "./window.ts";
 
 function enterStep(state: RunState, { seq, at, step, counter }: Omit<EventOf<"step_entered">, "type">): RunState {
@@ -38,25 +50,7 @@ function enterStep(state: RunState, { seq, at, step, counter }: Omit<EventOf<"st
       counter === null || visit?.isWrittenOff
         ? attempts
         : withEntry(attempts, counter, (attempts.get(counter) ?? 0) + 1),
-    visit: {
-      id: seq,
-      at,
-      step,
-      from: visit && { step: visit.step, outcome: visit.outcome ?? "message" },
-      outcome: null,
-      isWrittenOff: false,
-      detour: null,
-      since: at,
-      noticed: [],
-      briefed: false,
-      summary: null,
-      request: null,
-      calls: [],
-      fault: null,
-      recentCalls: [],
-      ...NO_STRIKES,
-      ...FULL_ALLOWANCE,
-    },
+    visit: newVisit(visit, { seq, at, step }),
   };
 }
 
@@ -93,7 +87,12 @@ function resultOf(state: RunState): Result {
 function complete(state: RunState): RunState {
   // The way holds for a follow-up, but the message was about this commit alone.
   const delivery = { as: state.delivery.as };
-  return { ...end(state, "complete"), result: resultOf(state), completedCheckpoint: state.checkpoint, delivery };
+  return {
+    ...end(closeLoop(state), "complete"),
+    result: resultOf(state),
+    completedCheckpoint: state.checkpoint,
+    delivery,
+  };
 }
 
 function recordDelivery(state: RunState, { branch, commit }: EventOf<"branch_delivered">): RunState {
@@ -115,7 +114,8 @@ function recordMerge(state: RunState, { number }: EventOf<"pull_request_merged">
 }
 
 function recordProject(state: RunState, { prepared }: EventOf<"project_prepared">): RunState {
-  const { plan } = prepared;
+  const { plan, loop } = prepared;
+  if (loop) return openLoop({ ...state, prepared }, loop);
   if (!plan) return { ...state, prepared };
   const saved = { ...plan, filesAffected: filesAffectedBy(plan), estimatedCost: null };
   return owe({ ...state, prepared, plan: saved }, "task:approved");
@@ -143,7 +143,17 @@ function apply(state: RunState, event: RunEvent): RunState {
     case "answer_missed":
       return state;
     case "attempt_failed":
-      return giveUp(state);
+      return giveUp(recordFault(state, event.message));
+    case "loop_carried_over":
+      return carryOver(state, event);
+    case "turn_started":
+      return startTurn(state, event);
+    case "handed_off":
+      return recordHandOff(state, event);
+    case "agents_summoned":
+      return recordSummons(state, event);
+    case "loop_changed":
+      return recordChange(state, event);
     case "trigger_fired":
       return recordFiring(state, event);
     case "model_retrying":
@@ -165,7 +175,7 @@ function apply(state: RunState, event: RunEvent): RunState {
     case "action_ended":
       return withVisit(state, { outcome: event.outcome });
     case "conversation_started":
-      return startConversation(state, event);
+      return recordModel(startConversation(state, event));
     case "context_loaded":
       return recordContext(state, event);
     case "prompt_refused":
@@ -173,7 +183,7 @@ function apply(state: RunState, event: RunEvent): RunState {
     case "conversation_summarised":
       return recordSummary(state, event);
     case "model_fell_back":
-      return fallBack(state, event);
+      return recordModel(fallBack(state, event));
     case "input_added":
       return addInput(state, event);
     case "reply_requested":

@@ -1,5 +1,4 @@
 import type {
-  Agent,
   Belonging,
   Checkpoint,
   DeliveryChoice,
@@ -28,6 +27,7 @@ import type {
   Work,
   Workflow,
 } from "../protocol/index.ts";
+import { asMember, type Loop, type WorkingAgent } from "./loop/state.ts";
 import type { Swarm } from "./swarm/state.ts";
 
 export interface Conversation {
@@ -93,6 +93,8 @@ export interface Visit {
   since: number;
   /** The protocols' triggers that have only told of it. */
   noticed: string[];
+  /** In a team's step, each turn is a visit, and this is whose. */
+  member: string | null;
 
   briefed: boolean;
   /** What the agent had done when its conversation grew too long, until a new one has begun with that. */
@@ -130,6 +132,9 @@ export interface RunState {
   images: Image[];
   fork: Pick<EventOf<"run_forked">, "from" | "isUnderWay" | "seq"> | null;
   swarm: Swarm | null;
+  loop: Loop | null;
+  /** What it starts with, where it goes on from a loop's snapshot. */
+  carried: Pick<EventOf<"loop_carried_over">, "branch" | "files"> | null;
   /** Set where this is one lane of a run's swarm, seen as a run of its own. */
   lane: { id: string; run: RunState } | null;
 
@@ -226,6 +231,8 @@ export function startState({
     images,
     fork: null,
     swarm: null,
+    loop: null,
+    carried: null,
     lane: null,
     prepared: null,
     baseline: null,
@@ -282,10 +289,19 @@ export function currentStep(state: RunState): Step | null {
   return state.visit && stepNamed(state, state.visit.step);
 }
 
-export function currentAgent(state: RunState): Agent & { name: string } {
+export function currentAgent(state: RunState): WorkingAgent {
   const step = currentStep(state);
   const name = required(step && "agent" in step ? step.agent : null, "agent at work");
-  return { ...required(state.workflow.agents[name], `agent "${name}"`), name };
+  const agent = required(state.workflow.agents[name], `agent "${name}"`);
+  const member = state.loop?.team.agents.find((each) => each.name === state.visit?.member);
+  return member ? asMember(agent, member) : { ...agent, name };
+}
+
+/** Null in a step that is no agent's, and in a team's until a turn has begun. */
+export function nameOfAgent(state: RunState): string | null {
+  const step = currentStep(state);
+  if (!step || !("agent" in step)) return null;
+  return "team" in step ? (state.visit?.member ?? null) : step.agent;
 }
 
 export function currentConversation(state: RunState): Conversation {

@@ -1,5 +1,6 @@
 import { modelName, type Status, type Task, type Wait } from "../protocol/index.ts";
 import { totalTokens } from "./budget.ts";
+import { loopSummary } from "./loop/state.ts";
 import { currentStep, type RunState } from "./state.ts";
 import { swarmSummary } from "./swarm/view.ts";
 import { titleOf } from "./title.ts";
@@ -41,6 +42,7 @@ export function taskOf(state: RunState): Task {
     waiting: state.wait ?? undefined,
     plan: state.plan ?? undefined,
     swarm: state.swarm ? swarmSummary(state.swarm) : undefined,
+    loop: state.loop ? loopSummary(state.loop, state) : undefined,
     proof: state.proof ?? undefined,
     result: state.result ?? undefined,
     error: state.error ?? undefined,

@@ -65,10 +65,16 @@ const PREFIXES = new Map<string, ServedProvider>([
   ["llamacpp", "local"],
 ]);
 
+const NICKNAMES = new Map([
+  ["opus", "claude-opus-5-6"],
+  ["sonnet", "claude-sonnet-5-6"],
+  ["haiku", "claude-haiku-5-5"],
+]);
+
 const LONGEST_NAME = 300;
 
 export function parseModel(name: string): ModelRef {
-  const text = name.trim();
+  const text = NICKNAMES.get(name.trim().toLowerCase()) ?? name.trim();
   if (text.length > LONGEST_NAME || /[\p{Cc}\p{Cs}]/u.test(text)) {
     throw new Problem("invalid_input", `A model's name is one line of at most ${LONGEST_NAME} characters.`);
   }

@@ -1,6 +1,9 @@
 import type {
   ContextItem,
   EventBody,
+  LoopAgent,
+  LoopInput,
+  LoopTool,
   OnGuard,
   PlanSubmission,
   Submission,
@@ -40,6 +43,8 @@ export interface ToolContext {
   /** Whether the task's plans are made of units. */
   isSwarm: boolean;
   useUnitTool(call: UnitCall, context: ToolContext): ToolOutcome;
+  /** Present where the agent has a turn in a team. */
+  team?: { member: LoopAgent; handOff(tool: LoopTool, input: LoopInput): EventBody[] };
   /** The other unit of a swarm that keeps this agent from changing a path. */
   keeperOf(path: string): string | null;
   /** Why a swarm can't be made from a plan. */

@@ -3,10 +3,11 @@ import { ContextItem, FileFault } from "./context.ts";
 import { Image, Reply, ToolOffer } from "./conversation.ts";
 import { DeliveryChoice } from "./delivery.ts";
 import { PersonEdit } from "./edits.ts";
-import { Base, FileChange, ProjectSettings, SandboxKind } from "./files.ts";
+import { Base, FileChange, FileVersion, ProjectSettings, SandboxKind } from "./files.ts";
 import { PullRequest } from "./github.ts";
 import { HookPoint, HookReport } from "./hooks.ts";
 import { HunkTrial } from "./hunks.ts";
+import { LoopChange, LoopInput, LoopSnapshot, LoopTeam, Summons, TaskEffect } from "./loop.ts";
 import { Proof, ProofRun, ProofRunName } from "./proof.ts";
 import { Firing, Protocol } from "./protocols.ts";
 import { Corrections, TaskOptions } from "./requests.ts";
@@ -36,6 +37,8 @@ const Prepared = z.object({
   protocols: z.array(Protocol).optional(),
   /** Present where the workflow has an `each` step. */
   team: Team.optional(),
+  /** Present where the workflow has a `team` step. */
+  loop: LoopTeam.optional(),
   /** A saved plan that the task came with. */
   plan: PlanSubmission.optional(),
 });
@@ -151,7 +154,7 @@ export const EventBody = z.discriminatedUnion("type", [
   event("unit_landed", {}),
   /** `lost` is the diff of what the unit had where the other side was kept. */
   event("conflicts_found", { conflicts: z.array(Conflict), policy: ConflictPolicy, lost: z.string() }),
-  /** The lane's agent has got nowhere. That ends its visit, and not the run. */
+  /** The agent of a lane or of a team has got nowhere. That ends its visit, and not the run. */
   event("attempt_failed", { message: z.string() }),
   /** The lane has held these for too long while another waited. */
   event("locks_expired", { locks: z.array(z.string()) }),
@@ -161,6 +164,20 @@ export const EventBody = z.discriminatedUnion("type", [
   /** The lane's agent goes on without the answer that it was waiting for. */
   event("answer_missed", {}),
   event("trigger_fired", { firing: Firing }),
+
+  /** The run goes on from a loop's snapshot. `files` become its change once the repository has been read. */
+  event("loop_carried_over", {
+    ...LoopSnapshot.pick({ messages: true, answers: true }).shape,
+    tokensUsed: z.number(),
+    cost: z.number().nullable(),
+    branch: z.string().nullable(),
+    files: z.array(z.object({ path: z.string(), version: FileVersion.nullable() })),
+  }),
+  event("turn_started", { agent: z.string() }),
+  /** The agent at work has called one of its team's tools, which wakes `to`. */
+  event("handed_off", { tool: z.string(), input: LoopInput, to: z.array(z.string()), does: TaskEffect.optional() }),
+  event("agents_summoned", { reason: Summons, to: z.array(z.string()), input: LoopInput }),
+  event("loop_changed", { change: LoopChange }),
 
   /** A hook did something other than go on. If it aborted, the run fails. */
   event("hook_ran", { report: HookReport }),

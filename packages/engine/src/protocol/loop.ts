@@ -74,13 +74,13 @@ export const LoopTeam = z.strictObject({
 });
 export type LoopTeam = z.infer<typeof LoopTeam>;
 
-const Note = z.string().trim().min(1).max(MAX_NOTE_CHARACTERS);
+export const LoopNote = z.string().trim().min(1).max(MAX_NOTE_CHARACTERS);
 const Count = z.number().int().min(0);
 
 export const LoopTask = z.object({
   /** Tasks are worked on in the order of their ids. */
   id: Count,
-  title: Note,
+  title: LoopNote,
   /** A `replaced` one was open when a new plan came, or when the loop was signed off. */
   status: z.enum(["open", "done", "replaced"]),
   failures: Count,
@@ -90,11 +90,27 @@ export const LoopTask = z.object({
 export type LoopTask = z.infer<typeof LoopTask>;
 
 /** Why the engine itself wakes an agent. */
-export const Summons = z.enum(["goal", "refused", "task_stuck", "stalled", "turn_failed", "tasks_done", "resumed"]);
+export const Summons = z.enum([
+  "goal",
+  "refused",
+  "task_stuck",
+  "stalled",
+  "turn_failed",
+  "tasks_done",
+  "message",
+  "resumed",
+]);
 export type Summons = z.infer<typeof Summons>;
 
 export const LoopInput = z.record(z.string(), z.json());
 export type LoopInput = z.infer<typeof LoopInput>;
+
+/** The `tasks` of a call that plans. */
+export const PlannedTitles = z.array(LoopNote).min(1).max(MAX_OPEN_TASKS);
+
+export function plannedTitles(input: LoopInput): string[] {
+  return PlannedTitles.safeParse(input.tasks).data ?? [];
+}
 
 export const Interaction = z.object({
   id: Count,
@@ -111,7 +127,7 @@ export type Interaction = z.infer<typeof Interaction>;
 export const AgentState = z.object({
   name: LoopName,
   model: z.string().max(300).nullable(),
-  memory: z.array(Note).max(MAX_NOTES),
+  memory: z.array(LoopNote).max(MAX_NOTES),
   goals: z.array(z.string().max(100_000)).max(MAX_NOTES),
   /** Those that it added or has worked on. */
   tasks: z.array(LoopTask).max(1000),
@@ -123,18 +139,32 @@ export const AgentState = z.object({
 });
 export type AgentState = z.infer<typeof AgentState>;
 
+/** One thing that has changed. `source` is the agent that changed it, or whose it is. */
+export type AgentChange = { source: string; type: "added" | "modified" | "removed" } & (
+  | { kind: "agent"; object: AgentState }
+  | { kind: "memory" | "goal"; object: string }
+  | { kind: "task"; object: LoopTask }
+  | { kind: "interaction"; object: Interaction }
+);
+
+export interface AgentChanges {
+  changes: AgentChange[];
+  /** The whole state, after them, of each agent that they concern. */
+  agents: Record<string, AgentState>;
+}
+
 /** A change to an agent's state that is no hand-off. Memory and goals drop their oldest at the limit. */
 export const LoopChange = z.discriminatedUnion("kind", [
   z.strictObject({
     kind: z.enum(["add_memory", "remove_memory", "add_goal", "remove_goal"]),
     agent: LoopName,
-    text: Note,
+    text: LoopNote,
   }),
-  z.strictObject({ kind: z.literal("add_task"), agent: LoopName, title: Note }),
+  z.strictObject({ kind: z.literal("add_task"), agent: LoopName, title: LoopNote }),
   z.strictObject({
     kind: z.literal("update_task"),
     id: Count,
-    title: Note.optional(),
+    title: LoopNote.optional(),
     status: LoopTask.shape.status.optional(),
   }),
   z.strictObject({ kind: z.literal("remove_task"), id: Count }),
@@ -175,6 +205,7 @@ export const LoopSnapshot = z.object({
   ...LoopProgress.shape,
   /** What the person has said since the goal. */
   messages: z.array(z.string()),
+  answers: z.array(z.object({ question: z.string(), answer: z.string() })).default([]),
   team: LoopTeam,
   base: z.object({ commit: BlobId.nullable(), branch: z.string().nullable() }),
   /** The task's options that hold when it goes on, such as its checks and its budget. */

@@ -3,6 +3,7 @@ import { ImageType, Provider } from "./conversation.ts";
 import { DeliveryChoice } from "./delivery.ts";
 import { TaskFilter } from "./history.ts";
 import { HunkSeconds } from "./hunks.ts";
+import { LoopName, LoopOptions, LoopSnapshot } from "./loop.ts";
 import { Routing } from "./routing.ts";
 import { OnGuard, PlanSubmission } from "./tools.ts";
 import { SwarmOptions } from "./units.ts";
@@ -65,15 +66,16 @@ export const TaskOptions = z.object({
   model: Line.optional().describe("As provider/model."),
   routing: Routing.optional().describe("Which model each agent gets, and where it goes when that one fails."),
   on_guard: OnGuard.default("ask").describe("What follows a destructive command."),
-  workflow: Name.default("task").describe("task, quick, swarm, or one of your own."),
+  workflow: Name.default("task").describe("task, quick, swarm, loop, or one of your own."),
   swarm: SwarmOptions.optional().describe("For a workflow that splits the work among agents."),
+  loop: LoopOptions.optional().describe("For a workflow in which a team takes turns."),
   protocols: z
     .array(Line)
     .max(20)
     .optional()
     .describe("The names of the protocols that hold. Default: all of the repository's own."),
   agent_limits: z
-    .record(Name, z.number().int().min(1000))
+    .record(LoopName, z.number().int().min(1000))
     .default({})
     .describe("The tokens that an agent may write in one visit, by the agent's name."),
   hunk_seconds: HunkSeconds.optional().describe(
@@ -86,6 +88,19 @@ export type TaskOptions = z.infer<typeof TaskOptions>;
 
 export const TaskRequest = TaskOptions.extend({ ...keyFields, ...imageFields });
 export type TaskRequest = z.infer<typeof TaskRequest>;
+
+/** Goes on from a loop's snapshot. What is given here replaces the snapshot's own options. */
+export const LoopRequest = z.object({
+  snapshot: LoopSnapshot,
+  repo: TaskOptions.shape.repo,
+  model: TaskOptions.shape.model,
+  review: z.boolean().optional(),
+  on_guard: OnGuard.optional(),
+  ...limitFields,
+  ...checkFields,
+  ...keyFields,
+});
+export type LoopRequest = z.infer<typeof LoopRequest>;
 
 export const Answer = z.object({
   waitingId: z

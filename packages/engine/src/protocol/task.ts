@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { SandboxKind } from "./files.ts";
+import { type AgentChanges, type Interaction, LoopSummary } from "./loop.ts";
 import { Proof } from "./proof.ts";
 import type { Violation } from "./protocols.ts";
 import { type ConflictRecord, type SentMail, SwarmSummary } from "./swarm.ts";
@@ -89,6 +90,7 @@ export const Task = z.object({
   waiting: OpenWait.optional(),
   plan: Plan.optional(),
   swarm: SwarmSummary.optional(),
+  loop: LoopSummary.optional(),
   proof: Proof.optional(),
   result: Result.optional(),
   error: TaskError.optional(),
@@ -110,6 +112,8 @@ export type PublicEventBody =
   | { type: "agent_message"; data: SentMail }
   | { type: "conflicts"; data: { conflicts: ConflictRecord[] } }
   | { type: "violations"; data: { violations: Violation[]; unit?: string } }
+  | { type: "hand_off"; data: Interaction }
+  | { type: "agent_changed"; data: AgentChanges }
   | { type: "complete"; data: Result }
   | { type: "error"; data: TaskError };
 

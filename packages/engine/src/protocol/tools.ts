@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { LoopNote } from "./loop.ts";
 import { CheckedClaim } from "./proof.ts";
 import { MAX_MAIL_CHARACTERS, MailType } from "./swarm.ts";
 import { MAX_UNITS, UnitInterface, UnitTerms } from "./units.ts";
@@ -50,11 +51,14 @@ export type Review = z.infer<typeof Review>;
 export const ClaimsVerdict = z.object({ claims: z.array(CheckedClaim).max(200) });
 export type ClaimsVerdict = z.infer<typeof ClaimsVerdict>;
 
+const SignOff = z.object({ summary: z.string().max(20_000) });
+
 export const Submission = z.discriminatedUnion("tool", [
   z.object({ tool: z.literal("submit_plan"), input: PlanSubmission }),
   z.object({ tool: z.literal("submit_work"), input: Work }),
   z.object({ tool: z.literal("submit_review"), input: Review }),
   z.object({ tool: z.literal("submit_verdict"), input: ClaimsVerdict }),
+  z.object({ tool: z.literal("sign_off"), input: SignOff }),
 ]);
 export type Submission = z.infer<typeof Submission>;
 
@@ -103,10 +107,12 @@ export const toolInputs = {
   observe: z.object({ pattern: Remark, approach: Remark, files: z.array(Path).max(20), success: z.boolean() }),
   progress: Progress,
   publish: UnitInterface,
+  note: z.object({ text: LoopNote }),
   submit_plan: PlanSubmission,
   submit_work: Work,
   submit_review: Review,
   submit_verdict: ClaimsVerdict,
+  sign_off: SignOff,
 };
 
 /** Those that only an agent of a swarm's unit can use. */
@@ -121,9 +127,10 @@ export const WorkTool = z.enum([
   "bash",
   "skill",
   "ask",
+  "note",
   ...UnitTool.options,
 ]);
-export const SubmitTool = z.enum(["submit_plan", "submit_work", "submit_review", "submit_verdict"]);
+export const SubmitTool = z.enum(["submit_plan", "submit_work", "submit_review", "submit_verdict", "sign_off"]);
 export type ToolName = keyof typeof toolInputs;
 export type ToolInput<Name extends ToolName> = z.infer<(typeof toolInputs)[Name]>;
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Effort } from "./conversation.ts";
+import { LoopName } from "./loop.ts";
 import { SubmitTool, WorkTool } from "./tools.ts";
 
 /** The target that completes a run. */
@@ -47,7 +48,21 @@ export const UnitAction = z.enum(["preflight", "check", "integrate", "replan"]);
 export const ActionName = z.enum(["prove", "deliver", ...UnitAction.options]);
 export type ActionName = z.infer<typeof ActionName>;
 
+/**
+ * The agents of a team take turns until one signs off. `agent` is the file whose tools, limits and templates they all
+ * start from, and `closer` the one that signs off where the team marks none.
+ */
+export const TeamStep = z.strictObject({
+  ...stepFields,
+  team: z.string().min(1).max(200),
+  agent: Name,
+  closer: LoopName.optional(),
+  status: WorkingStatus,
+});
+export type TeamStep = z.infer<typeof TeamStep>;
+
 export const Step = z.union([
+  TeamStep,
   z.strictObject({ ...stepFields, agent: Name, status: WorkingStatus }),
   z.strictObject({ ...stepFields, action: ActionName, status: WorkingStatus }),
   /** `when` is a CEL condition. Where it is false, the step counts as approved. */
@@ -82,6 +97,8 @@ export const AgentFrontMatter = z.strictObject({
   skills: z.array(z.string()).max(200).default([]),
   /** Whether it gets the tools of MCP servers. */
   mcp: z.boolean().default(false),
+  /** The outside agent that does its work. */
+  executor: z.string().trim().min(1).max(64).optional(),
 });
 
 /** `system` and `brief` are Liquid templates. The brief opens every visit. */
@@ -98,3 +115,7 @@ export const Workflow = WorkflowFile.extend({
   partials: z.record(z.string(), z.string()),
 });
 export type Workflow = z.infer<typeof Workflow>;
+
+export function teamStepsOf({ steps }: WorkflowFile): TeamStep[] {
+  return Object.values(steps).filter((step) => "team" in step);
+}

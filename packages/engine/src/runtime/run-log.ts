@@ -59,7 +59,7 @@ function withoutKeys<Body extends EventBody>(body: Body, keys: string[]): Body {
 
 function sameTask(a: Task, b: Task): boolean {
   const isSame = (field: keyof Task): boolean =>
-    field === "swarm" ? isDeepStrictEqual(a.swarm, b.swarm) : a[field] === b[field];
+    field === "swarm" || field === "loop" ? isDeepStrictEqual(a[field], b[field]) : a[field] === b[field];
   return (Object.keys(a) as (keyof Task)[]).every(isSame);
 }
 

@@ -1,2 +1,2 @@
-export { offerTools } from "./offers.ts";
+export { builtInTools, offerAgentTools, offerTools } from "./offers.ts";
 export { runTool } from "./run-tool.ts";

@@ -1,8 +1,11 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
+import type { WorkingAgent } from "../core/loop/state.ts";
+import type { Note } from "../ports/notes.ts";
 import type { ToolName, ToolOffer } from "../protocol/index.ts";
 import { assetPath } from "../support/assets.ts";
 import { parseYaml } from "../support/yaml-file.ts";
+import { offerHandOff } from "./hand-off.ts";
 import { type Shape, shapeOf } from "./schemas.ts";
 
 /** A nested field is named by its path, as in `steps.title`. */
@@ -22,6 +25,15 @@ export function offerTools(names: readonly ToolName[], { isSwarm = false } = {})
       inputSchema: describe(shapeOf(name, { isSwarm }), words.fields, ""),
     };
   });
+}
+
+export function builtInTools({ tools, submit, member }: WorkingAgent): ToolName[] {
+  return member && !member.closes ? tools : [...tools, submit];
+}
+
+export function offerAgentTools(agent: WorkingAgent, { isSwarm, note }: { isSwarm: boolean; note: Note }): ToolOffer[] {
+  const ofTeam = agent.member?.tools.map((tool) => offerHandOff(tool, note("hand_off_description"))) ?? [];
+  return [...offerTools(builtInTools(agent), { isSwarm }), ...ofTeam];
 }
 
 /** Uses only the keywords that every provider accepts. The limits are checked when a call arrives. */

@@ -4,7 +4,9 @@ import { parseArguments } from "./arguments.ts";
 import { ask } from "./ask.ts";
 import { bash } from "./bash.ts";
 import { edit } from "./edit.ts";
+import { handOff } from "./hand-off.ts";
 import { list } from "./list.ts";
+import { note } from "./note.ts";
 import { read } from "./read.ts";
 import { failure } from "./results.ts";
 import { search } from "./search.ts";
@@ -26,6 +28,7 @@ const tools: { [Name in ToolName]: Tool<Name> } = {
   bash,
   skill: (input, context) => context.useSkill(input, context),
   ask,
+  note,
   message: (input, context) => context.useUnitTool({ tool: "message", input }, context),
   observe: (input, context) => context.useUnitTool({ tool: "observe", input }, context),
   progress: (input, context) => context.useUnitTool({ tool: "progress", input }, context),
@@ -34,17 +37,25 @@ const tools: { [Name in ToolName]: Tool<Name> } = {
   submit_work: (input, context) => submit({ tool: "submit_work", input }, context),
   submit_review: (input, context) => submit({ tool: "submit_review", input }, context),
   submit_verdict: (input, context) => submit({ tool: "submit_verdict", input }, context),
+  sign_off: (input, context) => submit({ tool: "sign_off", input }, context),
 };
 
 /** Rejects only when the signal aborts or the context throws a `Problem`. Any other failure is an error result. */
 export async function runTool(call: { name: string; arguments: string }, context: ToolContext): Promise<ToolOutcome> {
   context.signal.throwIfAborted();
-  const name = context.offered.find((offered) => offered === call.name);
-  const outcome = name
-    ? await attempt(name, call.arguments, context)
-    : failure(context, "tool_unknown", { name: call.name.slice(0, 100), offered: context.offered });
+  const outcome = await dispatch(call, context);
   if (!("result" in outcome)) return outcome;
   return { ...outcome, result: { ...outcome.result, text: bounded(outcome.result.text, context) } };
+}
+
+async function dispatch(call: { name: string; arguments: string }, context: ToolContext): Promise<ToolOutcome> {
+  const name = context.offered.find((offered) => offered === call.name);
+  if (name) return attempt(name, call.arguments, context);
+  const teamTools = context.team?.member.tools ?? [];
+  const teamTool = teamTools.find((tool) => tool.name === call.name);
+  if (teamTool) return handOff(teamTool, call.arguments, context);
+  const offered = [...context.offered, ...teamTools.map((tool) => tool.name)];
+  return failure(context, "tool_unknown", { name: call.name.slice(0, 100), offered });
 }
 
 async function attempt<Name extends ToolName>(name: Name, json: string, context: ToolContext): Promise<ToolOutcome> {

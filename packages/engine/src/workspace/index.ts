@@ -15,7 +15,7 @@ export { DEFAULT_FILE_LIMITS, MAX_CHANGED_FILES } from "./limits.ts";
 export { filesWithMarkers } from "./merge-lines.ts";
 export { buildPatch, type Content, contentOf, describeChange } from "./patch.ts";
 
-export { collidesWith } from "./paths.ts";
+export { collidesWith, foldersOf } from "./paths.ts";
 
 export interface RepositoriesOptions {
   /** The data folder. */

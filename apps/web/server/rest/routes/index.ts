@@ -9,6 +9,7 @@ import { deliveryRoutes } from "./delivery.ts";
 import { githubRoutes } from "./github.ts";
 import { historyRoutes } from "./history.ts";
 import { keyRoutes } from "./keys.ts";
+import { loopRoutes } from "./loops.ts";
 import { memoryRoutes } from "./memory.ts";
 import { skillRoutes } from "./skills.ts";
 import { swarmRoutes } from "./swarms.ts";
@@ -46,6 +47,7 @@ const GROUPS = {
   Tasks: taskRoutes,
   "A task's work": [...workRoutes, ...deliveryRoutes],
   Swarms: swarmRoutes,
+  Loops: loopRoutes,
   History: historyRoutes,
   Memory: memoryRoutes,
   Skills: skillRoutes,

@@ -1,9 +1,10 @@
 import { type EventOf, modelName, type PersonMessage, type RunEvent, type Work } from "../../protocol/index.ts";
 import { withHooks } from "../hooks.ts";
-import { NO_STRIKES, reopen } from "../interruption.ts";
+import { reopen } from "../interruption.ts";
 import { charged } from "../reduce-agent.ts";
 import { dropCalls } from "../reduce-person.ts";
 import { currentStep, type RunState, withVisit } from "../state.ts";
+import { NO_STRIKES } from "../visit.ts";
 import { recordMail } from "./mail.ts";
 import { openConsultation, openSwarm } from "./open.ts";
 import { reduceUnit } from "./reduce-unit.ts";

@@ -7,7 +7,7 @@ import { compileTemplate, valuesUsedBy } from "../../context/templates.ts";
 import { currentAgent, type RunState } from "../../core/state.ts";
 import { windowOf } from "../../core/window.ts";
 import { type Image, MAX_IMAGES } from "../../protocol/index.ts";
-import { offerTools } from "../../tools/index.ts";
+import { offerAgentTools } from "../../tools/index.ts";
 import type { EffectContext } from "../effect-context.ts";
 import { unmetFaults } from "./faults.ts";
 import { withImages } from "./inputs.ts";
@@ -43,10 +43,7 @@ async function startConversation(context: EffectContext): Promise<void> {
     gatherMaterial(state, { project, store: parts.store, prints }),
     prints("skills") && agent.tools.includes("skill") ? offerSkills(context) : { skills: [], faults: [] },
   ]);
-  const tools = [
-    ...offerTools([...agent.tools, agent.submit], { isSwarm: Boolean(state.workflow.lane) }),
-    ...mcp.offers,
-  ];
+  const tools = [...offerAgentTools(agent, { isSwarm: Boolean(state.workflow.lane), note: parts.note }), ...mcp.offers];
   const images = imagesFor(state);
   const sources = { project, material: { ...material, skills }, note: parts.note, prints };
   const { system, text, items } = await firstPrompt(state, sources, { window, tools, images });

@@ -11,6 +11,7 @@ import type { EffectContext } from "../effect-context.ts";
 import { connect } from "./connect.ts";
 
 const FIRST_DELAY_MS = 500;
+const LONGEST_DELAY_MS = 60_000;
 
 async function requestOf(state: RunState, blobs: Blobs): Promise<ModelRequest> {
   const { id, system, tools, entries } = currentConversation(state);
@@ -36,7 +37,7 @@ function hasReasoning({ entries }: ModelRequest): boolean {
 
 /** Spread out, so that tasks that were refused together don't come back together. */
 function backOff(attempt: number): number {
-  return Math.round(FIRST_DELAY_MS * 2 ** (attempt - 1) * (0.75 + Math.random() / 2));
+  return Math.round(Math.min(FIRST_DELAY_MS * 2 ** (attempt - 1), LONGEST_DELAY_MS) * (0.75 + Math.random() / 2));
 }
 
 /** A key that is given on resuming goes to the task's own provider, so the person must know when another failed. */
@@ -91,7 +92,8 @@ export async function callModel(context: EffectContext): Promise<void> {
     const event = await wayOut(context, request, { failure, attempt });
     if (event) return record.commit(event);
     if (failure.kind !== "transient") throw stopped(state, failure.message);
-    if (attempt === MOST_ATTEMPTS)
+    // Nobody watches a loop, so it waits for as long as the outage lasts.
+    if (attempt === MOST_ATTEMPTS && !state.loop)
       throw stopped(state, `${failure.message} That was try ${attempt} in a row. Resume the task to try again.`);
     const delayMs = failure.retryAfterMs ?? backOff(attempt);
     await record.commit({ type: "model_retrying", message: failure.message, attempt, delayMs });

@@ -2,7 +2,8 @@ import { withinTokens } from "../../context/shorten.ts";
 import { NAMED_FILES_ROOM, readFiles, shownFiles } from "../../context/shown-files.ts";
 import { shownMail } from "../../context/swarm-brief.ts";
 import { visitLimit } from "../../core/budget.ts";
-import { currentAgent, currentConversation, required } from "../../core/state.ts";
+import { submitTools } from "../../core/loop/state.ts";
+import { currentAgent, currentConversation, type RunState, required } from "../../core/state.ts";
 import { unheardMail } from "../../core/swarm/mail.ts";
 import { currentUnit, swarmOf } from "../../core/swarm/state.ts";
 import { resultRoom } from "../../core/window.ts";
@@ -19,13 +20,17 @@ export function withImages(images: Image[]): Pick<Input, "images"> {
   return images.length > 0 ? { images } : {};
 }
 
+function waysToFinish(state: RunState): string {
+  return submitTools(currentAgent(state)).join(" or ");
+}
+
 async function messageInput({ state, parts, resources }: EffectContext): Promise<Input> {
   const unheard = state.messages.slice(currentConversation(state).heard);
   const paths = unheard.flatMap(({ files = [] }) => files);
   const named = paths.length > 0 ? await readFiles(paths, state.files, await resources.project(state)) : [];
   const room = { ...NAMED_FILES_ROOM, all: Math.min(NAMED_FILES_ROOM.all, resultRoom(state)) };
   const text = parts.note("message", {
-    submit_tool: currentAgent(state).submit,
+    submit_tool: waysToFinish(state),
     messages: unheard.map((message) => message.text),
     named_files: shownFiles(named, room, parts.note),
   });
@@ -54,7 +59,7 @@ async function inputFor(reason: Exclude<InputReason, "brief">, context: EffectCo
   if (reason === "mail") return mailInput(context);
   const { state, parts } = context;
   const tokens_left = visitLimit(state) - required(state.visit, "visit").writtenTokens;
-  return { text: parts.note(reason, { submit_tool: currentAgent(state).submit, tokens_left }) };
+  return { text: parts.note(reason, { submit_tool: waysToFinish(state), tokens_left }) };
 }
 
 export async function tell(reason: Exclude<InputReason, "brief">, context: EffectContext): Promise<void> {

@@ -1,7 +1,9 @@
 import type { RunState } from "../../core/state.ts";
+import { carriedChange } from "../../loop/carried-files.ts";
+import { loadLoopTeam } from "../../loop/for-task.ts";
 import type { SandboxStatus } from "../../ports/sandbox.ts";
 import { resolveSettings } from "../../proof/index.ts";
-import { isProblem, Problem, type SandboxKind } from "../../protocol/index.ts";
+import { isProblem, type Prepared, Problem, type SandboxKind } from "../../protocol/index.ts";
 import { loadSaved, type Saved } from "../../saved/index.ts";
 import { requireSoundPlan } from "../../swarm/plan-review.ts";
 import { checkpointEvents } from "../checkpoint-events.ts";
@@ -50,18 +52,20 @@ async function startingPoint({ owner, options, belonging }: RunState, { store, l
 
 /** Pins the base commit and fixes the checks, the protocols and the team, before any model is called. */
 export async function prepare({ state, parts, resources, record, signal }: EffectContext): Promise<void> {
-  const { options } = state;
+  const { options, carried } = state;
   const [repositories, branch] = await Promise.all([resources.repositories(), startingPoint(state, parts)]);
-  const [status, { base, hasUncommittedWork }] = await Promise.all([
+  const [status, { base: pinned, hasUncommittedWork }] = await Promise.all([
     parts.sandboxes.status(),
     repositories.pin({ repo: options.repo ?? null, branch }, signal).catch(asRepositoryError),
   ]);
   const sandbox = requireSandbox(status);
-  let saved: Saved = {};
+  // A snapshot pins its commit, and the change is still meant for the branch that the loop began on.
+  const base = carried ? { ...pinned, branch: carried.branch } : pinned;
+  let saved: Saved & Pick<Prepared, "loop"> = {};
   const project = await repositories
     .open(base, async (tree) => {
       // From this tree, or a repository that keeps agents out of .proofloop would lose its protocols with no word.
-      saved = await loadSaved({ tree, home: parts.home }, state);
+      saved = { ...(await loadSaved({ tree, home: parts.home }, state)), ...(await loadLoopTeam(tree, state)) };
       if (saved.plan) await requireSoundPlan(state, saved.plan, "The saved plan");
       return resolveSettings(tree, options);
     })
@@ -73,6 +77,6 @@ export async function prepare({ state, parts, resources, record, signal }: Effec
   const notices = [...leftOut, ...(await project.missingParts())];
   await record.commit(
     { type: "project_prepared", prepared: { base, settings: project.settings, sandbox, notices, ...saved } },
-    ...checkpointEvents(state.files, included),
+    ...checkpointEvents(state.files, carried ? await carriedChange(carried, project) : included),
   );
 }

@@ -1,9 +1,11 @@
 import { stripVTControlCharacters } from "node:util";
+import { handOffEvents } from "../../core/loop/moves.ts";
 import { type Call, currentAgent, currentConversation } from "../../core/state.ts";
 import { keeperOf } from "../../core/swarm/ownership.ts";
 import type { ToolContext } from "../../ports/tools.ts";
 import { faultsOfPlan } from "../../swarm/plan-review.ts";
 import { useUnitTool } from "../../swarm/tools.ts";
+import { builtInTools } from "../../tools/index.ts";
 import type { Bench } from "../bench.ts";
 import type { EffectContext } from "../effect-context.ts";
 import { resultCharacters } from "./shown-result.ts";
@@ -28,7 +30,8 @@ export async function toolContext(call: Call, context: EffectContext, remarks: s
   const agent = currentAgent(state);
   const project = await resources.project(state);
   return {
-    offered: [...agent.tools, agent.submit],
+    offered: builtInTools(agent),
+    team: agent.member && { member: agent.member, handOff: (tool, input) => handOffEvents(state, tool, input) },
     useSkill: (input, tool) => useSkill(input, tool, context),
     isSwarm: Boolean(state.workflow.lane),
     useUnitTool: (unitCall, tool) => useUnitTool(unitCall, state, tool),
