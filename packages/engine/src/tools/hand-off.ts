@@ -22,7 +22,7 @@ const VALUES: Record<ParamType, z.ZodType> = {
   object: LoopInput,
 };
 
-function valueOf({ name, type, enum: choices, items }: LoopParam, { does }: LoopTool): z.ZodType {
+function schemaOf({ name, type, enum: choices, items }: LoopParam, { does }: LoopTool): z.ZodType {
   if (does === "plan" && name === "tasks") return PlannedTitles;
   if (type === "array" && items) return z.array(VALUES[items]);
   return type === "string" && choices ? z.enum(choices) : VALUES[type];
@@ -59,7 +59,7 @@ export function offerHandOff(tool: LoopTool, usualDescription: string): ToolOffe
 
 export function handOff(tool: LoopTool, json: string, context: ToolContext): ToolOutcome {
   const schema = z.object(
-    byName(tool, (param) => (param.required === false ? valueOf(param, tool).optional() : valueOf(param, tool))),
+    byName(tool, (param) => (param.required === false ? schemaOf(param, tool).optional() : schemaOf(param, tool))),
   );
   const shape: Shape = { type: "object", properties: byName(tool, shapeOfParam), required: requiredOf(tool) };
   const parsed = parseWith({ name: tool.name, schema, shape }, json, context);
