@@ -6,7 +6,7 @@ export const MAX_LOOP_TOOLS = 20;
 export const MAX_OPEN_TASKS = 100;
 /** Of each agent's memory, and of its goals. */
 export const MAX_NOTES = 50;
-export const MAX_NOTE_CHARACTERS = 2000;
+const MAX_LOOP_NOTE_CHARACTERS = 2000;
 /** Of one call's input, as JSON. */
 export const MAX_HAND_OFF_CHARACTERS = 20_000;
 export const MAX_PROMPT_CHARACTERS = 50_000;
@@ -74,7 +74,7 @@ export const LoopTeam = z.strictObject({
 });
 export type LoopTeam = z.infer<typeof LoopTeam>;
 
-export const LoopNote = z.string().trim().min(1).max(MAX_NOTE_CHARACTERS);
+export const LoopNote = z.string().trim().min(1).max(MAX_LOOP_NOTE_CHARACTERS);
 const Count = z.number().int().min(0);
 
 export const LoopTask = z.object({
