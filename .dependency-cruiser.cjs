@@ -37,7 +37,7 @@ module.exports = {
       name: "next-sees-protocol-and-core",
       comment: "Pages and routes take values from protocol and core only. They get the engine through server/host.ts.",
       severity: "error",
-      from: { path: "^apps/web/", pathNot: ["^apps/web/server/(serve\\.ts$|auth/)", ...TESTS] },
+      from: { path: "^apps/web/", pathNot: ["^apps/web/server/((serve|pages)\\.ts$|auth/)", ...TESTS] },
       to: {
         path: ["^packages/", "^apps/(worker|cli)/"],
         pathNot: [engine("protocol", "core"), "^packages/engine/src/engine\\.ts$"],

@@ -7,11 +7,13 @@ import { root } from "./paths.mjs";
  */
 const BUNDLED_LIBRARIES = [
   "@anthropic-ai/sdk",
+  "@hono/node-server",
   "@marcbachmann/cel-js",
   "@modelcontextprotocol/client",
   "@octokit/rest",
   "better-auth",
   "diff",
+  "eventsource-parser",
   "jose",
   "openai",
   "picomatch",

@@ -1,9 +1,8 @@
 // Runs tasks in SWE-bench's form on a running server, and writes predictions for its harness. See docs/eval.md.
 import { isProblem, messageOf } from "@proofloop/engine/protocol";
-import { readConfig } from "@proofloop/worker";
-import { createApiClient } from "../../apps/cli/src/api-client.ts";
 import { createProgress } from "../../apps/cli/src/batch/progress.ts";
 import { follow } from "../../apps/cli/src/commands/batch.ts";
+import { reachEngine } from "../../apps/cli/src/engine/reach.ts";
 import { print, printable, printableJson } from "../../apps/cli/src/terminal.ts";
 import { readInstances } from "./instances.ts";
 import { readOptions } from "./options.ts";
@@ -19,7 +18,8 @@ async function main(): Promise<void> {
   // npm starts a script in the package's folder, and tells where the person was.
   const options = readOptions(process.argv.slice(2), process.env.INIT_CWD ?? "");
   const instances = await readInstances(options.file);
-  const client = await createApiClient(readConfig(process.env), {
+  const { client } = await reachEngine({
+    otherwise: "fail",
     patienceMs: PATIENCE_MINUTES * 60_000,
     onOutage: (cause) => progress.note(`The server is away (${cause}). Trying for ${PATIENCE_MINUTES} minutes.`),
   });

@@ -1,10 +1,21 @@
-import { assetPath } from "@proofloop/engine";
-import { type Config, type Listener, listen, type Service, startService } from "@proofloop/worker";
-// The package's main entry would declare Next's global types for the whole engine.
-import next from "next/dist/server/next.js";
+import { randomBytes } from "node:crypto";
+import type { RequestListener } from "node:http";
+import type { AddressInfo } from "node:net";
+import {
+  type Address,
+  answeringHandshakes,
+  type Config,
+  type Listener,
+  leaveAddress,
+  listen,
+  localUrl,
+  type Service,
+  startService,
+} from "@proofloop/worker";
 import { createGate } from "./auth/gate.ts";
 import { refusingForeignNames } from "./auth/host-names.ts";
 import { provideHost } from "./host.ts";
+import { loadPages, pagesOnDemand } from "./pages.ts";
 import { refusingBadEscapes } from "./rest/bad-escapes.ts";
 import { openTerminalDoor } from "./terminal/door.ts";
 
@@ -14,12 +25,19 @@ export interface WebServer {
   stop(): Promise<void>;
 }
 
+interface ServeOptions {
+  role: Address["role"];
+  dev?: boolean;
+  /** Takes the place of the log. */
+  onWarning?(sentence: string): void;
+}
+
 /** Gives the way to close the sockets that the HTTP server no longer counts as its own. */
-async function servePages(
+function openDoors(
   listener: Listener,
   service: Service,
-  { dev, ...config }: Config & { dev: boolean },
-): Promise<() => void> {
+  { config, pages }: { config: Config; pages: RequestListener },
+): () => void {
   const gate = createGate(service, config);
   const reportFault = (error: unknown): void => service.logger.fault(error, "A request");
   provideHost({
@@ -29,10 +47,7 @@ async function servePages(
     metrics: service.metrics.text,
     reportFault,
   });
-  process.env.NEXT_TELEMETRY_DISABLED = "1";
-  const app = next({ dev, dir: assetPath("apps", "web"), httpServer: listener.server });
-  await app.prepare();
-  listener.handleWith(refusingForeignNames(config, refusingBadEscapes(app.getRequestHandler())));
+  listener.handleWith(refusingForeignNames(config, refusingBadEscapes(pages)));
   return openTerminalDoor(listener.server, {
     ...gate,
     terminals: service.engine.terminals,
@@ -41,20 +56,27 @@ async function servePages(
   });
 }
 
-/** The IDE, the API and the worker, on one port. */
-export async function serve(config: Config, { dev }: { dev: boolean }): Promise<WebServer> {
+/** The IDE, the API and the worker, on one port, whose address it leaves in the data folder. */
+export async function serve(config: Config, { role, dev = false, onWarning }: ServeOptions): Promise<WebServer> {
   // The port comes first, so that a taken one is reported before any task has been picked up.
   const listener = await listen(config.host, config.port, "PORT");
+  const { server } = listener;
   let service: Service | undefined;
   let closeSockets: (() => void) | undefined;
+  let takeAddressBack: (() => Promise<void>) | undefined;
   async function stop(): Promise<void> {
-    listener.server.close();
-    listener.server.closeAllConnections();
+    server.close();
+    server.closeAllConnections();
+    await takeAddressBack?.().catch((error: unknown) => service?.logger.fault(error, "Stopping"));
     await service?.stop().finally(closeSockets);
   }
   try {
-    service = await startService(config);
-    closeSockets = await servePages(listener, service, { ...config, dev });
+    service = await startService(config, onWarning);
+    const pages = role === "server" ? await loadPages(server, dev) : pagesOnDemand(server);
+    const key = randomBytes(32).toString("base64url");
+    closeSockets = openDoors(listener, service, { config, pages: answeringHandshakes([key, service.token], pages) });
+    const url = localUrl({ host: config.host, port: (server.address() as AddressInfo).port });
+    takeAddressBack = await leaveAddress(config.home, { url, pid: process.pid, role, key });
     return { url: config.url ?? listener.url, token: service.token, stop };
   } catch (error) {
     await stop();

@@ -1,6 +1,4 @@
 import type { KeyObject } from "node:crypto";
-import { homedir } from "node:os";
-import { resolve } from "node:path";
 import type {
   DEFAULT_SANDBOX_LIMITS,
   FileLimits,
@@ -9,31 +7,23 @@ import type {
   ServerConnections,
   WindowOverrides,
 } from "@proofloop/engine";
-import { Problem, parseInput, type Routing, type SandboxKind } from "@proofloop/engine/protocol";
+import { Problem, type Routing, type SandboxKind } from "@proofloop/engine/protocol";
 import type { z } from "zod";
+import { type Place, parseSettings, readPlace } from "./place.ts";
 import { Settings } from "./settings.ts";
 
 const TEAM_DRAIN_MS = 20_000;
 
-export interface Config {
-  port: number;
-  host: string;
-  home: string;
-  token: string | undefined;
-  secret: string | undefined;
+export interface Config extends Place {
   oldSecrets: string[];
   callbackSecret: string | undefined;
   /** The key of the outside issuer whose JWTs are accepted. */
   issuerKey: KeyObject | null;
-  /** Where the server is reached from outside, when that is not where it listens. */
-  url: string | null;
   allowedHosts: string[];
   requestsPerMinute: number;
   trustedHosts: HostRule[];
   repoRoots: string[];
   github: { url: string; token: string | null };
-  /** Null for the embedded database. */
-  team: { databaseUrl: string; redisUrl: string; secret: string } | null;
   concurrency: number;
   leaseMs: number;
   drainMs: number;
@@ -54,10 +44,9 @@ export interface Config {
   env: NodeJS.ProcessEnv;
 }
 
-function teamOf(settings: z.output<typeof Settings>): Config["team"] {
-  const { PROOFLOOP_DATABASE_URL: databaseUrl, PROOFLOOP_REDIS_URL: redisUrl, PROOFLOOP_SECRET: secret } = settings;
-  if (databaseUrl && redisUrl && secret) return { databaseUrl, redisUrl, secret };
-  if (!databaseUrl && !redisUrl && settings.PROOFLOOP_CONCURRENCY > 0) return null;
+function requireSoundWithoutTeam(settings: z.output<typeof Settings>): void {
+  const { PROOFLOOP_DATABASE_URL: databaseUrl, PROOFLOOP_REDIS_URL: redisUrl } = settings;
+  if (!databaseUrl && !redisUrl && settings.PROOFLOOP_CONCURRENCY > 0) return;
   const cause =
     databaseUrl || redisUrl
       ? "Team mode needs PROOFLOOP_DATABASE_URL, PROOFLOOP_REDIS_URL and PROOFLOOP_SECRET together, the same for every process. Make a secret with `openssl rand -hex 32`."
@@ -67,29 +56,23 @@ function teamOf(settings: z.output<typeof Settings>): Config["team"] {
 
 /** Throws `invalid_input` that names each bad variable. A blank variable counts as unset. */
 export function readConfig(env: NodeJS.ProcessEnv): Config {
-  const given = Object.entries(env).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : []));
-  const settings = parseInput(Settings, Object.fromEntries(given), "A setting");
-  const team = teamOf(settings);
+  const settings = parseSettings(Settings, env);
+  const place = readPlace(env);
+  if (!place.team) requireSoundWithoutTeam(settings);
   return {
-    port: settings.PORT,
-    host: settings.PROOFLOOP_HOST,
-    home: resolve(settings.PROOFLOOP_HOME.replace(/^~(?=\/|$)/, homedir)),
-    token: settings.PROOFLOOP_TOKEN,
-    secret: settings.PROOFLOOP_SECRET,
+    ...place,
     oldSecrets: settings.PROOFLOOP_OLD_SECRETS,
     callbackSecret: settings.PROOFLOOP_CALLBACK_SECRET,
     issuerKey: settings.PROOFLOOP_JWT_PUBLIC_KEY ?? null,
-    url: settings.PROOFLOOP_URL?.replace(/\/+$/, "") ?? null,
     allowedHosts: settings.PROOFLOOP_ALLOWED_HOSTS,
     requestsPerMinute: settings.PROOFLOOP_REQUESTS_PER_MINUTE,
     trustedHosts: settings.PROOFLOOP_TRUSTED_HOSTS,
     repoRoots: settings.PROOFLOOP_REPO_ROOTS,
     github: { url: settings.PROOFLOOP_GITHUB_URL.replace(/\/+$/, ""), token: settings.PROOFLOOP_GITHUB_TOKEN ?? null },
-    team,
     concurrency: settings.PROOFLOOP_CONCURRENCY,
     leaseMs: settings.PROOFLOOP_LEASE_SECONDS,
     // At a terminal, Ctrl-C should answer at once.
-    drainMs: settings.PROOFLOOP_DRAIN_SECONDS ?? (team ? TEAM_DRAIN_MS : 0),
+    drainMs: settings.PROOFLOOP_DRAIN_SECONDS ?? (place.team ? TEAM_DRAIN_MS : 0),
     metricsPort: settings.PROOFLOOP_METRICS_PORT ?? null,
     defaultModel: settings.PROOFLOOP_MODEL ?? null,
     models: {

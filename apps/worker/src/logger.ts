@@ -15,14 +15,22 @@ function forPeople(line: string): string {
   return details.length > 0 ? `${msg} (${details.join(", ")})\n` : `${msg}\n`;
 }
 
-/** Writes JSON lines to standard error, unless that is a terminal, with every key that this process holds blanked. */
-export function createLogger(keys: () => string[]): Logger & { warn: Logger["info"] } {
+/**
+ * Writes JSON lines to standard error, unless that is a terminal, with every key that this process holds blanked.
+ * With `onWarning`, it writes nothing, and that gets the warnings and faults as sentences.
+ */
+export function createLogger(
+  keys: () => string[],
+  onWarning?: (sentence: string) => void,
+): Logger & { warn: Logger["info"] } {
+  const isForPeople = onWarning !== undefined || process.stderr.isTTY;
   const log = pino(
     {
+      level: onWarning ? "warn" : "info",
       formatters: { level: (level) => ({ level }) },
-      hooks: { streamWrite: (line) => redactText(process.stderr.isTTY ? forPeople(line) : line, keys()) },
+      hooks: { streamWrite: (line) => redactText(isForPeople ? forPeople(line) : line, keys()) },
     },
-    process.stderr,
+    onWarning ? { write: (line: string) => onWarning(line.trimEnd()) } : process.stderr,
   );
   let outageNotedAt = 0;
   return {

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { Problem } from "@proofloop/engine/protocol";
 
 import type { Config } from "./config.ts";
+import type { Place } from "./place.ts";
 
 export interface Secrets {
   token: string;
@@ -31,10 +32,20 @@ async function keptSecret(home: string, name: keyof typeof FORMS): Promise<strin
   return value;
 }
 
+function derivedSecret(teamSecret: string, name: keyof typeof FORMS): string {
+  return FORMS[name](createHmac("sha256", teamSecret).update(name).digest());
+}
+
+/** A secret that a server with these settings would use. Unlike a server, this never makes one. */
+export async function findSecret(place: Place, name: "token" | "secret"): Promise<string | null> {
+  if (place.team) return place[name] ?? derivedSecret(place.team.secret, name);
+  return place[name] ?? ((await readFile(join(place.home, name), "utf8").catch(() => "")).trim() || null);
+}
+
 /** Those that the settings lack are kept in the data folder. A team shares no folder, so there they follow from its secret. */
 export async function readSecrets({ home, team, token, secret, callbackSecret }: Config): Promise<Secrets> {
   const made = async (name: keyof typeof FORMS): Promise<string> =>
-    team ? FORMS[name](createHmac("sha256", team.secret).update(name).digest()) : keptSecret(home, name);
+    team ? derivedSecret(team.secret, name) : keptSecret(home, name);
   return {
     token: token ?? (await made("token")),
     secret: secret ?? (await made("secret")),

@@ -90,9 +90,9 @@ async function assemble(
   };
 }
 
-export async function startService(config: Config): Promise<Service> {
+export async function startService(config: Config, onWarning?: (sentence: string) => void): Promise<Service> {
   let keychain: Keychain | undefined;
-  const logger = createLogger(() => keychain?.allKeys() ?? []);
+  const logger = createLogger(() => keychain?.allKeys() ?? [], onWarning);
   const backing = await openBacking(config, logger);
   try {
     const secrets = await readSecrets(config);

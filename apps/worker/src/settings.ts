@@ -12,6 +12,7 @@ import {
 } from "@proofloop/engine";
 import { HttpUrl, messageOf, parseInput, SandboxKind } from "@proofloop/engine/protocol";
 import { z } from "zod";
+import { PlaceSettings, Port, Secret } from "./place.ts";
 
 const MEGABYTE = 1024 * 1024;
 
@@ -27,8 +28,6 @@ const List = z.string().transform((text) =>
     .filter(Boolean),
 );
 const Lowercase = z.string().toLowerCase();
-const Port = z.coerce.number({ error: "must be a port number" }).int().min(0).max(65535);
-const Secret = z.string().min(32, "must have 32 characters or more");
 const Seconds = z.coerce
   .number({ error: "must be a number of seconds" })
   .min(0)
@@ -59,21 +58,13 @@ function readIssuerKey(pem: string): KeyObject {
 
 /** Every variable that configures Proofloop. */
 export const Settings = z.object({
-  PORT: Port.default(3000),
-  PROOFLOOP_HOST: z.string().default("127.0.0.1"),
-  PROOFLOOP_HOME: z.string().default("~/.proofloop"),
-  PROOFLOOP_TOKEN: z
-    .string()
-    .regex(/^[\x21-\x7e]+$/, "must be printable ASCII with no spaces")
-    .optional(),
-  PROOFLOOP_SECRET: Secret.optional(),
+  ...PlaceSettings.shape,
   PROOFLOOP_OLD_SECRETS: List.pipe(z.array(Secret)).default([]),
   PROOFLOOP_CALLBACK_SECRET: z
     .string()
     .regex(/^whsec_([A-Za-z0-9+/]{4})+([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$/, "must be whsec_ and then base64")
     .optional(),
   PROOFLOOP_JWT_PUBLIC_KEY: parsedBy(readIssuerKey).optional(),
-  PROOFLOOP_URL: HttpUrl.optional(),
   PROOFLOOP_ALLOWED_HOSTS: List.default([]),
   PROOFLOOP_REQUESTS_PER_MINUTE: Count.default(6000),
   PROOFLOOP_TRUSTED_HOSTS: parsedBy((hosts) => parseHosts(hosts.split(","), "it")).default([]),
@@ -81,8 +72,6 @@ export const Settings = z.object({
   PROOFLOOP_GITHUB_URL: HttpUrl.default("https://api.github.com"),
   PROOFLOOP_GITHUB_TOKEN: z.string().optional(),
 
-  PROOFLOOP_DATABASE_URL: z.url({ protocol: /^postgres(ql)?$/, error: "must be a postgres:// URL" }).optional(),
-  PROOFLOOP_REDIS_URL: z.url({ protocol: /^rediss?$/, error: "must be a redis:// or rediss:// URL" }).optional(),
   PROOFLOOP_CONCURRENCY: z.coerce.number({ error: "must be a number" }).int().min(0).default(16),
   PROOFLOOP_LEASE_SECONDS: Seconds.pipe(z.number().min(1000, "must be 1 or more")).default(30_000),
   PROOFLOOP_DRAIN_SECONDS: Seconds.optional(),

@@ -15,6 +15,7 @@ import type {
   BatchSummary,
   BuildRequest,
   ConnectableProvider,
+  EventsEnd,
   Fork,
   GitHubConnection,
   GitHubForm,
@@ -104,8 +105,8 @@ export interface Engine {
   patch(user: User, id: string): Promise<Buffer>;
   /** The log in batches, then live until the signal aborts. `caughtUp` says that the batch ends at the log's end. */
   log(user: User, id: string, following: Following): AsyncIterable<{ events: RunEvent[]; caughtUp: boolean }>;
-  /** The contract's events, then live until the task ends, or with `until: "waiting"` also until it waits. */
-  events(user: User, id: string, following: Following & { until: "ended" | "waiting" }): AsyncIterable<PublicEvent>;
+  /** The contract's events, then live until the task ends, or as `until` says. */
+  events(user: User, id: string, following: Following & { until: EventsEnd }): AsyncIterable<PublicEvent>;
 
   /** With a task, those of its base commit too. */
   skills(user: User, taskId: string | null): Promise<SkillListing>;

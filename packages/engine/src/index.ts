@@ -29,7 +29,7 @@ export { createRunLog } from "./runtime/run-log.ts";
 export { startWorker } from "./runtime/worker.ts";
 export { createSandboxes, DEFAULT_SANDBOX_LIMITS } from "./sandbox/index.ts";
 export { assetPath } from "./support/assets.ts";
-export { lockFolder } from "./support/folder-lock.ts";
+export { FolderInUse, lockFolder } from "./support/folder-lock.ts";
 export { memoryBlobs, memoryCache } from "./support/memory.ts";
 export { startRoutine } from "./support/routine.ts";
 export { parseYaml } from "./support/yaml-file.ts";

@@ -3,11 +3,11 @@ import { access, constants, stat, writeFile } from "node:fs/promises";
 import { dirname, extname, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Batch, BatchRequest, BriefBatch, isProblem, messageOf, Problem, parseInput } from "@proofloop/engine/protocol";
-import { readConfig } from "@proofloop/worker";
 import { z } from "zod";
-import { type ApiClient, createApiClient } from "../api-client.ts";
+import type { ApiClient } from "../api-client.ts";
 import { readBatchFile } from "../batch/file.ts";
 import { createProgress, type Progress, tallyOf } from "../batch/progress.ts";
+import { reachEngine } from "../engine/reach.ts";
 import { counted, print, printableJson } from "../terminal.ts";
 
 const PATIENCE_MINUTES = 10;
@@ -73,7 +73,8 @@ export async function batchCommand(file: string, given: unknown): Promise<number
     return 0;
   }
 
-  const client = await createApiClient(readConfig(process.env), {
+  const { client } = await reachEngine({
+    otherwise: "fail",
     patienceMs: PATIENCE_MINUTES * 60_000,
     onOutage: (cause) => progress.note(`The server is away (${cause}). Trying for ${PATIENCE_MINUTES} minutes.`),
   });

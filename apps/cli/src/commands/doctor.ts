@@ -1,13 +1,13 @@
 import { messageOf } from "@proofloop/engine/protocol";
 import { type Config, examine, type Finding, readConfig } from "@proofloop/worker";
 import { z } from "zod";
-import { createApiClient } from "../api-client.ts";
+import { reachEngine } from "../engine/reach.ts";
 import { print, printable, printableJson } from "../terminal.ts";
 
 const Keys = z.object({ keys: z.array(z.object({ provider: z.string() })) });
 
-async function askServerForProviders(config: Config): Promise<string[]> {
-  const client = await createApiClient(config, { patienceMs: 0 });
+async function askServerForProviders(): Promise<string[]> {
+  const { client } = await reachEngine({ otherwise: "fail" });
   return (await client.json(Keys, "/keys")).keys.map(({ provider }) => provider);
 }
 
@@ -18,7 +18,7 @@ async function findAll(): Promise<Finding[]> {
   } catch (error) {
     return [{ check: "settings", status: "fail", message: messageOf(error) }];
   }
-  return examine(config, () => askServerForProviders(config));
+  return examine(config, askServerForProviders);
 }
 
 function lineOf({ check, status, message }: Finding): string {

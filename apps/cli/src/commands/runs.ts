@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isAtRest, parseInput, SwarmReport, type Task, waitsForPerson } from "@proofloop/engine/protocol";
-import { readConfig } from "@proofloop/worker";
 import { z } from "zod";
-import { type ApiClient, createApiClient } from "../api-client.ts";
+import type { ApiClient } from "../api-client.ts";
+import { reachEngine } from "../engine/reach.ts";
 import { describeAgent } from "../runs/agent-report.ts";
 import { findTask, newestTasks, readAgent, readTask } from "../runs/read.ts";
 import { openScreen } from "../runs/screen.ts";
@@ -37,7 +37,7 @@ interface View {
 /** `proofloop runs list`. */
 export async function listCommand(given: unknown): Promise<void> {
   const { limit, json } = parseInput(ListOptions, given, "An option");
-  const client = await createApiClient(readConfig(process.env), { patienceMs: 0 });
+  const { client } = await reachEngine({ otherwise: "fail", patienceMs: 0 });
   const { tasks, hasMore } = await newestTasks(client, limit);
   if (json) await print(printableJson(tasks));
   else await print(tasks.length > 0 ? describeTasks(tasks).join("\n") : `You have no tasks at ${client.url}.`);
@@ -79,7 +79,7 @@ function exitCodeOf({ status }: Task): number {
 /** `proofloop runs show`. Gives the exit code. */
 export async function showCommand(name: string, given: unknown): Promise<number> {
   const { agent, watch, json } = parseInput(ShowOptions, given, "An option");
-  const client = await createApiClient(readConfig(process.env), { patienceMs: watch ? WATCH_PATIENCE_MS : 0 });
+  const { client } = await reachEngine({ otherwise: "fail", patienceMs: watch ? WATCH_PATIENCE_MS : 0 });
   const found = await findTask(client, name);
   const task = watch ? await watchTask(client, found, !json) : found;
   const { value, lines } = await (agent ? agentView(client, task, agent) : taskView(client, task));

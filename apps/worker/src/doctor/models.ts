@@ -1,6 +1,6 @@
 import { createVault, inProcessQueue, type Store } from "@proofloop/engine";
-import { findSecret } from "../command-settings.ts";
 import type { Config } from "../config.ts";
+import { findSecret } from "../secrets.ts";
 import { type Finding, findingsOf } from "./finding.ts";
 
 const { ok, warn } = findingsOf("model");

@@ -163,6 +163,11 @@ export type PageQuery = z.infer<typeof PageQuery>;
 export const TaskQuery = PageQuery.extend(TaskFilter.shape);
 export type TaskQuery = z.infer<typeof TaskQuery>;
 
+export const EventsEnd = z
+  .enum(["ended", "waiting", "now"])
+  .describe("When the stream closes: once the task has ended, also once it waits, or after the events so far.");
+export type EventsEnd = z.infer<typeof EventsEnd>;
+
 export const HttpUrl = z.url({ protocol: /^https?$/, error: "must be a URL that starts with http:// or https://" });
 
 export const ConnectableProvider = Provider.exclude(["tour"]);

@@ -5,6 +5,18 @@ import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { Problem } from "../protocol/index.ts";
 
+export class FolderInUse extends Problem {
+  constructor(
+    folder: string,
+    readonly pid: number,
+  ) {
+    super(
+      "unavailable",
+      `The data folder ${folder} is in use by another Proofloop (process ${pid}). Stop that one, or set PROOFLOOP_HOME to another folder.`,
+    );
+  }
+}
+
 async function answers(path: string): Promise<boolean> {
   const socket = connect(path);
   try {
@@ -38,12 +50,7 @@ export async function lockFolder(folder: string): Promise<() => Promise<void>> {
     await symlink(claims, join(shortcut, "to"));
     await once(server.listen(short(own)), "listening");
     for (const other of (await readdir(claims)).filter((name) => name !== own)) {
-      if (await answers(short(other))) {
-        throw new Problem(
-          "unavailable",
-          `The data folder ${folder} is in use by another Proofloop (process ${Number.parseInt(other, 10)}). Stop that one, or set PROOFLOOP_HOME to another folder.`,
-        );
-      }
+      if (await answers(short(other))) throw new FolderInUse(folder, Number.parseInt(other, 10));
       await rm(join(claims, other), { force: true });
     }
     return unlock;

@@ -1,6 +1,7 @@
 import {
   Answer,
   Approval,
+  EventsEnd,
   Message,
   parseInput,
   Rejection,
@@ -53,14 +54,15 @@ export const taskRoutes: Route[] = [
     {
       is: "GET /agent/task/{id}/events",
       summary: "Stream a task's events until it ends",
+      query: z.object({ until: EventsEnd.default("ended") }),
       headers: { "Last-Event-ID": "Only events after this one are sent." },
       gives: { 200: "text/event-stream" },
     },
-    async ({ engine, user, id, request }) => {
+    async ({ engine, user, id, request, query: { until } }) => {
       const after = parseInput(LastEventId, request.headers.get("last-event-id") ?? 0, "The Last-Event-ID header");
       // Asked first, because a stream that has begun can no longer answer 404.
       await engine.task(user, id);
-      return eventStream((signal) => engine.events(user, id, { after, until: "ended", signal }), { "x-task-id": id });
+      return eventStream((signal) => engine.events(user, id, { after, until, signal }), { "x-task-id": id });
     },
   ),
   route(
