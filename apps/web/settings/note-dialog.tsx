@@ -1,4 +1,4 @@
-import { MAX_NOTE_CHARACTERS, type MemoryNote } from "@proofloop/engine/protocol";
+import { MAX_LESSON_CHARACTERS, type MemoryNote } from "@proofloop/engine/protocol";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useId } from "react";
 import { api, client } from "../client/api.ts";
@@ -50,7 +50,7 @@ export function NoteDialog({ draft: { id, repo, text }, onSaved, onClose }: Note
             <option key={location} value={location} />
           ))}
         </datalist>
-        <Field label="Note" hint={`Up to ${MAX_NOTE_CHARACTERS} characters.`}>
+        <Field label="Note" hint={`Up to ${MAX_LESSON_CHARACTERS} characters.`}>
           {(control) => <textarea name="text" rows={5} defaultValue={text} className="input" required {...control} />}
         </Field>
         <ErrorNote error={save.error} />

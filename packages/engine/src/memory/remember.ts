@@ -4,7 +4,7 @@ import { titleOf } from "../core/title.ts";
 import type { Lesson } from "../ports/memory.ts";
 import type { Note } from "../ports/notes.ts";
 import type { Store } from "../ports/store.ts";
-import { MAX_NOTE_CHARACTERS, type MemoryNote } from "../protocol/index.ts";
+import { MAX_LESSON_CHARACTERS, type MemoryNote } from "../protocol/index.ts";
 import { TOUR_MODEL } from "../tour/scripted-model.ts";
 import { clip, MOST_NOTES, mainPaths } from "./limits.ts";
 import { notesOn } from "./recall.ts";
@@ -36,7 +36,7 @@ function changeOf({ id, options, files, branch }: RunState): Lesson[] {
   note ??= loadNotes();
   const paths = mainPaths(files.values()).slice(0, PATHS_OF_A_NOTE);
   const text = note("memory_change", { title: titleOf(options.task), branch, paths, more: files.size - paths.length });
-  return [{ kind: "change", subject: id, text: clip(text, MAX_NOTE_CHARACTERS) }];
+  return [{ kind: "change", subject: id, text: clip(text, MAX_LESSON_CHARACTERS) }];
 }
 
 /** Writes what a completing task has learned and changed. Safe to repeat. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Line, PageQuery } from "./requests.ts";
 
-export const MAX_NOTE_CHARACTERS = 500;
+export const MAX_LESSON_CHARACTERS = 500;
 
 export const MemoryNote = z.object({
   id: z.string(),
@@ -19,7 +19,7 @@ export const NoteEdit = z.object({
   text: z
     .string()
     .trim()
-    .max(MAX_NOTE_CHARACTERS)
+    .max(MAX_LESSON_CHARACTERS)
     .refine((text) => /[^\s\p{Cc}\p{Cs}]/u.test(text), "must not be blank"),
 });
 export type NoteEdit = z.infer<typeof NoteEdit>;
