@@ -9,7 +9,7 @@ import {
 
 export const KEY = "sk-ant-made-up-0123456789abcdef";
 
-type Turn = ScriptedReply | ((request: SeenRequest) => ScriptedReply | Promise<ScriptedReply>);
+export type Turn = ScriptedReply | ((request: SeenRequest) => ScriptedReply | Promise<ScriptedReply>);
 
 const ROLES = {
   submit_plan: "planner",
@@ -17,7 +17,7 @@ const ROLES = {
   submit_review: "reviewer",
   submit_verdict: "verifier",
 } as const;
-type Role = (typeof ROLES)[keyof typeof ROLES] | "summariser";
+type Role = (typeof ROLES)[keyof typeof ROLES] | "teammate" | "summariser";
 
 /** Each agent's replies in a conversation, the last one repeating. An agent that is left out agrees at once. */
 export type Cast = Partial<Record<Role, Turn[]>>;
@@ -49,11 +49,17 @@ const AGREEABLE: Required<Cast> = {
   executor: [submitWork()],
   reviewer: [submitReview()],
   verifier: [submitVerdict()],
+  teammate: [{ text: "I have no part in this play." }],
   summariser: [{ text: "Hello." }],
 };
 
-function roleOf({ submitTool }: SeenRequest): Role {
-  return ROLES[submitTool as keyof typeof ROLES] ?? "summariser";
+/** Which agent of a loop's team asks. */
+export function memberOf({ system }: SeenRequest): string | undefined {
+  return /You are the (\S+) in a team/.exec(system)?.[1];
+}
+
+function roleOf(request: SeenRequest): Role {
+  return ROLES[request.submitTool as keyof typeof ROLES] ?? (memberOf(request) ? "teammate" : "summariser");
 }
 
 export function turnOf({ messages }: SeenRequest): number {
