@@ -1,4 +1,4 @@
-import { currentStep, type RunState, totalTokens } from "@proofloop/engine/core";
+import { nameOfAgent, type RunState, totalTokens } from "@proofloop/engine/core";
 import { modelName } from "@proofloop/engine/protocol";
 import { ArrowRight } from "lucide-react";
 import { Popover } from "radix-ui";
@@ -47,9 +47,9 @@ function Figures({ title, rows }: { title: string; rows: Row[] }): ReactNode {
 
 /** That of the agent at work, or else of the one that began last. Null while it is the task's own. */
 function otherModel(state: RunState): string | null {
-  const step = currentStep(state);
+  const agent = nameOfAgent(state);
   const latest = [...state.conversations.values()].sort((a, b) => b.id - a.id)[0];
-  const model = ((step && "agent" in step && state.conversations.get(step.agent)) || latest)?.model;
+  const model = ((agent && state.conversations.get(agent)) || latest)?.model;
   return model && modelName(model.ref) !== modelName(state.model.ref) ? modelName(model.ref) : null;
 }
 

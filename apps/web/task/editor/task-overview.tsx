@@ -1,11 +1,10 @@
-import { type RunState, specsOf, statusOf } from "@proofloop/engine/core";
+import { nameOfAgent, type RunState, specsOf, statusOf } from "@proofloop/engine/core";
 import type { Plan, ProjectSettings } from "@proofloop/engine/protocol";
 import type { ReactNode } from "react";
 import { Markdown } from "../../ui/markdown.tsx";
 import { ScriptedBadge, Spinner } from "../../ui/state.tsx";
 import { usePlanEditing } from "../agent/plan-draft.ts";
 import { PlanEditor } from "../agent/plan-editor.tsx";
-import { agentAtWork } from "../log/conversations.ts";
 import { hasUnits, PlanSteps, planFigures } from "../plan-steps.tsx";
 import { PlannedTeam, PlannedUnits, SaveLink } from "../swarm/swarm-plan.tsx";
 
@@ -105,7 +104,7 @@ export function TaskOverview({ state }: { state: RunState }): ReactNode {
         {!plan && statusOf(state) === "planning" && (
           <Part title="Plan">
             <p className="flex items-center gap-2 text-muted">
-              <Spinner /> The {agentAtWork(state) ?? "planner"} is reading the repository.
+              <Spinner /> The {nameOfAgent(state) ?? "planner"} is reading the repository.
             </p>
           </Part>
         )}

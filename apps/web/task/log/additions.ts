@@ -1,8 +1,7 @@
-import { currentStep, type RunState } from "@proofloop/engine/core";
+import { currentStep, nameOfAgent, type RunState } from "@proofloop/engine/core";
 import { type EventOf, firingSentence, modelName, type RunEvent } from "@proofloop/engine/protocol";
 import { inPageWords } from "../../client/page-words.ts";
 import type { CheckpointMark } from "./checkpoints.ts";
-import { agentAtWork } from "./conversations.ts";
 import type { Entry, EntryBody, Transition } from "./entries.ts";
 import { swarmNews } from "./swarm-news.ts";
 
@@ -33,9 +32,9 @@ function ownAdditions(entries: readonly Entry[], event: RunEvent, run: Surroundi
       const step = currentStep(after);
       // A pre-flight is over at once, or is a wait that the unit's status explains.
       if (!step || "ask" in step || ("action" in step && step.action === "preflight")) return [];
-      return [
-        { kind: "step", label: step.label, agent: "agent" in step ? step.agent : "each" in step ? "swarm" : null },
-      ];
+      // Each turn of a team has a heading of its own.
+      if ("team" in step) return [];
+      return [{ kind: "step", label: step.label, agent: "each" in step ? "swarm" : nameOfAgent(after) }];
     }
     case "model_retrying":
       return [{ kind: "retry", message: event.message, attempt: event.attempt, delayMs: event.delayMs }];
@@ -43,7 +42,7 @@ function ownAdditions(entries: readonly Entry[], event: RunEvent, run: Surroundi
       const name = modelName((event.model ?? after.model).ref);
       return name === modelName(after.model.ref)
         ? []
-        : [{ kind: "model", text: `The ${agentAtWork(after)} uses \`${name}\`.` }];
+        : [{ kind: "model", text: `The ${nameOfAgent(after)} uses \`${name}\`.` }];
     }
     case "model_fell_back":
       return [{ kind: "fallback", text: `Going on with \`${modelName(event.model.ref)}\`. ${event.reason}` }];

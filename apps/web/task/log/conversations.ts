@@ -1,4 +1,4 @@
-import { currentStep, inputTokens, type RunState, windowOf } from "@proofloop/engine/core";
+import { inputTokens, nameOfAgent, type RunState, windowOf } from "@proofloop/engine/core";
 import { type ContextItem, modelName, type RunEvent } from "@proofloop/engine/protocol";
 
 /** A conversation as it was when it last moved. */
@@ -27,14 +27,9 @@ const MOVES_CONVERSATION = new Set<RunEvent["type"]>([
   "tool_ended",
 ]);
 
-export function agentAtWork(state: RunState): string | null {
-  const step = currentStep(state);
-  return step && "agent" in step ? step.agent : null;
-}
-
 /** Changes the list in place, and says whether it did. A mark that changes is replaced, so only it is drawn again. */
 export function foldConversations(marks: ConversationMark[], event: RunEvent, after: RunState): boolean {
-  const agent = MOVES_CONVERSATION.has(event.type) ? agentAtWork(after) : null;
+  const agent = MOVES_CONVERSATION.has(event.type) ? nameOfAgent(after) : null;
   const conversation = agent === null ? undefined : after.conversations.get(agent);
   if (agent === null || !conversation) return false;
   const { id, summary } = conversation;

@@ -1,6 +1,5 @@
-import { type RunState, totalTokens } from "@proofloop/engine/core";
+import { nameOfAgent, type RunState, totalTokens } from "@proofloop/engine/core";
 import type { RunEvent } from "@proofloop/engine/protocol";
-import { agentAtWork } from "./conversations.ts";
 
 /** What each agent's replies and summaries have taken. `cost` is null once one's price was unknown. */
 export type Spending = ReadonlyMap<string, { tokens: number; cost: number | null }>;
@@ -9,7 +8,7 @@ export const NO_SPENDING: Spending = new Map();
 
 export function foldSpending(spending: Spending, event: RunEvent, before: RunState): Spending {
   if (event.type !== "model_replied" && event.type !== "conversation_summarised") return spending;
-  const agent = agentAtWork(before);
+  const agent = nameOfAgent(before);
   if (agent === null) return spending;
   const { tokens, cost } = spending.get(agent) ?? { tokens: 0, cost: 0 };
   const charge = event.type === "model_replied" ? event.reply : event;

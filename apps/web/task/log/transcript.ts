@@ -73,6 +73,8 @@ function submitted({ tool, input }: Submission, { plan, lane }: RunState): Entry
       return plan && { kind: "plan", plan };
     case "submit_work":
       return { kind: "work", work: input };
+    case "sign_off":
+      return { kind: "work", work: { ...input, claims: [] } };
     case "submit_review":
       return { kind: "review", review: input, isAdvice: lane !== null };
     case "submit_verdict":
