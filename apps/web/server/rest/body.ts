@@ -23,6 +23,10 @@ async function readText({ body, headers }: Request, maxBytes: number): Promise<s
   return new TextDecoder().decode(Buffer.concat(chunks));
 }
 
+function withoutNullFields(this: unknown, _name: string, field: unknown): unknown {
+  return Array.isArray(this) ? field : (field ?? undefined);
+}
+
 /** No body counts as `{}`, and a null field as an absent one, which is how many clients write it. */
 export async function readBody<Schema extends z.ZodType>(
   request: Request,
@@ -32,7 +36,7 @@ export async function readBody<Schema extends z.ZodType>(
   const text = (await readText(request, maxBytes)).trim() || "{}";
   let value: unknown;
   try {
-    value = JSON.parse(text, (_name, field: unknown) => field ?? undefined);
+    value = JSON.parse(text, withoutNullFields);
   } catch {
     // The parser's own message quotes the body, which may hold a key.
     throw new Problem(

@@ -35,8 +35,12 @@ function taskRequestOf({ snapshot, ...given }: LoopRequest): TaskRequest {
 
 function filesOf(saved: SavedFile[], limits: FileLimits): Carried[] {
   const files = saved.map(({ path, mode, text, base64 }) => {
-    if (mode !== null && (text === undefined) === (base64 === undefined))
-      throw new Problem("invalid_input", `The snapshot's file ${path} needs either text or base64.`);
+    if ([text, base64].filter((content) => content !== undefined).length !== (mode === null ? 0 : 1)) {
+      throw new Problem(
+        "invalid_input",
+        `The snapshot's file ${path} needs a mode and either text or base64, or none of them if it is deleted.`,
+      );
+    }
     return { path, mode, bytes: text === undefined ? Buffer.from(base64 ?? "", "base64") : Buffer.from(text) };
   });
   const sizes = files.map(({ bytes }) => bytes.length);

@@ -74,6 +74,11 @@ export const LoopTeam = z.strictObject({
 });
 export type LoopTeam = z.infer<typeof LoopTeam>;
 
+/** The API takes a null field for an absent one, so what it gives out with nulls must be taken back without. */
+function orNull<Schema extends z.ZodType>(schema: Schema): z.ZodDefault<z.ZodNullable<Schema>> {
+  return schema.nullable().default(null as never);
+}
+
 export const LoopNote = z.string().trim().min(1).max(MAX_LOOP_NOTE_CHARACTERS);
 const Count = z.number().int().min(0);
 
@@ -116,7 +121,7 @@ export const Interaction = z.object({
   id: Count,
   at: z.number(),
   /** Null for the engine, whose `tool` is a `Summons`. */
-  from: LoopName.nullable(),
+  from: orNull(LoopName),
   to: z.array(LoopName).max(MAX_LOOP_AGENTS),
   tool: LoopName,
   input: LoopInput,
@@ -126,7 +131,7 @@ export type Interaction = z.infer<typeof Interaction>;
 /** One agent's whole state. */
 export const AgentState = z.object({
   name: LoopName,
-  model: z.string().max(300).nullable(),
+  model: orNull(z.string().max(300)),
   memory: z.array(LoopNote).max(MAX_NOTES),
   goals: z.array(z.string().max(100_000)).max(MAX_NOTES),
   /** Those that it added or has worked on. */
@@ -183,7 +188,7 @@ export type LoopProgress = z.infer<typeof LoopProgress>;
 /** A changed file holds `text` where it is UTF-8, and else `base64`. A deleted one has no mode. */
 export const SavedFile = z.object({
   path: z.string().min(1).max(4096),
-  mode: FileMode.nullable(),
+  mode: orNull(FileMode),
   text: z.string().optional(),
   base64: z.base64().optional(),
 });
@@ -200,14 +205,14 @@ export const LoopSnapshot = z.object({
     name: z.string(),
     status: z.string(),
     tokensUsed: Count,
-    cost: z.number().nullable(),
+    cost: orNull(z.number()),
   }),
   ...LoopProgress.shape,
   /** What the person has said since the goal. */
   messages: z.array(z.string()),
   answers: z.array(z.object({ question: z.string(), answer: z.string() })).default([]),
   team: LoopTeam,
-  base: z.object({ commit: BlobId.nullable(), branch: z.string().nullable() }),
+  base: z.object({ commit: orNull(BlobId), branch: orNull(z.string()) }),
   /** The task's options that hold when it goes on, such as its checks and its budget. */
   options: z.record(z.string(), z.json()),
   files: z.array(SavedFile),

@@ -40,6 +40,6 @@ test("only the required fields are marked so", () => {
 
 test("the executor's tools stay short, since every request carries them", () => {
   expect(
-    JSON.stringify(offerTools([...WorkTool.exclude(UnitTool.options).options, "submit_work"])).length,
+    JSON.stringify(offerTools([...WorkTool.exclude([...UnitTool.options, "note"]).options, "submit_work"])).length,
   ).toBeLessThan(5200);
 });

@@ -237,6 +237,7 @@ test("the state is no larger after 1,000 hand-offs than after 200", () => {
   const loop = underWay();
   const largestOver = (rounds) => {
     const sizes = Array.from({ length: rounds }, () => {
+      loop.append({ type: "checkpoint_saved", hash: String(loop.log.length) });
       const { state } = loop.call(...FAILS, ...FAILS, ...FAILS, plan("a", "b", "c", "d", "e"), "approvePlan");
       return JSON.stringify(state, (_, value) => (value instanceof Map ? [...value] : value)).length;
     });
