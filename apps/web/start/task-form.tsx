@@ -8,7 +8,7 @@ import { client, queryClient } from "../client/api.ts";
 import { useDraft } from "../client/drafts.ts";
 import { errorInPageWords } from "../client/page-words.ts";
 import { Button } from "../ui/button.tsx";
-import { Form } from "../ui/field.tsx";
+import { Form, TextField } from "../ui/field.tsx";
 import { ModelPicker } from "../ui/model-picker.tsx";
 import { AttachButton } from "../ui/prompt/attachments.tsx";
 import { mentionedFiles } from "../ui/prompt/mentions.ts";
@@ -25,7 +25,7 @@ import { useRepository } from "./use-repository.ts";
 
 const Choices = z
   .object({
-    approach: z.enum(["plan", "execute", "quick", "swarm"]),
+    approach: z.enum(["plan", "execute", "quick", "swarm", "loop"]),
     delegation: Delegation,
     model: z.string(),
     uncommitted: z.boolean(),
@@ -100,12 +100,11 @@ export function TaskForm({ defaultModel }: { defaultModel: string | null }): Rea
             aria-label="Approach"
             name="approach"
             choices={APPROACHES}
+            className="max-sm:w-full max-sm:*:flex-auto max-sm:*:justify-center max-sm:*:px-1!"
             value={approach}
             onChange={(next) => choose({ approach: next })}
           />
-          <span className="min-w-0 flex-1 text-xs text-faint max-sm:order-1 max-sm:basis-full max-sm:px-1 sm:truncate">
-            {APPROACHES[approach].hint}
-          </span>
+          <span className="min-w-0 flex-1 text-xs text-faint max-sm:px-1 sm:truncate">{APPROACHES[approach].hint}</span>
           <Button
             look="quiet"
             className="ml-auto"
@@ -118,7 +117,7 @@ export function TaskForm({ defaultModel }: { defaultModel: string | null }): Rea
           <Button
             type="submit"
             look={defaultModel ? "primary" : "plain"}
-            className="max-sm:order-2 max-sm:w-full"
+            className="max-sm:w-full"
             busy={start.isPending || start.isSuccess}
           >
             Start task
@@ -129,6 +128,16 @@ export function TaskForm({ defaultModel }: { defaultModel: string | null }): Rea
         )}
         <div hidden={!showsOptions} className="border-t p-3">
           {approach === "swarm" && <SwarmOptionFields />}
+          {approach === "loop" && (
+            <div className="mb-3 border-b pb-3">
+              <TextField
+                label="Team"
+                name="team"
+                placeholder="default-workflow"
+                hint="A workflow in the repository's committed .claude-looper/configuration.json. With no such file, the built-in team works."
+              />
+            </div>
+          )}
           <TaskOptionFields repository={repository} />
         </div>
       </div>

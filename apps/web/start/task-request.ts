@@ -9,14 +9,19 @@ import {
 import { limitsOf, linesOf, textOf } from "../client/form-values.ts";
 
 export const APPROACHES = {
-  plan: { label: "Plan first", hint: "You approve the plan before any file changes.", options: { mode: "plan" } },
+  plan: { label: "Plan first", hint: "Waits until you approve the plan.", options: { mode: "plan" } },
   execute: { label: "Execute", hint: "Plans, then goes on without asking.", options: { mode: "execute" } },
   quick: {
     label: "Quick",
-    hint: "One agent and the proof, for a small change.",
+    hint: "One agent, for a small change.",
     options: { mode: "execute", workflow: "quick" },
   },
-  swarm: { label: "Swarm", hint: "Many agents at once, for a large feature.", options: { workflow: "swarm" } },
+  swarm: { label: "Swarm", hint: "Many agents, for a large feature.", options: { workflow: "swarm" } },
+  loop: {
+    label: "Loop",
+    hint: "A team works until it signs off.",
+    options: { mode: "execute", workflow: "loop" },
+  },
 } as const;
 export type Approach = keyof typeof APPROACHES;
 
@@ -58,6 +63,7 @@ export function taskRequestOf(form: FormData, approach: Approach): Partial<TaskR
     ...limitsOf(form),
     ...APPROACHES[approach].options,
     ...(approach === "swarm" && swarmOf(form)),
+    ...(approach === "loop" && { loop: { team: textOf(form, "team") } }),
   };
 }
 

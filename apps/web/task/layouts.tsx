@@ -1,10 +1,11 @@
 import { Tabs } from "radix-ui";
 import type { ReactNode } from "react";
 import { Group, Panel, Separator } from "react-resizable-panels";
+import type { Crew } from "./crew/crew.ts";
 import { SIDES, type Side } from "./sides.tsx";
 
-type Panes = Record<Side | "switcher" | "swarm" | "editor" | "output" | "agent", ReactNode>;
-export type NarrowPane = "agent" | "swarm" | "code" | "output";
+type Panes = Record<Side | "switcher" | "editor" | "output" | "agent", ReactNode>;
+export type NarrowPane = "agent" | "crew" | "code" | "output";
 
 export const SEPARATOR = "bg-line outline-none transition-colors hover:bg-faint focus-visible:bg-running";
 
@@ -63,6 +64,7 @@ export function WideLayout({
 
 interface NarrowLayoutProps {
   panes: Panes;
+  crew: Crew | null;
   pane: NarrowPane;
   onPane(pane: NarrowPane): void;
   /** Any but the changes takes the editor's place until a file is chosen in it. */
@@ -74,8 +76,16 @@ interface NarrowLayoutProps {
 const TAB =
   "flex h-9 flex-auto items-center justify-center gap-1.5 border-b whitespace-nowrap font-medium text-muted aria-selected:border-ink aria-selected:text-ink";
 
-export function NarrowLayout({ panes, pane: asked, onPane, side, changed, needsPerson }: NarrowLayoutProps): ReactNode {
-  const pane = asked === "swarm" && !panes.swarm ? "agent" : asked;
+export function NarrowLayout({
+  panes,
+  crew,
+  pane: asked,
+  onPane,
+  side,
+  changed,
+  needsPerson,
+}: NarrowLayoutProps): ReactNode {
+  const pane = asked === "crew" && !crew ? "agent" : asked;
   const isBrowsing = side !== null && side !== "changes";
   return (
     <Tabs.Root
@@ -88,9 +98,9 @@ export function NarrowLayout({ panes, pane: asked, onPane, side, changed, needsP
           Agent
           {needsPerson && <span className="text-xs text-waiting">needs you</span>}
         </Tabs.Trigger>
-        {panes.swarm && (
-          <Tabs.Trigger value="swarm" className={TAB}>
-            Swarm
+        {crew && (
+          <Tabs.Trigger value="crew" className={TAB}>
+            {crew.label}
           </Tabs.Trigger>
         )}
         <Tabs.Trigger value="code" className={TAB}>
@@ -105,9 +115,9 @@ export function NarrowLayout({ panes, pane: asked, onPane, side, changed, needsP
       <Tabs.Content value="agent" forceMount hidden={pane !== "agent"} className="min-h-0 flex-1">
         {panes.agent}
       </Tabs.Content>
-      {panes.swarm && (
-        <Tabs.Content value="swarm" className="min-h-0 flex-1">
-          {panes.swarm}
+      {crew && (
+        <Tabs.Content value="crew" className="min-h-0 flex-1">
+          {crew.view}
         </Tabs.Content>
       )}
       <Tabs.Content value="code" className="flex min-h-0 flex-1 flex-col">

@@ -11,11 +11,21 @@ export interface SwarmPlace {
 
 export const WHOLE_SWARM: SwarmPlace = { unit: null, tab: null, file: null };
 
+/** What the team view shows under its members. */
+export interface TeamPlace {
+  /** A member's name, or null for what concerns them all. */
+  agent: string | null;
+  tab: string | null;
+}
+
+export const WHOLE_TEAM: TeamPlace = { agent: null, tab: null };
+
 /** What the workbench shows. All of it is in the URL, so that it can be linked to and gone back to. */
 export interface Place {
-  /** Null for the task and its plan. Undefined until something has been opened, and in the swarm view. */
+  /** Null for the task and its plan. Undefined until something has been opened, and in the swarm or team view. */
   path: string | null | undefined;
   swarm: SwarmPlace | null;
+  team: TeamPlace | null;
   line: number | null;
   /** True for a changed file's editor in the place of its diff. */
   edit: boolean;
@@ -30,9 +40,11 @@ function placeIn(search: Pick<URLSearchParams, "get" | "has">): Place {
     /^[1-9]\d{0,8}$/.test(search.get(name) ?? "") ? Number(search.get(name)) : null;
   const [view, file] = [search.get("view"), search.get("file")];
   const swarm = view === "swarm" ? { unit: search.get("unit"), tab: search.get("tab"), file } : null;
+  const team = view === "team" ? { agent: search.get("agent"), tab: search.get("tab") } : null;
   return {
-    path: view === "task" ? null : swarm ? undefined : (file ?? undefined),
+    path: view === "task" ? null : swarm || team ? undefined : (file ?? undefined),
     swarm,
+    team,
     line: whole("line"),
     edit: search.has("edit"),
     at: whole("at"),
@@ -47,11 +59,10 @@ export function usePlace(): Place {
 }
 
 export function goTo(change: Partial<Place>): void {
-  const { path, swarm, line, edit, at, side } = { ...present(), ...change };
+  const { path, swarm, team, line, edit, at, side } = { ...present(), ...change };
+  const crew = swarm ? { view: "swarm", ...swarm } : team && { view: "team", ...team };
   const shown =
-    swarm && path === undefined
-      ? { view: "swarm", ...swarm }
-      : { view: path === null && "task", file: path, line, edit: edit && "1" };
+    crew && path === undefined ? crew : { view: path === null && "task", file: path, line, edit: edit && "1" };
   const fields = { ...shown, at, side };
   const search = Object.entries(fields).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
   history.replaceState(null, "", search.length > 0 ? `?${new URLSearchParams(search)}` : location.pathname);
@@ -59,4 +70,8 @@ export function goTo(change: Partial<Place>): void {
 
 export function goToSwarm(change: Partial<SwarmPlace>): void {
   goTo({ path: undefined, at: null, swarm: { ...(present().swarm ?? WHOLE_SWARM), ...change } });
+}
+
+export function goToTeam(change: Partial<TeamPlace>): void {
+  goTo({ path: undefined, at: null, swarm: null, team: { ...(present().team ?? WHOLE_TEAM), ...change } });
 }

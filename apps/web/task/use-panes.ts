@@ -5,7 +5,7 @@ import { useIsWide } from "../client/browser.ts";
 import { useCommands } from "../shell/commands.ts";
 import type { NarrowPane } from "./layouts.tsx";
 import { useShellCommands } from "./output/shell-commands.ts";
-import { goTo, goToSwarm, type Place, WHOLE_SWARM } from "./place.ts";
+import { goTo, goToSwarm, goToTeam, type Place, WHOLE_SWARM } from "./place.ts";
 import { SIDES, type Side } from "./sides.tsx";
 import type { WorkbenchActions } from "./workbench-context.ts";
 
@@ -33,7 +33,9 @@ export function usePanes(place: Place, needsRoom: boolean): PaneState {
   const composer = useRef<HTMLTextAreaElement>(null);
   const need = useRef<HTMLDivElement>(null);
   const search = useRef<HTMLInputElement>(null);
-  const [pane, setPane] = useState<NarrowPane>(place.swarm ? "swarm" : place.path || place.side ? "code" : "agent");
+  const [pane, setPane] = useState<NarrowPane>(
+    place.swarm || place.team ? "crew" : place.path || place.side ? "code" : "agent",
+  );
   const [side, setSide] = useState<Side | null>(place.side ?? "changes");
   const [wantsOutput, setShowsOutput] = useState<boolean | null>(null);
   const showsOutput = wantsOutput ?? !needsRoom;
@@ -62,7 +64,11 @@ export function usePanes(place: Place, needsRoom: boolean): PaneState {
       },
       showSwarm(asked) {
         goToSwarm(asked ? { ...WHOLE_SWARM, ...asked } : {});
-        setPane("swarm");
+        setPane("crew");
+      },
+      showTeam(agent) {
+        goToTeam(agent ? { agent, tab: null } : {});
+        setPane("crew");
       },
       focusComposer() {
         flushSync(() => setPane("agent"));

@@ -10,6 +10,8 @@ export interface WorkbenchActions {
   showOutput(source: CommandSource): void;
   /** Shows the swarm view, on a lane if one is named. */
   showSwarm(place?: Partial<SwarmPlace>): void;
+  /** Shows the team view, on a member if one is named. */
+  showTeam(agent?: string): void;
   focusComposer(): void;
 }
 

@@ -8,6 +8,7 @@ import { Shell } from "../shell/shell.tsx";
 import { statusLabel } from "../ui/state.tsx";
 import { AgentPanel } from "./agent/agent-panel.tsx";
 import { ContextPane } from "./context/context-pane.tsx";
+import { useCrew } from "./crew/use-crew.tsx";
 import { EditorArea } from "./editor/editor-area.tsx";
 import { FilesPane } from "./editor/files-pane.tsx";
 import { QuickOpen } from "./editor/quick-open.tsx";
@@ -15,12 +16,9 @@ import { SearchPane } from "./editor/search-pane.tsx";
 import { NarrowLayout, WideLayout } from "./layouts.tsx";
 import type { RunView } from "./log/run-view.ts";
 import { OutputPanel } from "./output/output-panel.tsx";
-import { usePlace, WHOLE_SWARM } from "./place.ts";
+import { usePlace } from "./place.ts";
 import { ChangedFiles } from "./review/changed-files.tsx";
 import { SideButtons, SideSwitcher } from "./sides.tsx";
-import { StatusStrip } from "./swarm/status-strip.tsx";
-import { SwarmView } from "./swarm/swarm-view.tsx";
-import { useSwarmPlace } from "./swarm/use-swarm-place.ts";
 import { TaskStatusBar } from "./task-status-bar.tsx";
 import { PastBanner } from "./timeline/past-banner.tsx";
 import { TimelinePane } from "./timeline/timeline-pane.tsx";
@@ -39,31 +37,37 @@ function OfflineLabel(): ReactNode {
 export function Workbench({ view, isOffline }: { view: RunView; isOffline: boolean }): ReactNode {
   const { state, checkpoints } = view;
   const place = usePlace();
-  const { swarm } = state;
-  const swarmPlace = useSwarmPlace(state, place);
+  const crew = useCrew(view, place);
   const isPlanAwaited = state.workflow.lane !== undefined && state.wait?.kind === "plan";
-  const layout = usePanes(place, swarmPlace !== null || isPlanAwaited);
+  const layout = usePanes(place, crew?.isShown || isPlanAwaited);
   const { isWide, side, actions, toggleSide } = layout;
   const [isPicking, setPicking] = useState(false);
   useCommands([{ title: "Open a file", group: "Editor", keys: "mod+p", run: () => setPicking(true) }]);
   useCommands(
-    swarm ? [{ title: "Show the swarm", group: "Task", keys: "shift+s", run: () => actions.showSwarm() }] : [],
+    crew
+      ? [
+          {
+            title: `Show the ${crew.label.toLowerCase()}`,
+            group: "Task",
+            keys: "shift+s",
+            run: () => actions[crew.show](),
+          },
+        ]
+      : [],
   );
 
   const past = checkpoints.find(({ seq }) => seq === place.at);
   const viewed = past ? { ...state, files: past.files } : state;
   const [firstChanged = null] = viewed.files.keys();
-  // On a narrow screen the swarm has a pane of its own, and on a wide one a tab of the editor's.
-  const showsSwarm = isWide && swarmPlace !== null;
-  const path = place.path === undefined && !showsSwarm && !isPlanAwaited ? firstChanged : (place.path ?? null);
+  // On a narrow screen a crew has a pane of its own, and on a wide one a tab of the editor's.
+  const showsCrew = isWide && crew?.isShown;
+  const path = place.path === undefined && !showsCrew && !isPlanAwaited ? firstChanged : (place.path ?? null);
   const shown = path === null ? null : { path, edit: place.edit || !viewed.files.has(path) };
 
   const status = statusOf(state);
   const needsPerson = waitsForPerson(status) || status === "error";
   const pastBanner = past ? <PastBanner state={state} seq={past.seq} label={past.label} /> : null;
-  const swarmView = swarm && <SwarmView view={view} swarm={swarm} place={swarmPlace ?? WHOLE_SWARM} />;
   const panes = {
-    swarm: swarmView,
     switcher: <SideSwitcher side={side} onToggle={toggleSide} />,
     changes: <ChangedFiles state={viewed} openPath={path} />,
     files: <FilesPane state={viewed} openPath={path} onQuickOpen={() => setPicking(true)} />,
@@ -79,13 +83,7 @@ export function Workbench({ view, isOffline }: { view: RunView; isOffline: boole
       />
     ),
     editor: (
-      <EditorArea
-        state={viewed}
-        shown={shown}
-        line={place.line}
-        pastBanner={pastBanner}
-        swarm={isWide && swarm ? { isShown: showsSwarm, view: swarmView } : null}
-      />
+      <EditorArea state={viewed} shown={shown} line={place.line} pastBanner={pastBanner} crew={isWide ? crew : null} />
     ),
     output: <OutputPanel state={state} output={view.output} asked={layout.askedOutput} />,
     agent: <AgentPanel view={view} composer={layout.composer} need={layout.need} />,
@@ -108,12 +106,13 @@ export function Workbench({ view, isOffline }: { view: RunView; isOffline: boole
         <div className="flex h-full flex-col">
           <h1 className="sr-only">{titleOf(state.options.task)}</h1>
           {isOffline && <OfflineLabel />}
-          {swarm && <StatusStrip swarm={swarm} cost={state.cost} />}
+          {crew?.strip}
           {isWide ? (
             <WideLayout panes={panes} side={side} showsOutput={layout.showsOutput} />
           ) : (
             <NarrowLayout
               panes={panes}
+              crew={crew}
               pane={layout.pane}
               onPane={layout.setPane}
               side={side}

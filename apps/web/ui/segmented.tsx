@@ -9,9 +9,9 @@ type SegmentedProps<Value extends string> = Omit<ComponentProps<"div">, "onChang
 
 /** A few choices in a row, as radio buttons. */
 export function Segmented<Value extends string>(props: SegmentedProps<Value>): ReactNode {
-  const { name, choices, value, onChange, ...rest } = props;
+  const { name, choices, value, onChange, className = "", ...rest } = props;
   return (
-    <div role="radiogroup" className="flex rounded-md bg-hover p-0.5" {...rest}>
+    <div role="radiogroup" className={`flex rounded-md bg-hover p-0.5 ${className}`} {...rest}>
       {(Object.keys(choices) as Value[]).map((choice) => (
         <label
           key={choice}

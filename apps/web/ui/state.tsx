@@ -27,7 +27,14 @@ export function Spinner({ className = "" }: { className?: string }): ReactNode {
   return <LoaderCircle className={`motion-safe:animate-spin ${className}`} />;
 }
 
-const STATUSES: Record<Status, { label: string; tone: Tone; icon: ReactNode }> = {
+/** How a state is shown. */
+export interface Look {
+  label: string;
+  tone: Tone;
+  icon: ReactNode;
+}
+
+const STATUSES: Record<Status, Look> = {
   queued: { label: "Queued", tone: "neutral", icon: <CircleDashed /> },
   planning: { label: "Planning", tone: "running", icon: <Spinner /> },
   executing: { label: "Working", tone: "running", icon: <Spinner /> },
@@ -44,14 +51,17 @@ export function statusLabel(status: Status): string {
   return STATUSES[status].label;
 }
 
-export function StatusMark({ status }: { status: Status }): ReactNode {
-  const { label, tone, icon } = STATUSES[status];
+export function Mark({ look: { label, tone, icon } }: { look: Look }): ReactNode {
   return (
     <span className={`inline-flex items-center gap-1.5 text-xs font-medium whitespace-nowrap ${TEXT_TONES[tone]}`}>
       {icon}
       {label}
     </span>
   );
+}
+
+export function StatusMark({ status }: { status: Status }): ReactNode {
+  return <Mark look={STATUSES[status]} />;
 }
 
 export function Badge({ tone = "neutral", children }: { tone?: Tone; children: ReactNode }): ReactNode {

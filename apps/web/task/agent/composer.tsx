@@ -25,7 +25,9 @@ const INVITATIONS: Partial<Record<Wait["kind"], string>> = {
 function invitation(state: RunState): string {
   const { wait, ended } = state;
   if (ended) return ended === "complete" ? "Ask for a follow-up…" : "Say how to go on…";
-  const usual = isSwarming(state) ? "Message every unit that is not done…" : "Message the agent, or @ a file…";
+  const usual = isSwarming(state)
+    ? "Message every unit that is not done…"
+    : `Message the ${state.loop ? "team" : "agent"}, or @ a file…`;
   return (wait && INVITATIONS[wait.kind]) ?? usual;
 }
 

@@ -22,6 +22,7 @@ import type { Entry } from "../log/entries.ts";
 import { MailView } from "../swarm/mail-view.tsx";
 import { NewsLine } from "../swarm/news-line.tsx";
 import { UnitCheckCard } from "../swarm/unit-checks.tsx";
+import { HandOffCard } from "../team/hand-off-card.tsx";
 import { EditCard } from "./edit-card.tsx";
 import { PersonSays } from "./person-says.tsx";
 import { ProofAttempt } from "./proof-card.tsx";
@@ -56,7 +57,7 @@ function Body({
         <h2 className="caption mt-4 mb-1.5 flex items-center gap-2">
           {entry.label}
           <span className="h-px flex-1 bg-line" />
-          <span className="font-normal">{entry.agent ?? "engine"}</span>
+          <span className="font-normal">{entry.aside}</span>
         </h2>
       );
     case "text":
@@ -111,6 +112,8 @@ function Body({
       return <Remark icon={<GitMerge className="text-good" />}>{entry.text}</Remark>;
     case "news":
       return <NewsLine news={entry.news} />;
+    case "hand_off":
+      return <HandOffCard handOff={entry.handOff} isBoxed />;
     case "mail":
       return <MailView mail={entry.mail} isBoxed />;
     case "check":

@@ -2,6 +2,9 @@ import { type ReactNode, type RefObject, startTransition, useEffect, useRef, use
 
 /** How far above and below the view a stretch is drawn. */
 const MARGIN = "1200px 0px";
+const STRETCH_ITEMS = 25;
+/** The last ones are drawn wherever the view is, so that following never shows a gap. */
+const STRETCHES_ALWAYS_DRAWN = 3;
 
 interface StretchProps {
   scroller: RefObject<HTMLElement | null>;
@@ -15,7 +18,7 @@ interface StretchProps {
  * A part of a long list, which far from the view is an empty box of the same height. Unlike a virtual list's rows, it
  * stays in the page's flow, so the browser itself holds the reader's place and selection while others grow.
  */
-export function Stretch({ scroller, estimate, isAlwaysDrawn, children }: StretchProps): ReactNode {
+function Stretch({ scroller, estimate, isAlwaysDrawn, children }: StretchProps): ReactNode {
   const box = useRef<HTMLDivElement>(null);
   const [isNear, setNear] = useState(false);
   const [height, setHeight] = useState<number | null>(null);
@@ -53,4 +56,27 @@ export function Stretch({ scroller, estimate, isAlwaysDrawn, children }: Stretch
       {isDrawn && children()}
     </div>
   );
+}
+
+interface StretchesProps<Item> {
+  items: readonly Item[];
+  /** An item's height until it has been drawn. */
+  itemPixels: number;
+  scroller: StretchProps["scroller"];
+  children(item: Item): ReactNode;
+}
+
+/** A list that grows at its end, of which only what is near the view is drawn. */
+export function Stretches<Item>({ items, itemPixels, scroller, children }: StretchesProps<Item>): ReactNode {
+  const starts = Array.from({ length: Math.ceil(items.length / STRETCH_ITEMS) }, (_, place) => place * STRETCH_ITEMS);
+  return starts.map((start, place) => (
+    <Stretch
+      key={start}
+      scroller={scroller}
+      estimate={STRETCH_ITEMS * itemPixels}
+      isAlwaysDrawn={place >= starts.length - STRETCHES_ALWAYS_DRAWN}
+    >
+      {() => items.slice(start, start + STRETCH_ITEMS).map(children)}
+    </Stretch>
+  ));
 }

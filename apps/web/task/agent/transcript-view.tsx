@@ -8,13 +8,10 @@ import type { RunView } from "../log/run-view.ts";
 import { hasUnits } from "../plan-steps.tsx";
 import { EntryView } from "./entry-view.tsx";
 import { ProofCard } from "./proof-card.tsx";
-import { Stretch } from "./stretch.tsx";
+import { Stretches } from "./stretch.tsx";
 import { useFollow } from "./use-follow.ts";
 
-const STRETCH_ENTRIES = 25;
 const ENTRY_PIXELS = 32;
-/** The last ones are drawn wherever the view is, so that following never shows a gap. */
-const STRETCHES_ALWAYS_DRAWN = 3;
 
 /** A run's, or that of one lane of its swarm. */
 type Story = Pick<RunView, "state" | "transcript" | "output">;
@@ -68,7 +65,6 @@ export function Transcript({ view, label, isIdle = false, children }: Transcript
   let end = transcript.length;
   if (state.ended === "error" && !state.lane && transcript[end - 1]?.kind === "failure") end--;
   if (isAtRest && transcript[end - 1]?.kind === "proof") end--;
-  const starts = Array.from({ length: Math.ceil(end / STRETCH_ENTRIES) }, (_, place) => place * STRETCH_ENTRIES);
   return (
     <div className="relative min-h-0 flex-1">
       <div
@@ -82,18 +78,9 @@ export function Transcript({ view, label, isIdle = false, children }: Transcript
       >
         <div ref={content} className="px-3 pt-1 pb-2">
           {children}
-          {starts.map((start, place) => (
-            <Stretch
-              key={start}
-              scroller={scroller}
-              estimate={STRETCH_ENTRIES * ENTRY_PIXELS}
-              isAlwaysDrawn={place >= starts.length - STRETCHES_ALWAYS_DRAWN}
-            >
-              {() =>
-                transcript.slice(start, Math.min(start + STRETCH_ENTRIES, end)).map((one) => drawEntry(one, state))
-              }
-            </Stretch>
-          ))}
+          <Stretches items={transcript.slice(0, end)} itemPixels={ENTRY_PIXELS} scroller={scroller}>
+            {(entry) => drawEntry(entry, state)}
+          </Stretches>
           {busyWith && (
             <p className="flex h-6 items-center gap-2 text-faint">
               <Spinner className="text-running" />

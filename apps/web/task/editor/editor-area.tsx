@@ -1,6 +1,7 @@
 import type { RunState } from "@proofloop/engine/core";
 import { type ReactNode, useEffect } from "react";
 import { useCommands } from "../../shell/commands.ts";
+import type { Crew } from "../crew/crew.ts";
 import { ChangeView } from "../review/change-view.tsx";
 import { useWorkbench } from "../workbench-context.ts";
 import { freeModels } from "./code-editor.tsx";
@@ -17,10 +18,10 @@ interface EditorAreaProps {
   /** Says which earlier checkpoint `state` holds, if it holds one. */
   pastBanner: ReactNode;
   /** Null where it has no tab here. */
-  swarm: { isShown: boolean; view: ReactNode } | null;
+  crew: Crew | null;
 }
 
-export function EditorArea({ state, shown, line, pastBanner, swarm }: EditorAreaProps): ReactNode {
+export function EditorArea({ state, shown, line, pastBanner, crew }: EditorAreaProps): ReactNode {
   const { open } = useWorkbench();
   const drafts = useDrafts(state.id);
   const unsaved = drafts.all.map(({ path }) => path);
@@ -50,10 +51,10 @@ export function EditorArea({ state, shown, line, pastBanner, swarm }: EditorArea
   const change = shown && !shown.edit && state.files.get(shown.path);
   return (
     <section aria-label="Editor" className="flex h-full flex-col">
-      <TabStrip tabs={tabs} shown={shown} unsaved={unsaved} swarm={swarm} onClose={onClose} />
+      <TabStrip tabs={tabs} shown={shown} unsaved={unsaved} crew={crew} onClose={onClose} />
       {pastBanner}
       <div className="min-h-0 flex-1">
-        {shown === null && (swarm?.isShown ? swarm.view : <TaskOverview state={state} />)}
+        {shown === null && (crew?.isShown ? crew.view : <TaskOverview state={state} />)}
         {change && <ChangeView key={change.path} state={state} change={change} line={line} isPast={isPast} />}
         {shown && !change && (
           <FileEditor key={shown.path} state={state} path={shown.path} line={line} drafts={drafts} isPast={isPast} />

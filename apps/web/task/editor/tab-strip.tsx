@@ -1,9 +1,10 @@
-import { File, FileDiff, ListChecks, type LucideIcon, Network, X } from "lucide-react";
+import { File, FileDiff, ListChecks, type LucideIcon, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { baseName } from "../../client/format.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { Confirm } from "../../ui/confirm.tsx";
 import { reveal } from "../../ui/reveal.ts";
+import type { Crew } from "../crew/crew.ts";
 import { useWorkbench } from "../workbench-context.ts";
 import { sameTab, type Tab } from "./use-tabs.ts";
 
@@ -66,17 +67,20 @@ interface TabStripProps {
   tabs: Tab[];
   shown: Tab | null;
   unsaved: string[];
-  swarm: { isShown: boolean } | null;
+  crew: Crew | null;
   onClose(tab: Tab): void;
 }
 
-export function TabStrip({ tabs, shown, unsaved, swarm, onClose }: TabStripProps): ReactNode {
-  const { open, showSwarm } = useWorkbench();
+export function TabStrip({ tabs, shown, unsaved, crew, onClose }: TabStripProps): ReactNode {
+  const actions = useWorkbench();
+  const { open } = actions;
   return (
     <nav aria-label="Open tabs" className="shrink-0 bg-panel">
       <ul className="flex h-9 overflow-x-auto [scrollbar-width:none] after:flex-1 after:border-b after:border-line">
-        <TabItem label="Task" icon={ListChecks} isShown={shown === null && !swarm?.isShown} onOpen={() => open(null)} />
-        {swarm && <TabItem label="Swarm" icon={Network} isShown={swarm.isShown} onOpen={() => showSwarm()} />}
+        <TabItem label="Task" icon={ListChecks} isShown={shown === null && !crew?.isShown} onOpen={() => open(null)} />
+        {crew && (
+          <TabItem label={crew.label} icon={crew.icon} isShown={crew.isShown} onOpen={() => actions[crew.show]()} />
+        )}
         {tabs.map((tab) => (
           <TabItem
             key={`${tab.edit} ${tab.path}`}

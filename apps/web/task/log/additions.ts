@@ -1,8 +1,10 @@
 import { currentStep, nameOfAgent, type RunState } from "@proofloop/engine/core";
 import { type EventOf, firingSentence, modelName, type RunEvent } from "@proofloop/engine/protocol";
+import { capitalize } from "../../client/format.ts";
 import { inPageWords } from "../../client/page-words.ts";
 import type { CheckpointMark } from "./checkpoints.ts";
 import type { Entry, EntryBody, Transition } from "./entries.ts";
+import { carriedHandOffs, handOffIn } from "./hand-offs.ts";
 import { swarmNews } from "./swarm-news.ts";
 
 const decision = (text: string): EntryBody[] => [{ kind: "decision", text }];
@@ -25,7 +27,10 @@ function ownAdditions(entries: readonly Entry[], event: RunEvent, run: Surroundi
   const { before, after } = run;
   switch (event.type) {
     case "project_prepared":
-      return event.prepared.notices.map((text) => ({ kind: "notice", text: inPageWords(text) }));
+      return [
+        ...event.prepared.notices.map((text): EntryBody => ({ kind: "notice", text: inPageWords(text) })),
+        ...carriedHandOffs(run),
+      ];
     case "run_forked":
       return [{ kind: "fork", from: event.from }, ...(after.plan ? [{ kind: "plan", plan: after.plan } as const] : [])];
     case "step_entered": {
@@ -34,15 +39,28 @@ function ownAdditions(entries: readonly Entry[], event: RunEvent, run: Surroundi
       if (!step || "ask" in step || ("action" in step && step.action === "preflight")) return [];
       // Each turn of a team has a heading of its own.
       if ("team" in step) return [];
-      return [{ kind: "step", label: step.label, agent: "each" in step ? "swarm" : nameOfAgent(after) }];
+      return [{ kind: "step", label: step.label, aside: "each" in step ? "swarm" : (nameOfAgent(after) ?? "engine") }];
     }
+    case "turn_started":
+      return [
+        {
+          kind: "step",
+          label: capitalize(event.agent),
+          aside: `turn ${after.loop?.board.seats.get(event.agent)?.turns}`,
+        },
+      ];
+    case "agents_summoned":
+      return [handOffIn(event, run) ?? []].flat();
     case "model_retrying":
       return [{ kind: "retry", message: event.message, attempt: event.attempt, delayMs: event.delayMs }];
     case "conversation_started": {
       const name = modelName((event.model ?? after.model).ref);
-      return name === modelName(after.model.ref)
+      const agent = nameOfAgent(after);
+      // A member starts afresh many times, mostly with the model that it had.
+      const seat = before.loop?.board.seats.get(agent ?? "");
+      return name === (seat && seat.turns > 1 ? seat.model : modelName(after.model.ref))
         ? []
-        : [{ kind: "model", text: `The ${nameOfAgent(after)} uses \`${name}\`.` }];
+        : [{ kind: "model", text: `The ${agent} uses \`${name}\`.` }];
     }
     case "model_fell_back":
       return [{ kind: "fallback", text: `Going on with \`${modelName(event.model.ref)}\`. ${event.reason}` }];

@@ -3,7 +3,9 @@ import type {
   CheckedClaim,
   EventOf,
   FileFault,
+  Finding,
   HookReport,
+  Interaction,
   PersonEdit,
   PersonMessage,
   Plan,
@@ -30,8 +32,16 @@ export interface News {
   text: string;
 }
 
+/** What one of a team's agents, or the engine, has passed on. */
+export interface HandOff extends Interaction {
+  /** What it did to the task at hand. */
+  effect?: { isGood: boolean; text: string };
+  /** Why the proof fails, where it refuses a sign-off. */
+  finding?: Finding;
+}
+
 export type EntryBody =
-  | { kind: "step"; label: string; agent: string | null }
+  | { kind: "step"; label: string; aside: string }
   | { kind: "text"; text: string; isStreaming: boolean }
   | { kind: "reasoning"; text: string }
   /** One call, or a run of calls that only look. */
@@ -51,6 +61,7 @@ export type EntryBody =
   /** In a lane, a review is advice to the unit's agent. */
   | { kind: "review"; review: Review; isAdvice: boolean }
   | { kind: "news"; news: News }
+  | { kind: "hand_off"; handOff: HandOff }
   | { kind: "mail"; mail: SentMail }
   | { kind: "check"; check: UnitCheck }
   | { kind: "claims"; claims: CheckedClaim[] }

@@ -8,6 +8,7 @@ const SUBJECT_FIELDS = new Map([
   ["bash", "command"],
   ["skill", "name"],
   ["ask", "question"],
+  ["note", "text"],
   ["observe", "pattern"],
   ["publish", "name"],
 ]);

@@ -2,6 +2,7 @@ import type { RunState } from "@proofloop/engine/core";
 import type { EventOf, RunEvent, Submission } from "@proofloop/engine/protocol";
 import { additions, isHearsay, type Surroundings } from "./additions.ts";
 import type { Entry, EntryBody, ToolCall, Transition } from "./entries.ts";
+import { handOffIn } from "./hand-offs.ts";
 import { subjectOf } from "./tool-call.ts";
 
 const LOOKING_TOOLS = new Set(["read", "list", "search"]);
@@ -18,6 +19,7 @@ const ABANDONS_REPLY = new Set<RunEvent["type"]>([
   "lease_taken",
   "wait_opened",
   "step_entered",
+  "turn_started",
   "attempt_failed",
   "run_rewound",
   "review_requested",
@@ -96,15 +98,26 @@ function reviseCall(entries: Entry[], { visit }: RunState): void {
   entries[place] = { ...entry, calls };
 }
 
-function endCall(entries: Entry[], { seq, result, submission }: EventOf<"tool_ended">, run: Transition): void {
+function endCall(entries: Entry[], event: EventOf<"tool_ended">, run: Transition): void {
+  const { seq, result, submission } = event;
   const id = run.before.visit?.calls[0]?.id;
   const place = placeOfCall(entries, id);
   const entry = entries[place];
   if (entry?.kind !== "tools") return;
   const calls = entry.calls.map((call) => (call.id === id ? { ...call, result } : call));
-  const card = submission && submitted(submission, run.after);
+  const card = handOffIn(event, run) ?? (submission && submitted(submission, run.after));
   // The checkpoint that a call made comes just before its end, and a rewind to that one keeps the call.
   entries[place] = { ...(card || { kind: "tools", calls }), key: entry.key, seq: seq - 1 };
+}
+
+/** The event follows the end of its call, whose place the card takes. Later calls of the same reply are below it. */
+function handOff(entries: Entry[], event: EventOf<"handed_off">, run: Transition): void {
+  const card = handOffIn(event, run);
+  const place = entries.findLastIndex(
+    (entry) => entry.kind === "tools" && entry.calls.some(({ name, result }) => name === event.tool && result),
+  );
+  const entry = entries[place];
+  if (card && entry) entries[place] = { ...card, key: entry.key, seq: entry.seq };
 }
 
 /** A rewind to a moment that an earlier one undid brings that moment's past back. */
@@ -129,6 +142,7 @@ function foldReply(entries: Entry[], event: RunEvent, run: Transition): void {
   if (event.type === "text_streamed") stream(entries, event);
   else if (event.type === "model_replied") settleReply(entries, event, run.after);
   else if (event.type === "tool_ended") endCall(entries, event, run);
+  else if (event.type === "handed_off") handOff(entries, event, run);
   else if (event.type === "hooks_passed" && event.change.arguments !== undefined) reviseCall(entries, run.after);
   const abandoned = ABANDONS_REPLY.has(event.type) ? streamingPlace(entries) : -1;
   if (abandoned >= 0) entries.splice(abandoned, 1);

@@ -1,5 +1,5 @@
 import type { RunState } from "@proofloop/engine/core";
-import type { OpenWait } from "@proofloop/engine/protocol";
+import { type OpenWait, teamStepsOf } from "@proofloop/engine/protocol";
 import { Ban, MessageCircleQuestion, Plug, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "../../ui/button.tsx";
@@ -11,7 +11,7 @@ import { useWorkbench } from "../workbench-context.ts";
 import { Decision } from "./decision.tsx";
 import { Delivery, KeptWork } from "./delivery.tsx";
 import { NeedCard } from "./need-card.tsx";
-import { MissingKey, Recovery } from "./recovery.tsx";
+import { MissingKey, Recovery, ResumeForm } from "./recovery.tsx";
 import { ReviewNeed } from "./review-need.tsx";
 
 const COMMAND = {
@@ -80,8 +80,16 @@ export function Need({ state }: { state: RunState }): ReactNode {
   if (state.ended !== "cancelled") return null;
   return (
     <NeedCard tone="neutral" icon={<Ban />} title="Cancelled">
-      <p className="text-muted">The work so far is kept. A message reopens the task.</p>
-      <KeptWork state={state} />
+      {teamStepsOf(state.workflow).length > 0 ? (
+        <ResumeForm key={state.endings} state={state}>
+          <p className="text-muted">The work so far is kept, and the team can go on where it stopped.</p>
+        </ResumeForm>
+      ) : (
+        <>
+          <p className="text-muted">The work so far is kept. A message reopens the task.</p>
+          <KeptWork state={state} />
+        </>
+      )}
     </NeedCard>
   );
 }

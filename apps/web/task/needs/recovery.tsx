@@ -39,7 +39,7 @@ function resumptionOf(form: FormData): Resumption {
   return { ...limitsOf(form), api_key: textOf(form, "api_key"), model: textOf(form, "model"), setup };
 }
 
-function ResumeForm({ state, children }: { state: RunState; children: ReactNode }): ReactNode {
+export function ResumeForm({ state, children }: { state: RunState; children: ReactNode }): ReactNode {
   const resume = useMutation({
     mutationFn: async (form: FormData) =>
       client.resume.mutate({ id: state.id, waitingId: state.wait?.id, ...resumptionOf(form) }),
@@ -138,7 +138,9 @@ export function MissingKey({ state, reason }: { state: RunState; reason: string 
 
 export function Recovery({ state, error }: { state: RunState; error: TaskError }): ReactNode {
   const { code, message, recoverable } = error;
-  const card = { tone: "bad", icon: <CircleX />, title: TITLES[code] ?? "The task has stopped" } as const;
+  const isTeamStuck = code === "stuck" && state.loop !== null;
+  const title = isTeamStuck ? "The team is stuck" : (TITLES[code] ?? "The task has stopped");
+  const card = { tone: "bad", icon: <CircleX />, title } as const;
   if (code === "sandbox_unavailable") {
     return (
       <NeedCard {...card}>

@@ -1,47 +1,36 @@
 import { agentStatus, changesOf, laneOf, type RunState, type Swarm } from "@proofloop/engine/core";
 import type { AgentStatus } from "@proofloop/engine/protocol";
-import { ArrowLeft } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { formatCost, formatTokens } from "../../client/format.ts";
-import { IconButton } from "../../ui/button.tsx";
 import { Sentence } from "../../ui/sentence.tsx";
-import { TEXT_TONES } from "../../ui/state.tsx";
 import { Transcript } from "../agent/transcript-view.tsx";
+import { AgentHeading } from "../crew/agent-heading.tsx";
+import { type Page, Tabbed } from "../crew/tabbed.tsx";
 import type { LaneView } from "../log/lanes.ts";
-import { goToSwarm, type SwarmPlace } from "../place.ts";
+import { goToSwarm, type SwarmPlace, WHOLE_SWARM } from "../place.ts";
 import { useWorkbench, type WorkbenchActions, WorkbenchContext } from "../workbench-context.ts";
 import { AskAgent } from "./ask-agent.tsx";
 import { LaneOutput } from "./lane-output.tsx";
 import { MailView } from "./mail-view.tsx";
-import { type Page, Tabbed } from "./tabbed.tsx";
 import { UnitChecks } from "./unit-checks.tsx";
 import { UnitDetails } from "./unit-details.tsx";
 import { UnitDiff } from "./unit-diff.tsx";
 import { UNIT_STATUSES } from "./unit-status.tsx";
 
 function Heading({ name, status }: { name: string; status: AgentStatus | null }): ReactNode {
-  const look = status && UNIT_STATUSES[status.status];
   const figures = status?.agent && [
     status.agent,
     `${formatTokens(status.tokensUsed)} tokens`,
     ...(status.cost === null ? [] : [formatCost(status.cost)]),
   ];
   return (
-    <div className="flex h-9 shrink-0 items-center gap-2 border-b bg-panel pr-3 pl-1.5">
-      <IconButton label="Back to the message log" onClick={() => goToSwarm({ unit: null, tab: null, file: null })}>
-        <ArrowLeft />
-      </IconButton>
-      <h2 className="-ml-1 min-w-0 flex-1 truncate font-medium">
-        {name} <span className="ml-1 font-normal text-muted">{status?.title}</span>
-      </h2>
-      {figures && <span className="text-xs whitespace-nowrap text-faint max-sm:hidden">{figures.join(" · ")}</span>}
-      {look && (
-        <span className={`flex items-center gap-1.5 text-xs font-medium whitespace-nowrap ${TEXT_TONES[look.tone]}`}>
-          {look.icon}
-          {look.label}
-        </span>
-      )}
-    </div>
+    <AgentHeading
+      name={name}
+      title={status?.title}
+      figures={figures || []}
+      look={status && UNIT_STATUSES[status.status]}
+      back={{ label: "Back to the message log", go: () => goToSwarm(WHOLE_SWARM) }}
+    />
   );
 }
 
@@ -124,7 +113,7 @@ export function LanePane({ run, swarm, id, view, place }: LanePaneProps): ReactN
   return (
     <WorkbenchContext value={actions}>
       <Heading name={adviser} status={status} />
-      <Tabbed label={`About ${adviser}`} pages={pages} chosen={place.tab} />
+      <Tabbed label={`About ${adviser}`} pages={pages} chosen={place.tab} onChoose={goToSwarm} />
     </WorkbenchContext>
   );
 }

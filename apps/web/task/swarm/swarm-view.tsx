@@ -1,6 +1,7 @@
 import { type Swarm, swarmSummary } from "@proofloop/engine/core";
 import type { ReactNode } from "react";
 import { Group, Panel, Separator } from "react-resizable-panels";
+import { Tabbed } from "../crew/tabbed.tsx";
 import { SEPARATOR } from "../layouts.tsx";
 import { EMPTY_LANE } from "../log/lanes.ts";
 import type { RunView } from "../log/run-view.ts";
@@ -9,7 +10,6 @@ import { ConflictList } from "./conflict-list.tsx";
 import { Graph } from "./graph.tsx";
 import { LanePane } from "./lane-pane.tsx";
 import { MailLog } from "./mail-log.tsx";
-import { Tabbed } from "./tabbed.tsx";
 import { UnitNode } from "./unit-node.tsx";
 import { ViolationList } from "./violation-list.tsx";
 
@@ -31,7 +31,7 @@ function Records({ view, swarm, tab }: { view: RunView; swarm: Swarm; tab: strin
       content: <ViolationList violations={violations} state={state} />,
     },
   ];
-  return <Tabbed label="Records of the swarm" pages={pages} chosen={tab} />;
+  return <Tabbed label="Records of the swarm" pages={pages} chosen={tab} onChoose={goToSwarm} />;
 }
 
 /** The graph, and under it the chosen lane, or else what concerns them all. */
@@ -43,7 +43,7 @@ export function SwarmView({ view, swarm, place }: { view: RunView; swarm: Swarm;
     <section aria-label="Swarm" className="h-full">
       <Group orientation="vertical">
         <Panel id="graph" defaultSize="42%" minSize={72}>
-          <div className="relative h-full overflow-auto bg-[radial-gradient(var(--color-line)_1px,transparent_1px)] bg-size-[16px_16px]">
+          <div className="dotted relative h-full overflow-auto">
             <Graph nodes={units} chosen={chosen} isDone={(id) => done.has(id)}>
               {(unit, isDense) => (
                 <UnitNode

@@ -1,9 +1,8 @@
 import type { UnitStatus } from "@proofloop/engine/protocol";
 import { Ban, CircleCheck, CircleDashed, CircleDot, CircleX, Split } from "lucide-react";
-import type { ReactNode } from "react";
-import { Spinner, type Tone } from "../../ui/state.tsx";
+import { type Look, Spinner } from "../../ui/state.tsx";
 
-export const UNIT_STATUSES: Record<UnitStatus, { label: string; tone: Tone; icon: ReactNode }> = {
+export const UNIT_STATUSES: Record<UnitStatus, Look> = {
   queued: { label: "Queued", tone: "neutral", icon: <CircleDashed /> },
   running: { label: "Running", tone: "running", icon: <Spinner /> },
   blocked: { label: "Needs you", tone: "waiting", icon: <CircleDot /> },

@@ -2,6 +2,8 @@ export { totalTokens } from "./budget.ts";
 export type { FileStep } from "./checkpoints.ts";
 export { agentState, type Board, changeBoard, openBoard, openTasks, progressOf } from "./loop/board.ts";
 export { changesBetween } from "./loop/changes.ts";
+export { isBetweenTurns } from "./loop/moves.ts";
+export { type Loop, loopSummary, subscribersOf } from "./loop/state.ts";
 export { currentProof, hunkSeconds, isProvingAgain, isStale } from "./proof-state.ts";
 export { reduce } from "./reduce.ts";
 export { reviewStep } from "./routing.ts";

@@ -1,7 +1,6 @@
 import { Tabs } from "radix-ui";
 import type { ReactNode } from "react";
 import { PANEL_TAB } from "../../ui/tab.ts";
-import { goToSwarm } from "../place.ts";
 
 export interface Page {
   name: string;
@@ -10,11 +9,18 @@ export interface Page {
   content: ReactNode;
 }
 
+interface TabbedProps {
+  label: string;
+  pages: Page[];
+  chosen: string | null;
+  onChoose(place: { tab: string }): void;
+}
+
 /** Pages whose choice is in the URL. The first shows unless `chosen` names another. */
-export function Tabbed({ label, pages, chosen }: { label: string; pages: Page[]; chosen: string | null }): ReactNode {
+export function Tabbed({ label, pages, chosen, onChoose }: TabbedProps): ReactNode {
   const shown = pages.find(({ name }) => name === chosen) ?? pages[0];
   return (
-    <Tabs.Root value={shown?.name} onValueChange={(tab) => goToSwarm({ tab })} className="flex min-h-0 flex-1 flex-col">
+    <Tabs.Root value={shown?.name} onValueChange={(tab) => onChoose({ tab })} className="flex min-h-0 flex-1 flex-col">
       <Tabs.List
         aria-label={label}
         className="flex h-9 shrink-0 items-center gap-0.5 overflow-x-auto border-b px-1.5 [scrollbar-width:none]"
