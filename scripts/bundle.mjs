@@ -1,47 +1,15 @@
-import { join, relative, sep } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { root } from "./paths.mjs";
 
 /**
- * Node takes longer to find and open the thousand files of these libraries than to run them. None of them reads a file
- * that lies beside its own, as those with WebAssembly, a binary or a worker script do.
+ * The root's `dependencies` are all that an installed Proofloop has beside it: the libraries that read a file of their
+ * own, such as WebAssembly, a binary or a worker script. Every other goes into the bundle, so that a start opens few
+ * files and an install runs no script.
  */
-const BUNDLED_LIBRARIES = [
-  "@anthropic-ai/sdk",
-  "@hono/node-server",
-  "@marcbachmann/cel-js",
-  "@modelcontextprotocol/client",
-  "@octokit/rest",
-  "better-auth",
-  "diff",
-  "eventsource-parser",
-  "jose",
-  "openai",
-  "picomatch",
-  "prom-client",
-  "rate-limiter-flexible",
-  "smol-toml",
-  "undici",
-  "yaml",
-  "zod",
-];
-
-/** @param {import("esbuild").OnResolveArgs} request */
-function isBundled({ path, importer }) {
-  const isOfLibrary = relative(root, importer).split(sep).includes("node_modules");
-  return isOfLibrary || ["@proofloop", ...BUNDLED_LIBRARIES].some((name) => `${path}/`.startsWith(`${name}/`));
-}
-
-/**
- * Our own packages are TypeScript source and get bundled, as do those libraries with all that they import. All others
- * load from node_modules.
- * @type {import("esbuild").Plugin}
- */
-const externalLibraries = {
-  name: "external-libraries",
-  setup(build) {
-    build.onResolve({ filter: /^[^./]/ }, (request) => (isBundled(request) ? null : { external: true }));
-  },
-};
+const INSTALLED = Object.keys(JSON.parse(readFileSync(join(root, "package.json"), "utf8")).dependencies);
+/** Bundled libraries try these to go faster, and do without. */
+const OPTIONAL_NATIVE = ["*.node", "cpu-features", "msgpackr-extract"];
 
 /** @type {import("esbuild").BuildOptions} */
 const shared = { absWorkingDir: root, bundle: true, platform: "node", target: "node20", logLevel: "warning" };
@@ -66,10 +34,11 @@ export const commandBundle = {
   splitting: true,
   // The model SDKs send the name of their class as their user agent.
   keepNames: true,
-  // For the CommonJS libraries, which ask for Node's own modules with `require`.
+  // For the CommonJS libraries, which ask for Node's own modules with `require`, and where they are.
+  define: { __dirname: "import.meta.dirname", __filename: "import.meta.filename" },
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
   },
   outdir: join(root, "dist"),
-  plugins: [externalLibraries],
+  external: [...INSTALLED, ...OPTIONAL_NATIVE],
 };

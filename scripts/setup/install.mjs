@@ -21,5 +21,7 @@ export function isInstalled() {
 
 export async function install() {
   console.error("Installing packages…");
-  await run("npm", ["ci", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error"]);
+  // An npm that packs or installs this clone passes its own flags on in the environment.
+  const here = ["--no-global", "--location=project", "--no-dry-run", "--include=dev"];
+  await run("npm", ["ci", ...here, "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"]);
 }

@@ -1,5 +1,5 @@
-import { cpSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { commandBundle, runnerBundle } from "../bundle.mjs";
 import { root } from "../paths.mjs";
 import { run } from "./run.mjs";
@@ -17,6 +17,7 @@ import { run } from "./run.mjs";
 const node = (args, variables) => run(process.execPath, args, variables);
 
 const EMPTY_DATABASE = "dist/empty-database";
+const GRAMMAR = "dist/tree-sitter-bash.wasm";
 
 /** @type {Step[]} */
 export const steps = [
@@ -54,8 +55,19 @@ export const steps = [
     output: "dist/cli.js",
     async run() {
       const { build, stop } = await import("esbuild");
-      await Promise.all([build(runnerBundle), build(commandBundle)]).finally(stop);
+      const builds = Promise.all([build({ ...commandBundle, metafile: true }), build(runnerBundle)]);
+      const [{ metafile }] = await builds.finally(stop);
+      // Chunks of earlier builds stay, for a server that still runs on them, but are not packed.
+      const current = Object.keys(metafile.outputs).map((path) => `!/${basename(path)}\n`);
+      writeFileSync(join(root, "dist/.npmignore"), `/*.js\n${current.join("")}`);
     },
+  },
+  {
+    name: "grammar",
+    doing: "Copying the shell's grammar",
+    inputs: ["node_modules/tree-sitter-bash/package.json"],
+    output: GRAMMAR,
+    run: async () => cpSync(join(root, "node_modules/tree-sitter-bash/tree-sitter-bash.wasm"), join(root, GRAMMAR)),
   },
   {
     name: "monaco",

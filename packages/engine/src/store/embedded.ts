@@ -18,7 +18,7 @@ import type { Write } from "./runs.ts";
 async function createDatabase(path: string): Promise<void> {
   const draft = `${path}.new`;
   await rm(draft, { recursive: true, force: true });
-  await cp(assetPath("dist", "empty-database"), draft, { recursive: true });
+  await cp(assetPath("dist", "empty-database"), draft, { recursive: true, filter: (from) => !from.endsWith(".keep") });
   await rename(draft, path);
 }
 

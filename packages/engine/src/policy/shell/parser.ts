@@ -1,5 +1,5 @@
-import { createRequire } from "node:module";
 import type { Node } from "web-tree-sitter";
+import { assetPath } from "../../support/assets.ts";
 
 /** Gives `visit` the syntax tree of a script. The nodes are freed when it returns. */
 export type Parse = <Result>(script: string, visit: (root: Node) => Result) => Result;
@@ -14,8 +14,7 @@ export function loadParser(): Promise<Parse> {
 async function load(): Promise<Parse> {
   const { Language, Parser } = await import("web-tree-sitter");
   await Parser.init();
-  const grammar = createRequire(import.meta.url).resolve("tree-sitter-bash/tree-sitter-bash.wasm");
-  const parser = new Parser().setLanguage(await Language.load(grammar));
+  const parser = new Parser().setLanguage(await Language.load(assetPath("dist", "tree-sitter-bash.wasm")));
   return (script, visit) => {
     const tree = parser.parse(script);
     if (!tree) throw new Error("The shell parser gave no syntax tree.");
