@@ -30,9 +30,6 @@ const restartServer = {
   },
 };
 
-const builds = [
-  await context(runnerBundle),
-  await context({ ...commandBundle, plugins: [restartServer] }),
-];
+const builds = [await context(runnerBundle), await context({ ...commandBundle, plugins: [restartServer] })];
 for (const build of builds) await build.watch();
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => stopServer().then(() => process.exit()));

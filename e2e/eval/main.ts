@@ -26,13 +26,13 @@ async function main(): Promise<void> {
   // Fetching can take an hour, so a wrong address or token is found first.
   await client.bytes("/batches?limit=1");
   const batches = await submit(instances, { client, progress, options });
-  for (const id of batches) await follow(client, id, progress).finally(progress.end);
+  for (const id of batches) await follow(client, id, progress).finally(progress.rest);
   await print(printableJson(await writeResults(client, { instances, batches, out: options.out })));
   progress.note(`The predictions are in ${options.out}. Only SWE-bench's harness can tell which solve their task.`);
 }
 
 process.once("SIGINT", () => {
-  progress.end();
+  progress.rest();
   progress.note("Tasks that were queued go on. Repeat the command to follow them, at no further cost.");
   process.exit(EXIT_INTERRUPTED);
 });

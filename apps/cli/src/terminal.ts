@@ -10,8 +10,8 @@ export function printableJson(value: unknown): string {
 }
 
 /** A pipe takes large output in pieces, and the process may exit as soon as a command returns. */
-export function print(text: string): Promise<unknown> {
-  return new Promise((written) => process.stdout.write(`${text}\n`, written));
+export function print(output: string | Buffer): Promise<unknown> {
+  return new Promise((written) => process.stdout.write(typeof output === "string" ? `${output}\n` : output, written));
 }
 
 export function counted(count: number, noun: string): string {

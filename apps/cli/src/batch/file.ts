@@ -1,7 +1,5 @@
-import { existsSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
-import { homedir } from "node:os";
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { nearestNames } from "@proofloop/engine";
 import {
   BatchRequest,
@@ -12,6 +10,7 @@ import {
   Problem,
 } from "@proofloop/engine/protocol";
 import { z } from "zod";
+import { placeRepository } from "../repository.ts";
 import { type FieldPath, parseSource } from "./formats.ts";
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
@@ -70,13 +69,6 @@ function faultsOf(issue: z.core.$ZodIssue): Fault[] {
   return [{ path, message: fixes[issue.expected] ?? issue.message }];
 }
 
-/** `owner/name` means GitHub, unless a folder of that name is there. */
-function placeRepository(repo: string, folder: string): string {
-  const path = resolve(folder, repo.replace(/^~(?=\/|$)/, homedir));
-  const isRemote = /^[^/]+:/.test(repo) || /^\w[\w-]*\/[\w.-]+$/.test(repo);
-  return isRemote && !existsSync(path) ? repo : path;
-}
-
 /** `repo` is for the tasks that name none. Throws `invalid_input` with the line of each fault. */
 export async function readBatchFile(file: string, repo: string | undefined): Promise<BatchFile> {
   const { body, lineOf } = parseSource(await readText(file), file);
@@ -101,7 +93,7 @@ export async function readBatchFile(file: string, repo: string | undefined): Pro
     throw new Problem("invalid_input", `${file} holds ${length} tasks. Give it from 1 to ${MAX_BATCH_TASKS}.`);
   }
 
-  const usual = repo === undefined ? undefined : placeRepository(repo, ".");
+  const usual = repo === undefined ? undefined : placeRepository(repo);
   const tasks = checked.data.tasks.map((task) => {
     if (task.repo !== undefined) return { ...task, repo: placeRepository(task.repo, dirname(file)) };
     return task.after === undefined ? { ...task, repo: usual } : task;

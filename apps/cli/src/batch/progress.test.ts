@@ -18,7 +18,7 @@ function shownOn(terminal) {
   const progress = createProgress({ ...terminal, write: (piece) => pieces.push(piece) });
   progress.show(batch);
   progress.show(batch);
-  progress.end();
+  progress.rest();
   return pieces.join("");
 }
 

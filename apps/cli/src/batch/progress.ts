@@ -9,7 +9,7 @@ export interface Progress {
   note(text: string): void;
   show(batch: BriefBatch): void;
   /** Takes the bar away. */
-  end(): void;
+  rest(): void;
 }
 
 function outcomeOf({ status, proof, result, error, waiting }: BriefTask): string {
@@ -62,7 +62,7 @@ export function createProgress(stream: NodeJS.WriteStream): Progress {
       bar = `${"█".repeat(filled).padEnd(BAR_WIDTH, "░")} ${share}  ${tallyOf(batch)}`;
       draw();
     },
-    end() {
+    rest() {
       bar = "";
       draw();
     },

@@ -2,19 +2,20 @@ import { randomUUID } from "node:crypto";
 import { access, constants, stat, writeFile } from "node:fs/promises";
 import { dirname, extname, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Batch, BatchRequest, BriefBatch, isProblem, messageOf, Problem, parseInput } from "@proofloop/engine/protocol";
+import { Batch, BatchRequest, BriefBatch, isProblem, messageOf, Problem } from "@proofloop/engine/protocol";
 import { z } from "zod";
 import type { ApiClient } from "../api-client.ts";
 import { readBatchFile } from "../batch/file.ts";
 import { createProgress, type Progress, tallyOf } from "../batch/progress.ts";
-import { reachEngine } from "../engine/reach.ts";
+import { withEngine } from "../engine/session.ts";
+import { tellOfOtherTasks } from "../follow/outcome.ts";
+import { parseOptions } from "../options.ts";
+import { currentCheckout } from "../repository.ts";
 import { counted, print, printableJson } from "../terminal.ts";
 
-const PATIENCE_MINUTES = 10;
 const POLL_MS = 500;
 /** Each answer holds every task, so a large batch is asked for less often. */
 const POLL_MS_PER_TASK = 10;
-const EXIT_INTERRUPTED = 130;
 
 const Options = z.object({
   repo: z.string().min(1).optional(),
@@ -61,49 +62,41 @@ function exitCodeOf({ tasks }: BriefBatch): number {
 
 /** `proofloop batch`. Gives the exit code. */
 export async function batchCommand(file: string, given: unknown): Promise<number> {
-  const { output, idempotencyKey, ...options } = parseInput(Options, given, "An option");
+  const { output, idempotencyKey, ...options } = parseOptions(Options, given);
   if (output) await checkOutput(output, file);
-  const { request, explain } = await readBatchFile(file, options.repo);
+  const { request, explain } = await readBatchFile(file, options.repo ?? (await currentCheckout()));
   const body = { ...request, concurrency: options.concurrency ?? request.concurrency };
   const progress = createProgress(process.stderr);
   const homeless = body.tasks.filter(({ repo, after }) => repo === undefined && after === undefined).length;
-  if (homeless > 0) progress.note(`With no repo and no --repo, ${counted(homeless, "task")} will start empty.`);
+  if (homeless > 0)
+    progress.note(`With no repo, no --repo and no repository here, ${counted(homeless, "task")} will start empty.`);
   if (options.dryRun) {
     await print(printableJson({ ...body, tasks: body.tasks.map(({ anthropic_key, api_key, ...task }) => task) }));
     return 0;
   }
 
-  const { client } = await reachEngine({
-    otherwise: "fail",
-    patienceMs: PATIENCE_MINUTES * 60_000,
-    onOutage: (cause) => progress.note(`The server is away (${cause}). Trying for ${PATIENCE_MINUTES} minutes.`),
-  });
-  const wayBack = `To follow it again, repeat the command with --idempotency-key ${idempotencyKey}`;
-  process.once("SIGINT", () => {
-    progress.end();
-    progress.note(`A batch that has started goes on. ${wayBack}`);
-    process.exit(EXIT_INTERRUPTED);
-  });
-  const started = await client.json(Started, "/batches", { body, idempotencyKey }).catch((error: unknown) => {
-    throw isProblem(error) && error.issues?.length ? explain(error.issues) : error;
-  });
-  progress.note(`Queued ${counted(started.taskIds.length, "task")}: ${client.url}/batches/${started.id}`);
-  if (options.detach) {
-    await print(options.json ? printableJson(started) : started.id);
-    return 0;
-  }
+  return withEngine({ otherwise: options.detach ? "fail" : "work", progress }, async (session) => {
+    const { engine } = session;
+    const { client } = engine;
+    const started = await client.json(Started, "/batches", { body, idempotencyKey }).catch((error: unknown) => {
+      throw isProblem(error) && error.issues?.length ? explain(error.issues) : error;
+    });
+    session.wayBack = `To go on with the batch, repeat the command with --idempotency-key ${idempotencyKey}`;
+    const page = engine.role === "server" ? `: ${client.url}/batches/${started.id}` : ".";
+    progress.note(`Queued ${counted(started.taskIds.length, "task")}${page}`);
+    if (options.detach) {
+      await print(options.json ? printableJson(started) : started.id);
+      return 0;
+    }
 
-  try {
-    const batch = await follow(client, started.id, progress).finally(progress.end);
+    await tellOfOtherTasks(engine, progress.note, ({ batchId }) => batchId === started.id);
+    const batch = await follow(client, started.id, progress);
+    progress.rest();
     if (output) {
       const format = extname(output).slice(1).toLowerCase();
       await writeFile(output, await client.bytes(`/batches/${batch.id}/results?format=${format}`));
     }
     await print(options.json ? printableJson(await client.json(Batch, `/batches/${batch.id}`)) : tallyOf(batch));
     return exitCodeOf(batch);
-  } catch (error) {
-    // The input was right, so this is not exit code 2.
-    progress.note(`proofloop: ${messageOf(error)} The batch is kept. ${wayBack}`);
-    return 1;
-  }
+  });
 }

@@ -1,8 +1,9 @@
-import { constants } from "node:os";
 import { resolve } from "node:path";
 import { prove, resolveSettings } from "@proofloop/engine";
 import { HunkSeconds, Problem, type Proof, type Verdict } from "@proofloop/engine/protocol";
 import { openRepositories, readConfig } from "@proofloop/worker";
+import { listenForStop } from "../lifetime.ts";
+import { currentCheckout } from "../repository.ts";
 import { print, printableJson } from "../terminal.ts";
 import { reportOnHunks } from "./prove-hunks.ts";
 import { describeProof, describeSettings, watchOnStderr } from "./prove-report.ts";
@@ -16,7 +17,6 @@ interface ProveOptions {
 }
 
 const EXIT_CODES: Record<Verdict, number> = { proven: 0, passing: 0, failed: 1, disputed: 3, unchecked: 3 };
-const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 function secondsIn(text: string): number {
   const seconds = HunkSeconds.safeParse(/^\d+$/.test(text) ? Number(text) : null);
@@ -35,7 +35,7 @@ async function proveRevisions(
   const seconds = secondsIn(options.hunkSeconds);
   const { repositories, cache, close } = await openRepositories(readConfig(process.env));
   try {
-    const request = { repo: resolve(options.repo ?? "."), branch: base };
+    const request = { repo: resolve(options.repo ?? (await currentCheckout()) ?? "."), branch: base };
     await repositories.check(request);
     const pinned = await repositories.pin(request, signal);
     const overrides = { setup: options.setup, checks: options.check?.length ? options.check : undefined };
@@ -59,22 +59,14 @@ async function proveRevisions(
 
 /** `proofloop prove`. Gives the exit code. */
 export async function proveCommand(base: string, head: string | undefined, options: ProveOptions): Promise<number> {
-  const stopping = new AbortController();
-  let stoppedCode: number | null = null;
-  const stop = (name: NodeJS.Signals): void => {
-    stoppedCode = 128 + constants.signals[name];
-    stopping.abort();
-  };
-  for (const name of STOP_SIGNALS) process.on(name, stop);
+  const { signal, told } = listenForStop();
   try {
-    const proof = await proveRevisions({ base, head: head ?? null }, options, stopping.signal);
+    const proof = await proveRevisions({ base, head: head ?? null }, options, signal);
     await print(options.json ? printableJson(proof) : describeProof(proof));
-    return stoppedCode ?? EXIT_CODES[proof.verdict];
+    return signal.aborted ? told : EXIT_CODES[proof.verdict];
   } catch (error) {
-    if (stoppedCode === null) throw error;
+    if (!signal.aborted) throw error;
     process.stderr.write("Stopped before a verdict.\n");
-    return stoppedCode;
-  } finally {
-    for (const name of STOP_SIGNALS) process.off(name, stop);
+    return told;
   }
 }

@@ -1,8 +1,8 @@
 import { FolderInUse } from "@proofloop/engine";
 import { Problem } from "@proofloop/engine/protocol";
 import { serve } from "@proofloop/web/server";
-import { readAddress } from "@proofloop/worker";
-import { beginLongRun } from "../lifetime.ts";
+import { readAddress, readConfig } from "@proofloop/worker";
+import { listenForStop, takeSettings } from "../lifetime.ts";
 
 async function explainHolder(error: unknown, home: string): Promise<never> {
   const holder = await readAddress(home);
@@ -15,7 +15,8 @@ async function explainHolder(error: unknown, home: string): Promise<never> {
 
 /** `proofloop serve`. Resolves once it has been told to stop, and has. */
 export async function serveCommand(options: { dev: boolean }): Promise<void> {
-  const { config, toldToStop } = beginLongRun();
+  const config = readConfig(takeSettings());
+  const { told } = listenForStop();
   const { url, token, stop } = await serve(config, { ...options, role: "server" }).catch((error: unknown) =>
     explainHolder(error, config.home),
   );
@@ -24,7 +25,7 @@ export async function serveCommand(options: { dev: boolean }): Promise<void> {
     `\nProofloop is ready. Open this link to sign in:\n\n  ${link}\n\nIts data is in ${config.home}. Stop it with Ctrl-C.`,
   );
 
-  await toldToStop;
+  await told;
   await stop();
   console.log("Stopped. Tasks that were running go on at the next start.");
 }

@@ -1,10 +1,11 @@
 import { Problem } from "@proofloop/engine/protocol";
-import { startService } from "@proofloop/worker";
-import { beginLongRun } from "../lifetime.ts";
+import { readConfig, startService } from "@proofloop/worker";
+import { listenForStop, takeSettings } from "../lifetime.ts";
 
 /** `proofloop worker`. Resolves once it has been told to stop, and has drained. */
 export async function workerCommand(): Promise<void> {
-  const { config, toldToStop } = beginLongRun();
+  const config = readConfig(takeSettings());
+  const { told } = listenForStop();
   if (!config.team || config.concurrency === 0) {
     throw new Problem(
       "invalid_input",
@@ -13,7 +14,7 @@ export async function workerCommand(): Promise<void> {
   }
   const { logger, stop } = await startService(config);
   logger.info("The worker is ready", { concurrency: config.concurrency });
-  await toldToStop;
+  await told;
   logger.info("The worker is draining", { seconds: config.drainMs / 1000 });
   await stop();
   logger.info("The worker has stopped", {});

@@ -12,6 +12,7 @@ import type { ApiClient } from "../api-client.ts";
 import type { AgentRecord } from "./agent-report.ts";
 
 const PAGE_TASKS = 200;
+const NAMED_TASKS = 10;
 
 const TaskPage = z.object({ tasks: z.array(Task), nextCursor: z.string().nullable() });
 
@@ -29,6 +30,15 @@ export async function newestTasks(client: ApiClient, most: number): Promise<{ ta
     cursor = page.nextCursor;
   } while (cursor && tasks.length < most);
   return { tasks, hasMore: cursor !== null };
+}
+
+/** The newest few that are under way, or would be if an engine worked. */
+export async function unfinishedTasks(client: ApiClient): Promise<Task[]> {
+  return (await taskPage(client, { status: "working", limit: String(NAMED_TASKS) })).tasks;
+}
+
+export function readPatch(client: ApiClient, { id }: Task): Promise<Buffer> {
+  return client.bytes(`/agent/task/${id}/patch`);
 }
 
 export function readTask(client: ApiClient, id: string): Promise<Task> {
@@ -58,10 +68,7 @@ async function lookUp(client: ApiClient, name: string): Promise<Task | null> {
 export async function findTask(client: ApiClient, nameOrId: string): Promise<Task> {
   const task = await lookUp(client, nameOrId.toLowerCase());
   if (task) return task;
-  throw new Problem(
-    "not_found",
-    `You have no task "${nameOrId}" at ${client.url}. \`proofloop runs list\` names yours.`,
-  );
+  throw new Problem("not_found", `You have no task "${nameOrId}". \`proofloop runs list\` names yours.`);
 }
 
 async function readTranscript(client: ApiClient, path: string): Promise<TranscriptEntry[]> {

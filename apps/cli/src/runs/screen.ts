@@ -1,4 +1,3 @@
-const EXIT_INTERRUPTED = 130;
 /** The terminal's second screen, on which long lines are cut instead of wrapped. */
 const ENTER = "\x1b[?1049h\x1b[?7l";
 const LEAVE = "\x1b[?7h\x1b[?1049l";
@@ -13,16 +12,12 @@ export interface Screen {
 /** Null where the output is not a terminal that can be redrawn. */
 export function openScreen(stream: NodeJS.WriteStream): Screen | null {
   if (!stream.isTTY || process.env.TERM === "dumb") return null;
-  const signals = ["SIGINT", "SIGTERM"] as const;
   function close(): void {
-    for (const signal of signals) process.off(signal, interrupt);
+    process.off("exit", close);
     stream.write(LEAVE);
   }
-  function interrupt(): void {
-    close();
-    process.exit(EXIT_INTERRUPTED);
-  }
-  for (const signal of signals) process.on(signal, interrupt);
+  // Ctrl-C may end the process in the middle of a request.
+  process.on("exit", close);
   stream.write(ENTER);
   return {
     close,
