@@ -28,7 +28,7 @@ export interface Product extends Client {
 }
 
 /** Optimising PGlite's WebAssembly is half the cost of a start, and only a benchmark runs long enough to gain by it. */
-const NODE_FLAGS = process.env.VITEST ? ["--liftoff-only"] : [];
+export const NODE_FLAGS = process.env.VITEST ? ["--liftoff-only"] : [];
 
 /** A long-running command with nothing of this machine's environment but PATH. */
 export function spawnServer(variables: Variables, command: "serve" | "worker" = "serve"): ChildProcess {

@@ -1,15 +1,12 @@
 import { once } from "node:events";
 import { createInterface } from "node:readline/promises";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { isProblem, type OpenWait, Task } from "@proofloop/engine/protocol";
 import type { ApiClient } from "../api-client.ts";
 import { readPatch, readTask } from "../runs/read.ts";
 import { describeWait } from "../runs/task-report.ts";
 import { printable } from "../terminal.ts";
 import { taskEvents } from "./events.ts";
-
-/** Long enough to read and drop what was typed before the question, which must not approve what nobody has seen. */
-const TYPED_AHEAD_MS = 50;
 
 const PROMPTS: Partial<Record<OpenWait["kind"], string>> = {
   plan: "Go ahead? Type y, n, or what to change: ",
@@ -24,16 +21,19 @@ export function hasPerson(): boolean {
 
 /** Null at Ctrl-D. */
 async function readLine(prompt: string, signal: AbortSignal): Promise<string | null> {
-  const lines = createInterface({ input: process.stdin, output: process.stderr });
+  const lines = createInterface({ input: process.stdin, output: process.stderr, prompt: "" });
   // While a line is edited, the terminal sends Ctrl-C as a key.
   lines.on("SIGINT", () => process.kill(process.pid, "SIGINT"));
   const closed = once(lines, "close").then(() => null);
+  async function ask(): Promise<string> {
+    // What was typed ahead must not approve what nobody has seen. It is read between two turns, and dropped.
+    await nextTurn();
+    await nextTurn();
+    lines.write(null, { ctrl: true, name: "u" });
+    return lines.question(prompt, { signal });
+  }
   try {
-    const asked = sleep(TYPED_AHEAD_MS).then(() => {
-      lines.write(null, { ctrl: true, name: "u" });
-      return lines.question(prompt, { signal });
-    });
-    return await Promise.race([closed, asked]);
+    return await Promise.race([closed, ask()]);
   } finally {
     lines.close();
   }
