@@ -3,6 +3,7 @@ import { hasTeamParts, TEAM_PARTS } from "@proofloop/engine/testing/services.ts"
 import { chromiumPath } from "../browser/chromium.ts";
 
 const PARTS: Record<string, () => unknown> = {
+  command: () => import("./command.ts"),
   engine: () => import("./engine.ts"),
   ide: () => (chromiumPath ? import("./ide.ts") : console.log("\nThe IDE's figures need Chromium.")),
   history: () => import("./history.ts"),
