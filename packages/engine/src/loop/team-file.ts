@@ -7,7 +7,9 @@ import { type Document, readDocument } from "./team-file/document.ts";
 import { type EntryFault, plainKey, readEntry, type WrittenAgent } from "./team-file/entry.ts";
 import { type FolderReader, LOOP_FOLDER, readPrompt } from "./team-file/prompt.ts";
 
+export { readBuiltIn } from "./built-in.ts";
 export { teamFaults } from "./team-faults.ts";
+export { readEntry } from "./team-file/entry.ts";
 export { type FolderReader, LOOP_FOLDER } from "./team-file/prompt.ts";
 
 export const TEAM_FILE = "configuration.json";

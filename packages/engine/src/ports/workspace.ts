@@ -139,6 +139,8 @@ export interface RepositoryRequest {
   repo: string | null;
   /** A branch, tag or commit. Null for HEAD. */
   branch: string | null;
+  /** A folder in which changes don't count as uncommitted work. */
+  besides?: string;
 }
 
 export interface Repositories {

@@ -34,7 +34,7 @@ export async function check({ repo, branch }: RepositoryRequest, parts: Parts): 
 }
 
 export async function pin(
-  { repo, branch }: RepositoryRequest,
+  { repo, branch, besides }: RepositoryRequest,
   signal: AbortSignal,
   parts: Parts,
 ): ReturnType<Repositories["pin"]> {
@@ -48,11 +48,12 @@ export async function pin(
   await parts.access.check(origin);
   const source = parts.gitIn(origin.kind === "local" ? origin.location : "/");
   const found = await resolveRevision({ origin, revision: parseRevision(branch), signal }, parts);
+  const askStatus = besides ? [...STATUS, "--", `:(exclude,literal)${besides}`] : STATUS;
   const [, author, status] = await Promise.all([
     found.commit && openMirror(origin, parts).fetch(found.commit, { signal }),
     readAuthor(source),
     // The status only informs the person, so a checkout whose filters are broken can still be a base.
-    origin.kind === "local" && !found.bare && source.text(STATUS, { signal }).catch(() => ""),
+    origin.kind === "local" && !found.bare && source.text(askStatus, { signal }).catch(() => ""),
   ]);
   signal.throwIfAborted();
   return { base: { origin, commit: found.commit, branch: found.branch, author }, hasUncommittedWork: Boolean(status) };

@@ -1,6 +1,7 @@
 import type { RunState } from "../../core/state.ts";
 import { carriedChange } from "../../loop/carried-files.ts";
 import { loadLoopTeam } from "../../loop/for-task.ts";
+import { LOOP_FOLDER } from "../../loop/team-file.ts";
 import type { SandboxStatus } from "../../ports/sandbox.ts";
 import { resolveSettings } from "../../proof/index.ts";
 import { isProblem, type Prepared, Problem, type SandboxKind } from "../../protocol/index.ts";
@@ -54,9 +55,11 @@ async function startingPoint({ owner, options, belonging }: RunState, { store, l
 export async function prepare({ state, parts, resources, record, signal }: EffectContext): Promise<void> {
   const { options, carried } = state;
   const [repositories, branch] = await Promise.all([resources.repositories(), startingPoint(state, parts)]);
+  // A team that comes with the task was read from the working tree, so its file has not been left out.
+  const besides = typeof options.loop?.team === "object" ? LOOP_FOLDER : undefined;
   const [status, { base: pinned, hasUncommittedWork }] = await Promise.all([
     parts.sandboxes.status(),
-    repositories.pin({ repo: options.repo ?? null, branch }, signal).catch(asRepositoryError),
+    repositories.pin({ repo: options.repo ?? null, branch, besides }, signal).catch(asRepositoryError),
   ]);
   const sandbox = requireSandbox(status);
   // A snapshot pins its commit, and the change is still meant for the branch that the loop began on.
@@ -73,7 +76,7 @@ export async function prepare({ state, parts, resources, record, signal }: Effec
   resources.adopt(project);
 
   const included = hasUncommittedWork && options.uncommitted ? await project.changesIn(null) : [];
-  const leftOut = hasUncommittedWork && !options.uncommitted ? [UNCOMMITTED_LEFT_OUT] : [];
+  const leftOut = hasUncommittedWork && !options.uncommitted && !carried ? [UNCOMMITTED_LEFT_OUT] : [];
   const notices = [...leftOut, ...(await project.missingParts())];
   await record.commit(
     { type: "project_prepared", prepared: { base, settings: project.settings, sandbox, notices, ...saved } },
