@@ -1,5 +1,6 @@
 import type { ScriptedCall, ScriptedReply } from "@proofloop/engine/testing/models/index.ts";
 import { type Cast, call, calls, memberOf, type Turn } from "./agents.ts";
+import { gate } from "./stage.ts";
 import { FIX, NEW_TEST } from "./sum.ts";
 
 export type Line = [member: string, reply: Turn];
@@ -38,3 +39,14 @@ export const TESTS = says("tester", "testsPassed", { evidence: "node --test pass
 export const ACCEPTS = says("supervisor", "acceptTask", { evidence: "I read the diff." });
 export const SIGNS_OFF = says("supervisor", "sign_off", { summary: "sum adds." });
 export const STRAIGHT_THROUGH = [plans("Make sum add"), APPROVES, CODES, TESTS, ACCEPTS, SIGNS_OFF];
+
+/** A line whose reply waits for `release`. */
+export function held([member, reply]: Line): { line: Line; asked: Promise<void>; release(): void } {
+  const [asked, released] = [gate(), gate()];
+  const turn: Turn = async (request) => {
+    asked.open();
+    await released.opened;
+    return typeof reply === "function" ? reply(request) : reply;
+  };
+  return { line: [member, turn], asked: asked.opened, release: released.open };
+}

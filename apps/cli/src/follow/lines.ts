@@ -17,6 +17,12 @@ const LINES: { [Type in keyof DataOf]?: (data: DataOf[Type]) => string[] } = {
   verification: ({ verdict, findings }) => [`Proof: ${verdict}. ${findings[0]?.message ?? ""}`],
   notice: ({ message }) => message.split("\n"),
   retry: ({ message, delayMs }) => [`Trying again in ${Math.ceil(delayMs / 1000)} s. ${message}`],
+  hand_off({ from, to, tool, input }) {
+    const said = Object.values(input).flat();
+    const text = said.map((value) => (typeof value === "string" ? value : JSON.stringify(value))).join("; ");
+    const heading = `${from ?? "(engine)"}${to.length > 0 ? ` -> ${to.join(", ")}` : ""}: ${tool}`;
+    return [text ? `${heading}: ${oneLine(text, 200)}` : heading];
+  },
   swarm: ({ units }) => [
     `${units.filter(({ status }) => status === "done").length} of ${counted(units.length, "unit")} done`,
   ],
