@@ -72,6 +72,9 @@ test("a terminal is asked, drops what was typed ahead, and notices an answer fro
   expect(await (await stage.product.request(`/agent/task/${id}/patch`)).text()).not.toContain("zero.test.js");
   expect(play.requests("executor").map(heardIn).join()).not.toMatch(/\byn\b/);
 
+  const again = startOnTerminal(["resume", id], besideServer());
+  await again.answer("Deliver it?", "\x04");
+  expect(await again.ended).toBe(3);
   const cancelled = await runCommand(["cancel", id, "--json"], besideServer());
   expect([cancelled.code, JSON.parse(cancelled.stdout).status]).toEqual([0, "cancelled"]);
 });

@@ -28,7 +28,7 @@ export interface ReachedEngine {
   readonly role: Found["role"];
   /** Whether it runs in this process, so that `close` halts its tasks. */
   readonly isOwn: boolean;
-  /** A link that signs a browser in and leads to `path`. It holds the token. */
+  /** A link that signs a browser in and leads to `path`. It holds the token, unless that is a setting. */
   signInLink(path: string): string;
   /** Stops an engine that runs here. Its tasks go on from their logs in the next one. */
   close(): Promise<void>;
@@ -94,7 +94,7 @@ export async function reachEngine(options: ReachOptions): Promise<ReachedEngine>
     get isOwn() {
       return stopOwn !== undefined;
     },
-    signInLink: (path) => `${current.url}/login?next=${path}#token=${current.token}`,
+    signInLink: (path) => `${current.url}/login?next=${path}${place.token ? "" : `#token=${current.token}`}`,
     close() {
       isClosed = true;
       closing ??= Promise.allSettled([finding]).then(() => stopOwn?.());

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createInterface } from "node:readline/promises";
+import { createInterface } from "node:readline";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { isProblem, type OpenWait, Task } from "@proofloop/engine/protocol";
 import type { ApiClient } from "../api-client.ts";
@@ -19,23 +19,27 @@ export function hasPerson(): boolean {
   return process.stdin.isTTY && process.stdout.isTTY && process.stderr.isTTY;
 }
 
-/** Null at Ctrl-D. */
-async function readLine(prompt: string, signal: AbortSignal): Promise<string | null> {
+/** Gives nothing at Ctrl-D. */
+async function readLine(prompt: string, signal: AbortSignal): Promise<string | undefined> {
   const lines = createInterface({ input: process.stdin, output: process.stderr, prompt: "" });
   // While a line is edited, the terminal sends Ctrl-C as a key.
   lines.on("SIGINT", () => process.kill(process.pid, "SIGINT"));
-  const closed = once(lines, "close").then(() => null);
-  async function ask(): Promise<string> {
+  async function ask(): Promise<string[]> {
     // What was typed ahead must not approve what nobody has seen. It is read between two turns, and dropped.
     await nextTurn();
     await nextTurn();
     lines.write(null, { ctrl: true, name: "u" });
-    return lines.question(prompt, { signal });
+    lines.setPrompt(prompt);
+    lines.prompt();
+    return once(lines, "line", { signal });
   }
+  let line: string | undefined;
   try {
-    return await Promise.race([closed, ask()]);
+    [line] = await Promise.race([once(lines, "close"), ask()]);
+    return line;
   } finally {
     lines.close();
+    if (line === undefined) console.error();
   }
 }
 

@@ -4,8 +4,8 @@ import { TASK_NAME, WHICH_ENGINE, withFollowOptions, withTermOptions } from "./s
 function addRuns(program: Command): void {
   const runs = program.command("runs").summary("list your tasks, or show one").description("Look at your tasks.");
   runs
-    .command("list", { isDefault: true })
-    .summary("list your tasks, newest first (the default)")
+    .command("list")
+    .summary("list your tasks, newest first")
     .description("List your tasks, newest first.")
     .option("--limit <count>", "the most tasks to list, up to 10000", "20")
     .option("--json", "print the tasks as a JSON array")

@@ -6,7 +6,7 @@ export const REPOSITORY = "the repository (default: the one that holds the curre
 export const WHICH_ENGINE = `It uses the server at PROOFLOOP_URL, else the one that runs on the data folder
 (PROOFLOOP_HOME), else it runs the engine itself.`;
 
-export const FOLLOWS_A_TASK = `
+const FOLLOWS_A_TASK = `
 ${WHICH_ENGINE}
 On a terminal it asks for approvals and answers. In a pipe, or with --json, it
 ends there instead. Ctrl-C loses nothing: \`proofloop resume NAME\` goes on.
@@ -26,7 +26,7 @@ export function withCheckOptions(command: Command): Command {
 /** What can be set when a task starts, and corrected when it goes on. `TermOptions` reads them. */
 export function withTermOptions(command: Command): Command {
   return withCheckOptions(command)
-    .option("--model <model>", "as provider/model, such as anthropic/claude-sonnet-5.5")
+    .option("--model <model>", "as provider/model, or opus, sonnet or haiku")
     .option("--budget <tokens>", "the most tokens for the whole task")
     .option("--max-cost <dollars>", "the most US dollars for the whole task");
 }
