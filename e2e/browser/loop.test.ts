@@ -1,10 +1,10 @@
 import { temporaryRepository } from "@proofloop/engine/testing/folders.ts";
 import { expect, test } from "vitest";
-import { call, calls } from "../support/agents.ts";
+import { call, calls, memberOf, turnOf } from "../support/agents.ts";
 import { ACCEPTS, APPROVES, type Line, plans, SIGNS_OFF, says, scene } from "../support/loop.ts";
 import { gate, useStage } from "../support/stage.ts";
 import { CHECKS, FIX, NEW_TEST, SUM } from "../support/sum.ts";
-import { NARROW } from "./chromium.ts";
+import { NARROW, WIDE } from "./chromium.ts";
 import { audit, button, expectText, region, statusBar, submitTask, transcript } from "./page.ts";
 import { useBrowser } from "./visit.ts";
 
@@ -102,11 +102,12 @@ test("a loop goes from the start page, through a replan, a refusal and a pause, 
   await tab("Hand-offs").click();
   await audit(page, "loop-narrow");
 
-  await page.goto(new URL("/history", page.url()).href);
-  await expectText(page.getByRole("row", { name: /Make sum add/ }), /Complete\s+Proven/);
+  await page.setViewportSize(WIDE);
+  await page.getByRole("link", { name: "History" }).click();
+  await expectText(page.getByRole("row", { name: /Make sum add/ }), /Complete[\s\S]*Proven/);
 });
 
-test("a team of the repository's own that leaves nobody to wake is reported, and can be resumed", async () => {
+test("a repository's own team gets stuck, is resumed, goes on from its snapshot, and runs again from its goal", async () => {
   const duo = {
     author: {
       subscribesTo: [],
@@ -115,9 +116,10 @@ test("a team of the repository's own that leaves nobody to wake is reported, and
     editor: { subscribesTo: ["author.ready"], tools: [], closes: true },
   };
   const repo = temporaryRepository({ ...SUM, ".claude-looper/configuration.json": JSON.stringify({ duo }) });
-  const { task } = stage.agents.cast(
-    scene(says("author", "draft", { lines: 12 }), says("author", "ready", {}), ["editor", () => gate().opened]),
-  );
+  const author = [call("draft", { lines: 12 }), call("ready", {})];
+  const { task } = stage.agents.cast({
+    teammate: [(request) => (memberOf(request) === "author" ? calls(author[turnOf(request)]) : new Promise(() => {}))],
+  });
   const page = await visit(stage.product);
   await page.getByRole("radio", { name: "Loop" }).check();
   await submitTask(page, { task, repo }, { Team: "duo", "Checks, one to a line": "true" });
@@ -127,4 +129,19 @@ test("a team of the repository's own that leaves nobody to wake is reported, and
   await audit(page, "loop-stuck");
   await button(stuck, "Resume").click();
   await expectText(region(page, "Team status"), "editor at work");
+
+  const id = new URL(page.url()).pathname.split("/").at(-1);
+  const snapshot = await (await stage.product.request(`/agent/task/${id}/loop`)).json();
+  const carried = await stage.product.call("POST /agent/loops", { snapshot, repo });
+  await page.goto(`${stage.product.url}/tasks/${carried.id}`);
+  await expectText(transcript(page), /lines\s+12[\s\S]*from a snapshot, taken after 2 hand-offs\.\s+Editor/);
+
+  await page.getByRole("link", { name: "History" }).click();
+  await page
+    .getByRole("button", { name: /^Run again/ })
+    .first()
+    .click();
+  await button(page, "Run again").click();
+  await stuck.waitFor();
+  await expectText(region(page, "Team status"), /\b1 hand-off\b/);
 });

@@ -1,11 +1,17 @@
 import { randomUUID } from "node:crypto";
-import { type ModelWish, modelName, type Task, type User } from "../protocol/index.ts";
+import type { RunState } from "../core/state.ts";
+import { type ModelWish, modelName, type Task, type TaskOptions, type User } from "../protocol/index.ts";
 import { TOUR_MODEL } from "../tour/scripted-model.ts";
 import { nextModel } from "./answer.ts";
 import { type Installation, ownRun, requireTrust } from "./installation.ts";
 import { BY_ITSELF, createRunOnce, drafter, IN_FRONT } from "./new-runs.ts";
 import { startTour } from "./start.ts";
 import { forkTask } from "./timeline.ts";
+
+/** A snapshot's progress speaks of its files, and a new start has neither. */
+function firstOptions({ options, carried }: RunState): TaskOptions {
+  return carried ? { ...options, branch: carried.branch ?? undefined, loop: { team: options.loop?.team } } : options;
+}
 
 export async function runAgain(
   installation: Installation,
@@ -25,11 +31,11 @@ export async function runAgain(
 
   // The repository and the workflow are checked anew, since either may have gone, or gone out of the user's reach.
   // Not so the routing, whose models may need the key that is handed on. One that can't be used is passed over.
-  const request = { ...state.options, model: modelName(model.ref), routing: undefined };
+  const request = { ...firstOptions(state), model: modelName(model.ref), routing: undefined };
   const draft = await (await drafter(installation, user))(request);
   const { images } = state;
   const blobs = await Promise.all(images.map(({ blob }) => store.blobsOf(id).get(blob)));
-  const options = { ...state.options, model: wish.model ?? state.options.model };
+  const options = { ...firstOptions(state), model: wish.model ?? state.options.model };
   return createRunOnce(installation, user, {
     idempotencyKey: null,
     draft: async () => ({
