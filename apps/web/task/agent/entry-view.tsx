@@ -55,9 +55,9 @@ function Body({
     case "step":
       return (
         <h2 className="caption mt-4 mb-1.5 flex items-center gap-2">
-          {entry.label}
+          <span className="min-w-0 wrap-anywhere">{entry.label}</span>
           <span className="h-px flex-1 bg-line" />
-          <span className="font-normal">{entry.aside}</span>
+          <span className="font-normal whitespace-nowrap">{entry.aside}</span>
         </h2>
       );
     case "text":

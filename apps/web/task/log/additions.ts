@@ -57,10 +57,8 @@ function ownAdditions(entries: readonly Entry[], event: RunEvent, run: Surroundi
       const name = modelName((event.model ?? after.model).ref);
       const agent = nameOfAgent(after);
       // A member starts afresh many times, mostly with the model that it had.
-      const seat = before.loop?.board.seats.get(agent ?? "");
-      return name === (seat && seat.turns > 1 ? seat.model : modelName(after.model.ref))
-        ? []
-        : [{ kind: "model", text: `The ${agent} uses \`${name}\`.` }];
+      const known = [modelName(after.model.ref), before.loop?.board.seats.get(agent ?? "")?.model];
+      return known.includes(name) ? [] : [{ kind: "model", text: `The ${agent} uses \`${name}\`.` }];
     }
     case "model_fell_back":
       return [{ kind: "fallback", text: `Going on with \`${modelName(event.model.ref)}\`. ${event.reason}` }];
