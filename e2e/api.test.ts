@@ -71,7 +71,7 @@ test.each([
   ["a relative path", { task: "x", repo: "./project" }, /relative path.*absolute path/],
   ["a folder that is not there", { task: "x", repo: "/no/such/folder" }, /\/no\/such\/folder/],
   ["a URL with a password", { task: "x", repo: "https://me:hunter2@example.invalid/a.git" }, /credential helper/],
-  ["a model with no provider", { task: "x", model: "sonnet" }, /provider\/model/],
+  ["a model with no provider", { task: "x", model: "gpt" }, /provider\/model/],
   ["an unknown workflow", { task: "x", workflow: "slow" }, /"slow".*quick, swarm, task/],
   ["a limit for an unknown agent", { task: "x", agent_limits: { tester: 5000 } }, /"tester".*executor/],
   ["a limit in dollars on a model with no price", { task: "x", model: "local/m", max_cost: 1 }, /budget_limit/],
