@@ -4,37 +4,30 @@ import { MessagesSquare } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "../../ui/button.tsx";
 import { Placeholder } from "../../ui/placeholder.tsx";
-import { useFollow } from "../agent/use-follow.ts";
+import { FollowedLog } from "../crew/followed-log.tsx";
 import { MailView } from "./mail-view.tsx";
 
 const PAGE = 200;
 
 function Messages({ mail, lanes }: Pick<Swarm, "mail" | "lanes">): ReactNode {
-  const { scroller, content } = useFollow();
   // Counted from the start, so that a new message takes none away from under the reader.
   const [first, setFirst] = useState(Math.max(0, mail.length - PAGE));
   return (
-    <div
-      ref={scroller}
-      role="log"
-      aria-label="Message log"
-      aria-live="off"
-      // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within the keyboard's reach
-      tabIndex={0}
-      className="h-full overflow-y-auto"
-    >
-      <div ref={content} className="divide-y">
-        {first > 0 && (
-          <Button look="quiet" className="w-full rounded-none!" onClick={() => setFirst(Math.max(0, first - PAGE))}>
-            Show earlier ones
-          </Button>
-        )}
-        {mail.slice(first).map((each) => {
-          const lane = `${SENIOR}:${each.from === SENIOR ? each.replyTo : each.id}`;
-          return <MailView key={each.id} mail={each} seniorLane={lanes.has(lane) ? lane : undefined} />;
-        })}
-      </div>
-    </div>
+    <FollowedLog label="Message log">
+      {() => (
+        <div className="divide-y">
+          {first > 0 && (
+            <Button look="quiet" className="w-full rounded-none!" onClick={() => setFirst(Math.max(0, first - PAGE))}>
+              Show earlier ones
+            </Button>
+          )}
+          {mail.slice(first).map((each) => {
+            const lane = `${SENIOR}:${each.from === SENIOR ? each.replyTo : each.id}`;
+            return <MailView key={each.id} mail={each} seniorLane={lanes.has(lane) ? lane : undefined} />;
+          })}
+        </div>
+      )}
+    </FollowedLog>
   );
 }
 

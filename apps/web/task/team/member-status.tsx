@@ -14,7 +14,7 @@ export const MEMBER_STATUSES: Record<MemberStatus, Look> = {
 };
 
 /** Whose turn has begun and not ended. */
-export function memberAtWork({ visit }: RunState): string | null {
+function memberAtWork({ visit }: RunState): string | null {
   return visit && !isBetweenTurns(visit) ? visit.member : null;
 }
 
