@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { commitFiles, git } from "@proofloop/engine/testing/folders.ts";
 import type { Locator, Page } from "playwright-core";
 import { launchChromium, signIn, WIDE } from "../browser/chromium.ts";
-import { bash, calls, startAgents, submitWork, turnOf } from "../support/agents.ts";
+import { bash, call, calls, startAgents, submitWork, turnOf } from "../support/agents.ts";
 import { startProduct } from "../support/product.ts";
 import type { Stage } from "../support/stage.ts";
 import { SUM } from "../support/sum.ts";
@@ -15,6 +15,7 @@ import { median } from "./stopwatch.ts";
 
 const EVENTS = 10_000;
 const FILES = 500;
+const HAND_OFFS = 1000;
 const COMMANDS_PER_REPLY = 10;
 /** A reply is asked for and recorded. Each of its commands starts, prints, ends and gives its result. */
 const EVENTS_PER_REPLY = 2 + 4 * COMMANDS_PER_REPLY;
@@ -43,6 +44,12 @@ const stage: Stage = {
   },
 };
 
+async function atReview(id: string): Promise<string> {
+  const { status, error } = await product.settled(id);
+  if (status !== "awaiting_review") throw new Error(`The benchmark's task is ${status}. ${error?.message}`);
+  return id;
+}
+
 async function taskAtReview(replies: number, commandsOf: (reply: number) => string[]): Promise<string> {
   const body = { workflow: "quick", review: true, agent_limits: { executor: 1_000_000 } };
   const { id } = await stage.play(
@@ -59,9 +66,23 @@ async function taskAtReview(replies: number, commandsOf: (reply: number) => stri
     },
     body,
   );
-  const { status, error } = await product.settled(id);
-  if (status !== "awaiting_review") throw new Error(`The benchmark's task is ${status}. ${error?.message}`);
-  return id;
+  return atReview(id);
+}
+
+async function loopAtReview(): Promise<string> {
+  const tools = [{ name: "pass", params: [{ name: "summary", type: "string" }] }];
+  const members = [
+    { name: "coder", subscribesTo: ["supervisor.pass"], tools },
+    { name: "supervisor", subscribesTo: ["coder"], tools },
+  ];
+  let turns = 0;
+  const turn = (): object => {
+    const tool = ++turns > HAND_OFFS + 1 ? "sign_off" : "pass";
+    const change = turns === 1 ? [bash("echo '// changed' >> sum.js")] : [];
+    return calls(...change, call(tool, { summary: `Step **${turns}** leaves \`sum.js\` as it should be.` }));
+  };
+  const body = { workflow: "loop", review: true, loop: { team: { name: "pair", agents: members } } };
+  return atReview((await stage.play({ teammate: [turn] }, body)).id);
 }
 
 async function untilUsable(page: Page, id: string): Promise<number> {
@@ -112,6 +133,7 @@ try {
       (_, place) => `echo ${reply}.${place}${reply === 0 ? `; ${change}` : ""}`,
     ),
   );
+  const loop = await loopAtReview();
 
   const page = await browser.newPage({ viewport: WIDE });
   await signIn(page, product);
@@ -126,6 +148,18 @@ try {
   });
   report({
     name: "10,000 events: longest stall in a scroll (ms)",
+    figure: await longestStall(page, transcript, -400),
+    baseline: stall,
+    goal: 100,
+  });
+  report({
+    name: "1,000 hand-offs: usable after (ms)",
+    figure: await untilUsable(page, loop),
+    baseline: usable,
+    goal: 1500,
+  });
+  report({
+    name: "1,000 hand-offs: longest stall in a scroll (ms)",
     figure: await longestStall(page, transcript, -400),
     baseline: stall,
     goal: 100,
