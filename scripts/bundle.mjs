@@ -27,6 +27,7 @@ export const commandBundle = {
   ...shared,
   entryPoints: {
     cli: "apps/cli/src/main.ts",
+    library: "apps/cli/src/library/index.ts",
     launcher: "packages/engine/src/support/launcher/main.ts",
     hooks: "packages/engine/src/hooks/modules/main.ts",
   },

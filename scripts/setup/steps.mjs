@@ -57,6 +57,7 @@ export const steps = [
       const { build, stop } = await import("esbuild");
       const builds = Promise.all([build({ ...commandBundle, metafile: true }), build(runnerBundle)]);
       const [{ metafile }] = await builds.finally(stop);
+      cpSync(join(root, "apps/cli/src/library/library.d.ts"), join(root, "dist/library.d.ts"));
       // Chunks of earlier builds stay, for a server that still runs on them, but are not packed.
       const current = Object.keys(metafile.outputs).map((path) => `!/${basename(path)}\n`);
       writeFileSync(join(root, "dist/.npmignore"), `/*.js\n${current.join("")}`);

@@ -11,9 +11,9 @@ export function placeRepository(repo: string, folder = "."): string {
   return isRemote && !existsSync(path) ? repo : path;
 }
 
-/** The top of the checkout that holds the current folder, if one does. */
-export function currentCheckout(): Promise<string | undefined> {
-  return promisify(execFile)("git", ["rev-parse", "--show-toplevel"], {
+/** The top of the checkout that holds a folder, if one does. */
+export function currentCheckout(folder = "."): Promise<string | undefined> {
+  return promisify(execFile)("git", ["-C", folder, "rev-parse", "--show-toplevel"], {
     env: { PATH: process.env.PATH, HOME: homedir() },
   }).then(
     ({ stdout }) => stdout.slice(0, -1),

@@ -55,7 +55,7 @@ export async function followToOutcome(session: Session, start: Task, following: 
     await print(json ? printableJson(start) : start.name);
     return 0;
   }
-  session.wayBack = `\`${goOn}\` goes on with it, and \`proofloop cancel ${start.name}\` ends it.`;
+  session.wayBack ??= `\`${goOn}\` goes on with it, and \`proofloop cancel ${start.name}\` ends it.`;
   const page = pageOf(engine, start);
   progress.note(`Task ${start.name}${page ? `: ${page}` : ""}`);
   await tellOfOtherTasks(engine, progress.note, ({ id }) => id === start.id);

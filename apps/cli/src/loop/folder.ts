@@ -1,11 +1,10 @@
-import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { lstat, mkdir, readFile, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join, sep } from "node:path";
-import { promisify } from "node:util";
 import { FolderInUse, lockFolder } from "@proofloop/engine/folder-lock";
 import { messageOf, Problem } from "@proofloop/engine/protocol";
 import { LOOP_FOLDER } from "@proofloop/engine/team-file";
+import { currentCheckout, placeRepository } from "../repository.ts";
 
 const MOST_BYTES = 100 * 1024 * 1024;
 
@@ -66,11 +65,11 @@ function loopFolder(repo: string): LoopFolder {
 
 /** Of the repository that holds `path`. Where there is none, the engine is the one to say so. */
 export async function findLoopFolder(path: string): Promise<LoopFolder> {
-  const real = await realpath(path).catch(() => {
-    throw new Problem("invalid_input", `There is no folder ${path}. Check the path.`);
+  const real = await realpath(placeRepository(path)).catch(() => {
+    const fix = "A loop keeps its state in its repository, so name a clone on this machine.";
+    throw new Problem("invalid_input", `There is no folder ${path}. ${fix}`);
   });
-  const top = await promisify(execFile)("git", ["-C", real, "rev-parse", "--show-toplevel"]).catch(() => null);
-  return loopFolder(top?.stdout.trimEnd() || real);
+  return loopFolder((await currentCheckout(real)) ?? real);
 }
 
 /** The claims are sockets, which not every file system takes, and over which tools that copy a repository trip. */

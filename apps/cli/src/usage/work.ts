@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { addLoop } from "./loop.ts";
 import { REPOSITORY, WHICH_ENGINE, withCheckOptions, withFollowOptions, withTermOptions } from "./shared.ts";
 
 function addRun(program: Command): void {
@@ -94,6 +95,7 @@ person.`,
 
 export function addWorkCommands(program: Command): void {
   addRun(program);
+  addLoop(program);
   addProve(program);
   addBatch(program);
 }
