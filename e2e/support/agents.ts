@@ -54,8 +54,9 @@ const AGREEABLE: Required<Cast> = {
 };
 
 /** Which agent of a loop's team asks. */
-export function memberOf({ system }: SeenRequest): string | undefined {
-  return /You are the (\S+) in a team/.exec(system)?.[1];
+export function memberOf({ system, messages }: SeenRequest): string | undefined {
+  // An outside agent has a system text of its own, and the engine's in its first message.
+  return /You are the (\S+) in a team/.exec(system + messages[0]?.text)?.[1];
 }
 
 function roleOf(request: SeenRequest): Role {
@@ -86,7 +87,8 @@ export interface Agents extends ModelStandIn {
 /** One strict stand-in that plays the agents of any number of tasks. */
 export async function startAgents(): Promise<Agents> {
   const casts = new Map<string, Cast>();
-  const markOf = ({ messages }: SeenRequest): string => /\(play (\S+)\)/.exec(messages[0]?.text ?? "")?.[1] ?? "";
+  const markOf = ({ messages }: SeenRequest): string =>
+    /\(play (\S+)\)/.exec(messages.find(({ text }) => text.includes("(play "))?.text ?? "")?.[1] ?? "";
   const standIn = await startModelStandIn({
     key: KEY,
     script(request) {

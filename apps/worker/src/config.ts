@@ -1,11 +1,13 @@
 import type { KeyObject } from "node:crypto";
-import type {
-  DEFAULT_SANDBOX_LIMITS,
-  FileLimits,
-  HostRule,
-  PriceOverrides,
-  ServerConnections,
-  WindowOverrides,
+import {
+  type DEFAULT_SANDBOX_LIMITS,
+  type Executors,
+  type FileLimits,
+  type HostRule,
+  locateExecutors,
+  type PriceOverrides,
+  type ServerConnections,
+  type WindowOverrides,
 } from "@proofloop/engine";
 import { Problem, type Routing, type SandboxKind } from "@proofloop/engine/protocol";
 import type { z } from "zod";
@@ -38,6 +40,7 @@ export interface Config extends Place {
     hosts: string[];
     limits: typeof DEFAULT_SANDBOX_LIMITS;
   };
+  executors: Executors;
   deny: string[];
   limits: FileLimits;
   /** The variables that are not Proofloop's own. Adapters pick PATH, proxies and the like from it. */
@@ -105,6 +108,7 @@ export function readConfig(env: NodeJS.ProcessEnv): Config {
         cpus: settings.PROOFLOOP_SANDBOX_CPUS,
       },
     },
+    executors: locateExecutors(settings.PROOFLOOP_EXECUTORS, env),
     deny: settings.PROOFLOOP_DENY,
     limits: { fileBytes: settings.PROOFLOOP_MAX_FILE_MB, changeBytes: settings.PROOFLOOP_MAX_CHANGE_MB },
     env: { ...env, ...Object.fromEntries(Object.keys(Settings.shape).map((name) => [name, undefined])) },

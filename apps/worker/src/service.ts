@@ -79,6 +79,7 @@ async function assemble(
     keychain,
     addresses,
     sandboxes: workspaces.sandboxes,
+    executors: config.executors,
     meter,
     logger,
     ...reachRepositories({ config, workspaces, keychain, addresses }),

@@ -4,6 +4,7 @@ import {
   byModelName,
   DEFAULT_FILE_LIMITS,
   DEFAULT_SANDBOX_LIMITS,
+  ExecutorSettings,
   ModelSettings,
   PriceOverrides,
   parseHosts,
@@ -109,6 +110,9 @@ export const Settings = z.object({
   PROOFLOOP_SANDBOX_DISK_MB: Megabytes.default(DEFAULT_SANDBOX_LIMITS.diskBytes),
   PROOFLOOP_SANDBOX_PROCESSES: Count.default(DEFAULT_SANDBOX_LIMITS.processes),
   PROOFLOOP_SANDBOX_CPUS: Count.default(DEFAULT_SANDBOX_LIMITS.cpus),
+  PROOFLOOP_EXECUTORS: parsedBy<unknown>((text) => (text.startsWith("{") ? JSON.parse(text) : text))
+    .pipe(ExecutorSettings)
+    .default({}),
   PROOFLOOP_DENY: List.default([]),
   PROOFLOOP_MAX_FILE_MB: Megabytes.default(DEFAULT_FILE_LIMITS.fileBytes),
   PROOFLOOP_MAX_CHANGE_MB: Megabytes.default(DEFAULT_FILE_LIMITS.changeBytes),

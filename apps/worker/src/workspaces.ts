@@ -51,7 +51,8 @@ export async function openWorkspaces(
   { folder, allowNone }: { folder: string; allowNone(): Promise<boolean> },
 ): Promise<Workspaces> {
   const { sandbox, limits, deny, env } = config;
-  const sandboxes = createSandboxes({ ...sandbox, instance: await instanceOf(folder), allowNone, env });
+  const shown = [...new Set([...config.executors.values()].flatMap(({ mounts }) => mounts))];
+  const sandboxes = createSandboxes({ ...sandbox, shown, instance: await instanceOf(folder), allowNone, env });
   const repositories: Workspaces["repositories"] = (reach, blobs) =>
     createRepositories({ home: folder, sandboxes, blobs, limits, deny, reach, env });
   const { reap } = repositories(reachOf(config, OWNER.id), memoryBlobs());

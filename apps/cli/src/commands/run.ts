@@ -11,7 +11,8 @@ import { readTask } from "../runs/read.ts";
 const Options = z.object({
   ...FollowOptions.shape,
   ...TermOptions.shape,
-  ...TaskOptions.pick({ repo: true, branch: true, uncommitted: true, review: true, workflow: true }).shape,
+  ...TaskOptions.pick({ repo: true, branch: true, uncommitted: true, review: true, workflow: true, executor: true })
+    .shape,
   onGuard: OnGuard.optional(),
   yes: z.boolean().optional(),
 });
@@ -20,7 +21,7 @@ const Started = z.object({ id: z.string() });
 /** `proofloop run`. Gives the exit code. */
 export async function runCommand(text: string, given: unknown): Promise<number> {
   const options = parseOptions(Options, given);
-  const { branch, uncommitted, review, workflow, json, detach } = options;
+  const { branch, uncommitted, review, workflow, executor, json, detach } = options;
   const body: z.input<typeof TaskOptions> = {
     task: await readText(text, "The task"),
     repo: await chosenRepository(options.repo),
@@ -30,6 +31,7 @@ export async function runCommand(text: string, given: unknown): Promise<number> 
     uncommitted,
     review,
     workflow,
+    executor,
     ...termsOf(options),
   };
   const progress = createTaskProgress(process.stderr);

@@ -16,6 +16,7 @@ function addRun(program: Command): void {
     .option("-y, --yes", "approve the plan unseen")
     .option("--review", "wait for your review of the change before delivery")
     .option("--workflow <name>", "task (default), quick, swarm, or one of your own")
+    .option("--executor <name>", "the outside agent that does every agent's work, such as claude-code")
     .addOption(
       new Option("--on-guard <action>", "what follows a destructive command (default: ask)").choices([
         "ask",

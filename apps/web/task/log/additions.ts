@@ -56,6 +56,8 @@ function ownAdditions(entries: readonly Entry[], event: RunEvent, run: Surroundi
     case "conversation_started": {
       const name = modelName((event.model ?? after.model).ref);
       const agent = nameOfAgent(after);
+      if (event.executor)
+        return [{ kind: "model", text: `The ${agent} is run by \`${event.executor}\`, with \`${name}\`.` }];
       // A member starts afresh many times, mostly with the model that it had.
       const known = [modelName(after.model.ref), before.loop?.board.seats.get(agent ?? "")?.model];
       return known.includes(name) ? [] : [{ kind: "model", text: `The ${agent} uses \`${name}\`.` }];

@@ -7,7 +7,8 @@ export type Spending = ReadonlyMap<string, { tokens: number; cost: number | null
 export const NO_SPENDING: Spending = new Map();
 
 export function foldSpending(spending: Spending, event: RunEvent, before: RunState): Spending {
-  if (event.type !== "model_replied" && event.type !== "conversation_summarised") return spending;
+  if (event.type !== "model_replied" && event.type !== "conversation_summarised" && event.type !== "executor_answered")
+    return spending;
   const agent = nameOfAgent(before);
   if (agent === null) return spending;
   const { tokens, cost } = spending.get(agent) ?? { tokens: 0, cost: 0 };

@@ -30,7 +30,8 @@ function asLines(input: object): string {
 export function subjectOf(call: { name: string; arguments: string }): string {
   try {
     const input: Record<string, unknown> = JSON.parse(call.arguments);
-    if (mcpToolOf(call.name)) return asLines(input);
+    // The tools of an outside agent are named `executor:tool`.
+    if (mcpToolOf(call.name) || call.name.includes(":")) return asLines(input);
     if (call.name === "message") return typeof input.text === "string" ? `To ${input.to}: ${input.text}` : "";
     if (call.name === "progress") return [input.milestones ?? input.decisions ?? input.next_step].flat().join(", ");
     const subject = input[SUBJECT_FIELDS.get(call.name) ?? ""];

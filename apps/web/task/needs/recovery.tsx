@@ -27,6 +27,7 @@ const TITLES: Record<string, string> = {
   delivery_failed: "The branch could not be delivered",
   sandbox_unavailable: "The sandbox is not available",
   provider_error: "The model call failed",
+  executor_failed: "The outside agent could not run",
   setup_failed: "The setup command failed",
   repository_error: "The repository could not be read",
   dependency_failed: "The task that this one builds on is not complete",

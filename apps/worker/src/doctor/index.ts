@@ -1,5 +1,6 @@
 import { hasNoSandboxConsent, type Parts } from "@proofloop/engine";
 import type { Config } from "../config.ts";
+import { checkExecutors } from "./executors.ts";
 import { type Finding, findingsOf } from "./finding.ts";
 import { checkMachine } from "./machine.ts";
 import { checkModels, readSavedKeys, type SavedKeys } from "./models.ts";
@@ -25,10 +26,10 @@ export async function examine(config: Config, askServer: () => Promise<string[]>
     const hasConsent = store ? await hasNoSandboxConsent(store) : isHeld === true;
     const sandbox =
       config.concurrency === 0
-        ? findingsOf("sandbox").ok("not needed, since this process runs no tasks")
-        : await trySandbox(config, hasConsent);
+        ? [findingsOf("sandbox").ok("not needed, since this process runs no tasks")]
+        : [...(await trySandbox(config, hasConsent)), ...checkExecutors(config)];
     const models = checkModels(config, await savedKeys().catch(() => null));
-    return [...machine, finding, redis, sandbox, models, ...checkSettings(config)];
+    return [...machine, finding, redis, ...sandbox, models, ...checkSettings(config)];
   } finally {
     await store?.close();
   }
@@ -40,6 +41,7 @@ export async function examineAtStart(config: Config, { store, sandboxes }: Parts
     checkMachine(config),
     checkRedis(config),
     config.concurrency > 0 ? checkSandbox(sandboxes) : [],
+    config.concurrency > 0 ? checkExecutors(config) : [],
     readSavedKeys(config, store).then((saved) => checkModels(config, saved)),
     checkSettings(config),
   ]);

@@ -6,6 +6,7 @@ import type { Sandboxes } from "@proofloop/engine";
 import { messageOf, type SandboxKind } from "@proofloop/engine/protocol";
 import type { Config } from "../config.ts";
 import { openWorkspaces } from "../workspaces.ts";
+import { tryExecutors } from "./executors.ts";
 import { type Finding, findingsOf } from "./finding.ts";
 
 /** Docker may have to pull its image first. */
@@ -50,20 +51,21 @@ function judgeLimits(kind: SandboxKind, output: string, { limits }: Config["sand
 }
 
 /** Runs a command in a real sandbox. Its folder is in the data folder, which a Docker daemon must be able to see. */
-export async function trySandbox(config: Config, hasConsent: boolean): Promise<Finding> {
+export async function trySandbox(config: Config, hasConsent: boolean): Promise<Finding[]> {
   let folder: string | undefined;
   try {
     folder = await mkdtemp(join(existsSync(config.home) ? config.home : tmpdir(), "doctor-"));
     const { sandboxes } = await openWorkspaces(config, { folder, allowNone: async () => hasConsent });
     const signal = AbortSignal.timeout(TRIAL_MS);
     const sandbox = await sandboxes.open({ folder, image: null, hosts: [], env: {}, signal });
-    const { exitCode, head } = await sandbox
-      .run({ line: READ_LIMITS, timeoutMs: TRIAL_MS, signal })
-      .finally(() => sandbox.close());
-    if (exitCode !== 0) return fail(`${sandbox.kind} could not run a command (${head.trim()}). It needs bash.`);
-    return judgeLimits(sandbox.kind, head, config.sandbox);
+    const [{ exitCode, head }, executors] = await Promise.all([
+      sandbox.run({ line: READ_LIMITS, timeoutMs: TRIAL_MS, signal }),
+      tryExecutors(config, sandbox, signal),
+    ]).finally(() => sandbox.close());
+    if (exitCode !== 0) return [fail(`${sandbox.kind} could not run a command (${head.trim()}). It needs bash.`)];
+    return [judgeLimits(sandbox.kind, head, config.sandbox), ...executors];
   } catch (error) {
-    return fail(messageOf(error));
+    return [fail(messageOf(error))];
   } finally {
     if (folder) await rm(folder, { recursive: true, force: true });
   }

@@ -1,6 +1,7 @@
 import { loadWorkflow } from "../context/workflow-files.ts";
 import { taskOf } from "../core/task-view.ts";
 import { checkLoopOptions } from "../loop/for-task.ts";
+import { requireDeclared } from "../outside/declarations.ts";
 import type { NewBatch, Placement } from "../ports/store.ts";
 import {
   type Belonging,
@@ -73,6 +74,8 @@ export async function drafter(
     ]);
     requireAgents(workflow, "agent_limits", request.agent_limits);
     requireAgents(workflow, "routing.agents", request.routing?.agents ?? {});
+    requireAgents(workflow, "executor", typeof request.executor === "object" ? request.executor : {});
+    requireDeclared(installation.executors, request.executor);
     // Parsing with the narrower schema is what drops the key fields.
     const options = TaskOptions.parse(request);
     checkSwarmOptions({ options, workflow });

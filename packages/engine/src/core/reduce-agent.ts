@@ -31,7 +31,7 @@ function withInput(conversation: Conversation, entry: Exclude<Entry, { role: "as
 
 export function startConversation(
   state: RunState,
-  { seq, system, tools, model }: EventOf<"conversation_started">,
+  { seq, system, tools, model, executor }: EventOf<"conversation_started">,
 ): RunState {
   const outgrown = state.visit?.summary === null ? null : currentConversation(state);
   return withConversation(state, {
@@ -40,6 +40,7 @@ export function startConversation(
     tools,
     entries: [],
     model: model ?? null,
+    executor: executor ?? null,
     summary: state.visit?.summary ?? null,
     fittedTo: windowOf(state, model ?? state.model),
     rules: new Set(),
@@ -123,6 +124,27 @@ export function recordSummary(state: RunState, event: EventOf<"conversation_summ
   return withVisit(charged(state, event), { briefed: false, summary: event.summary, recentCalls: [] });
 }
 
+function countsAfter(usage: Usage, at: number): Pick<Conversation, "countedTokens" | "addedTokens" | "cachedAt"> {
+  return {
+    countedTokens: totalTokens(usage) - usage.output,
+    addedTokens: usage.output,
+    cachedAt: usage.cacheRead > 0 ? at : null,
+  };
+}
+
+export function recordAsking(state: RunState, { inputTokens }: EventOf<"executor_asked">): RunState {
+  const conversation = currentConversation(state);
+  const countedTokens = Math.min(conversation.countedTokens, inputTokens);
+  const sized = { ...conversation, countedTokens, addedTokens: inputTokens - countedTokens };
+  return withVisit(withConversation(state, sized), { request: null });
+}
+
+export function recordAnswer(state: RunState, event: EventOf<"executor_answered">): RunState {
+  const counted = withConversation(state, { ...currentConversation(state), ...countsAfter(event.usage, event.at) });
+  const writtenTokens = required(state.visit, "visit").writtenTokens + event.usage.output;
+  return withVisit(charged(counted, event), { writtenTokens });
+}
+
 export function recordReply(state: RunState, { seq, at, reply }: EventOf<"model_replied">): RunState {
   const { usage, stop } = reply;
   const visit = required(state.visit, "visit");
@@ -145,9 +167,7 @@ export function recordReply(state: RunState, { seq, at, reply }: EventOf<"model_
   const counted = withConversation(state, {
     ...conversation,
     entries: isKept ? [...conversation.entries, { role: "assistant", blocks }] : conversation.entries,
-    countedTokens: totalTokens(usage) - usage.output,
-    addedTokens: isKept ? usage.output : 0,
-    cachedAt: usage.cacheRead > 0 ? at : null,
+    ...(!conversation.executor && { ...countsAfter(usage, at), addedTokens: isKept ? usage.output : 0 }),
   });
   const faultWithoutCall = stop === "complete" ? "no_tool_call" : stop;
   return withVisit(charged(counted, reply), {

@@ -20,6 +20,8 @@ import {
   endCall,
   fallBack,
   filesAffectedBy,
+  recordAnswer,
+  recordAsking,
   recordContext,
   recordReply,
   recordSummary,
@@ -192,6 +194,10 @@ function apply(state: RunState, event: RunEvent): RunState {
       return dropReasoning(state);
     case "model_replied":
       return recordReply(state, event);
+    case "executor_asked":
+      return recordAsking(state, event);
+    case "executor_answered":
+      return recordAnswer(state, event);
     case "tool_ended":
       return endCall(event.submission?.tool === "submit_plan" ? owe(state, "task:approved") : state, event);
     case "command_started": {

@@ -38,6 +38,8 @@ export interface Conversation {
   entries: Entry[];
   /** Null while it has the task's. */
   model: ModelChoice | null;
+  /** The outside agent whose moves it records, if it is not the engine's own. */
+  executor: string | null;
   /** Of the conversation that it took over from. */
   summary: string | null;
   /** The window that its first prompt was made to fit. */

@@ -21,7 +21,8 @@ interface Task {
 function requireSound(team: LoopTeam, { workflow, options }: Task, step: TeamStep): void {
   const names = team.agents.map(({ name }) => name);
   const others = Object.keys(workflow.agents).filter((name) => name !== step.agent);
-  const addressed = Object.keys({ ...options.agent_limits, ...options.routing?.agents });
+  const executors = typeof options.executor === "object" ? options.executor : {};
+  const addressed = Object.keys({ ...options.agent_limits, ...options.routing?.agents, ...executors });
   const faults = [
     ...teamFaults(team, step.closer).map(({ message }) => message),
     ...names

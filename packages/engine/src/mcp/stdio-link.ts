@@ -1,21 +1,12 @@
 import { ReadBuffer, serializeMessage, type Transport } from "@modelcontextprotocol/client";
-import type { Program, ProgramEnd } from "../ports/sandbox.ts";
+import type { Program } from "../ports/sandbox.ts";
 import { messageOf } from "../protocol/index.ts";
+import { lastWords } from "../support/last-words.ts";
 import { type Link, MOST_ANSWER_BYTES } from "./link.ts";
 
 /** Between two requests. Each line costs the worker a parse, and every task shares the worker. */
 const MOST_LINES = 20_000;
 const NEWLINE = 0x0a;
-
-function lastWords({ exitCode, complaint, refusedHosts }: ProgramEnd): string[] {
-  return [
-    ...(exitCode === null ? [] : [`It exited with code ${exitCode}.`]),
-    ...(refusedHosts.length > 0
-      ? [`The sandbox refused ${refusedHosts.join(", ")}. List a host under \`hosts\` in the repository's settings.`]
-      : []),
-    ...(complaint.trim() ? [`It printed:\n${complaint.trim()}`] : []),
-  ];
-}
 
 /** Speaks to a program in the sandbox, one message to a line. */
 export function stdioLink(program: Program): Link {

@@ -63,6 +63,13 @@ export interface Program {
   stop(): Promise<ProgramEnd>;
 }
 
+/** A port of the sandbox's loopback address, whose connections end in the worker. */
+export interface Listener {
+  port: number;
+  /** Ends its connections too. */
+  close(): Promise<void>;
+}
+
 export type FileFailure = "missing" | "is_folder" | "not_folder" | "outside" | "too_large" | "unreadable";
 
 /** `path` is the file's real place in the workspace, after links. */
@@ -116,7 +123,9 @@ export interface Sandbox {
   /** Starts in the workspace's root. Throws `sandbox_unavailable`. */
   openShell(size: TerminalSize): Promise<Shell>;
   /** Starts a line for bash as `run` does, with no time limit. */
-  startProgram(line: string): Promise<Program>;
+  startProgram(line: string, env?: Record<string, string>): Promise<Program>;
+  /** It lasts until it is closed, or the runner is lost. */
+  listen(onConnection: (stream: NodeJS.ReadWriteStream & { destroy(): void }) => void): Promise<Listener>;
   /** With `link: "read"`, a symbolic link gives its target's name and mode 120000. */
   read(path: string, options: { maxBytes: number; link: "follow" | "read" }): Promise<ReadResult>;
   /**

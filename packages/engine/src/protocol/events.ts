@@ -102,8 +102,13 @@ export const EventBody = z.discriminatedUnion("type", [
   event("step_entered", { step: z.string(), counter: z.string().nullable() }),
   event("action_ended", { outcome: z.string() }),
 
-  /** Without a `model`, it has the task's. */
-  event("conversation_started", { system: z.string(), tools: z.array(ToolOffer), model: ModelChoice.optional() }),
+  /** Without a `model`, it has the task's. With an `executor`, that outside agent makes its moves. */
+  event("conversation_started", {
+    system: z.string(),
+    tools: z.array(ToolOffer),
+    model: ModelChoice.optional(),
+    executor: z.string().optional(),
+  }),
   /** What the agent has been shown with the event before. `faults` are those that the run had not met yet. */
   event("context_loaded", { items: z.array(ContextItem), faults: z.array(FileFault) }),
   /** The provider found the request too long. `window` is the limit that it named, if it named one. */
@@ -119,6 +124,10 @@ export const EventBody = z.discriminatedUnion("type", [
   event("model_retrying", { message: z.string(), attempt: z.number(), delayMs: z.number() }),
   event("reasoning_dropped", {}),
   event("model_replied", { reply: Reply }),
+  /** An outside agent wants a model call of about this size, which is judged like any other. */
+  event("executor_asked", { inputTokens: z.number() }),
+  /** What that call took. The agent's own moves follow as replies that cost nothing. */
+  event("executor_answered", Reply.pick({ usage: true, cost: true }).shape),
   /** Calls run in order, so this ends the oldest open one. */
   event("tool_ended", { result: ToolResult, submission: Submission.optional() }),
 

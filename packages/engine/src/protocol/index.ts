@@ -5,6 +5,7 @@ export * from "./conversation.ts";
 export * from "./delivery.ts";
 export * from "./edits.ts";
 export * from "./events.ts";
+export * from "./executors.ts";
 export * from "./files.ts";
 export * from "./github.ts";
 export * from "./history.ts";

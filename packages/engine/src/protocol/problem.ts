@@ -12,6 +12,7 @@ const TASK_PROBLEM_CODES = [
   "delivery_failed",
   "sandbox_unavailable",
   "provider_error",
+  "executor_failed",
   "setup_failed",
   "repository_error",
   "dependency_failed",

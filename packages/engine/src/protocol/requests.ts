@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ImageType, Provider } from "./conversation.ts";
 import { DeliveryChoice } from "./delivery.ts";
+import { ExecutorChoice } from "./executors.ts";
 import { TaskFilter } from "./history.ts";
 import { HunkSeconds } from "./hunks.ts";
 import { LoopName, LoopOptions, LoopSnapshot } from "./loop.ts";
@@ -65,6 +66,9 @@ export const TaskOptions = z.object({
   files: NamedFiles.default([]).describe("Paths for the first prompt."),
   model: Line.optional().describe("As provider/model."),
   routing: Routing.optional().describe("Which model each agent gets, and where it goes when that one fails."),
+  executor: ExecutorChoice.optional().describe(
+    "The outside agent that does the work: one name for every agent, or a name for each, by the agent's name.",
+  ),
   on_guard: OnGuard.default("ask").describe("What follows a destructive command."),
   workflow: Name.default("task").describe("task, quick, swarm, loop, or one of your own."),
   swarm: SwarmOptions.optional().describe("For a workflow that splits the work among agents."),

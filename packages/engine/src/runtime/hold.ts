@@ -124,6 +124,7 @@ export class Hold {
       if (this.newestSeq > this.state.seq) await this.catchUp();
     });
     if (this.over.signal.aborted) return;
+    await this.resources.dismissExecutors(this.state);
     if (!this.isToolRunning()) await this.attendToGuest();
     const due = this.due();
     if (due.length > 0 && !this.hasBegun) return this.begin();
@@ -174,8 +175,9 @@ export class Hold {
     this.resources.closeLanes((id) => !isInUse(id)).catch((error: unknown) => this.stop({ error }));
   }
 
-  /** In the run's own workspace, which is the one that a guest has. */
+  /** In the run's own workspace, which is the one that a guest has. An outside agent may run one at any time. */
   private isToolRunning(): boolean {
+    if (this.resources.desk.session) return true;
     return [...this.running.values()].some(({ effect }) => effect.kind === "run_tool" && effect.lane === undefined);
   }
 

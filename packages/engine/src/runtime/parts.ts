@@ -1,4 +1,5 @@
 import type { Keychain } from "../keys/keychain.ts";
+import type { Executors } from "../outside/declarations.ts";
 import type { AddressPolicy } from "../policy/addresses.ts";
 import type { GitHub } from "../ports/github.ts";
 import type { Logger } from "../ports/logger.ts";
@@ -25,6 +26,7 @@ export interface Parts {
   /** The operator's settings, and what this process has seen of each model. */
   routing: { settings: Routing; health: Health };
   sandboxes: Sandboxes;
+  executors: Executors;
   /** The repositories as one user may reach them. Changed files go to `blobs`. */
   repositoriesOf(owner: string, blobs: Blobs): Promise<Repositories>;
   github: GitHub;

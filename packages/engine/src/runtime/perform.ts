@@ -5,10 +5,12 @@ import { integrateAction } from "../actions/integrate.ts";
 import { proveAction, proveAgain, recordBaseline } from "../actions/prove.ts";
 import { tryHunks } from "../actions/try-hunks.ts";
 import type { Effect, WorkingAction } from "../core/effects.ts";
+import { currentConversation } from "../core/state.ts";
 import { runTaskHooks } from "../hooks/task-points.ts";
 import type { EffectContext } from "./effect-context.ts";
 import { brief } from "./effects/brief.ts";
 import { callModel } from "./effects/call-model.ts";
+import { followExecutor } from "./effects/follow-executor.ts";
 import { tell } from "./effects/inputs.ts";
 import { prepare } from "./effects/prepare.ts";
 import { reportStopped, runCall } from "./effects/run-call.ts";
@@ -43,7 +45,7 @@ export function perform(effect: Effect, context: EffectContext): Promise<void> {
     case "tell":
       return tell(effect.reason, context);
     case "call_model":
-      return callModel(context);
+      return currentConversation(context.state).executor ? followExecutor(context) : callModel(context);
     case "run_tool":
       return runCall(context);
     case "report_stopped":

@@ -1,5 +1,7 @@
 import { type RunState, required } from "../core/state.ts";
+import { laneOf } from "../core/swarm/state.ts";
 import { createMcpPool, type McpPool } from "../mcp/pool.ts";
+import { Desk } from "../outside/desk.ts";
 import type { Project, Repositories } from "../ports/workspace.ts";
 import type { LatestPart } from "../proof/index.ts";
 import type { SandboxKind } from "../protocol/index.ts";
@@ -19,6 +21,9 @@ export interface Resources {
   spoilBench(): Promise<void>;
   hasWorkspace(): boolean;
   mcp: McpPool;
+  desk: Desk;
+  /** Ends the outside agents whose turns are over, here and in every lane. */
+  dismissExecutors(state: RunState): Promise<void>;
   latestPart: LatestPart;
   /** A lane has a workspace and MCP servers of its own, on the same project. */
   ofLane(id: string): Resources;
@@ -58,6 +63,7 @@ export function createResources(
   let openProject: Promise<Project> | null = null;
   let openBench: Promise<Bench> | null = null;
   const mcp = createMcpPool();
+  const desk = new Desk();
 
   function project(state: RunState): Promise<Project> {
     if (run) return run.project(state);
@@ -113,8 +119,13 @@ export function createResources(
     spoilBench: async () => (await openBench?.catch(() => null))?.spoil(),
     hasWorkspace: () => openBench !== null || [...lanes.values()].some((lane) => lane.hasWorkspace()),
     mcp,
+    desk,
+    async dismissExecutors(state) {
+      const taken = [...lanes].filter(([id, lane]) => lane.desk.session && state.swarm?.lanes.has(id));
+      await Promise.all([desk.keepFor(state), ...taken.map(([id, lane]) => lane.desk.keepFor(laneOf(state, id)))]);
+    },
     async close() {
-      await mcp.close();
+      await Promise.all([mcp.close(), desk.clear()]);
       // One that failed to open has already failed the effect that asked for it.
       const [bench, opened] = await Promise.all([openBench?.catch(() => null), openProject?.catch(() => null)]);
       openBench = null;

@@ -1,4 +1,5 @@
-import type { Sandbox, ScanSetup } from "../ports/sandbox.ts";
+import type { Duplex } from "node:stream";
+import type { Listener, Sandbox, ScanSetup } from "../ports/sandbox.ts";
 import { type FileVersion, messageOf, Problem, type SandboxKind } from "../protocol/index.ts";
 import { type CallOptions, type Connection, connect } from "./connection.ts";
 import type { Enclosure } from "./kinds/kind.ts";
@@ -34,13 +35,20 @@ export async function startSandbox({ kind, instance, enclosure, proxy, setup }: 
   let current: Promise<Connection> | null = null;
   let closing: Promise<void> | null = null;
 
+  const listeners = new Map<number | null, (stream: Duplex) => void>();
+
+  function accept(stream: Duplex, port: number | null): void {
+    (listeners.get(port) ?? proxy.accept)(stream, port);
+  }
+
   async function launch(): Promise<Connection> {
+    listeners.clear();
     const mark = newMark(instance);
     const launched = await enclosure.launch(mark).catch((error) => {
       forgetMark(mark);
       throw failedStart(kind, messageOf(error));
     });
-    const runner = connect({ ...launched, stop: () => launched.stop().finally(() => forgetMark(mark)) }, proxy.accept);
+    const runner = connect({ ...launched, stop: () => launched.stop().finally(() => forgetMark(mark)) }, accept);
     try {
       await runner.call("start", { ...setup, paths: enclosure.paths, mark });
       if (belief) await runner.call("watch", { ...belief, files: [...belief.files] });
@@ -76,6 +84,24 @@ export async function startSandbox({ kind, instance, enclosure, proxy, setup }: 
     }
   }
 
+  async function listen(onConnection: (stream: Duplex) => void): Promise<Listener> {
+    const { port } = (await ask("listen", null)).value;
+    const runner = await live();
+    const streams = new Set<Duplex>();
+    listeners.set(port, (stream) => {
+      streams.add(stream.once("close", () => streams.delete(stream)));
+      onConnection(stream);
+    });
+    return {
+      port,
+      async close() {
+        listeners.delete(port);
+        for (const stream of streams) stream.destroy();
+        await runner.call("unlisten", { port });
+      },
+    };
+  }
+
   async function close(): Promise<void> {
     const runner = await current?.catch(() => null);
     await runner?.close();
@@ -95,7 +121,8 @@ export async function startSandbox({ kind, instance, enclosure, proxy, setup }: 
       }
     },
     openShell: async (size) => openShell(await live(), size),
-    startProgram: async (line) => startProgram(await live(), proxy, line),
+    startProgram: async (line, env = {}) => startProgram(await live(), proxy, { line, env }),
+    listen,
     async read(path, { maxBytes, link }) {
       const { value, bytes } = await ask(
         "read",

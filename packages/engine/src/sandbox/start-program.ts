@@ -2,10 +2,15 @@ import type { Program, ProgramEnd } from "../ports/sandbox.ts";
 import type { Connection } from "./connection.ts";
 import type { SandboxProxy } from "./network/proxy.ts";
 import { checkLine } from "./run-command.ts";
+import type { Requests } from "./wire/messages.ts";
 
 const MAX_UNREAD_BYTES = 1024 * 1024;
 
-export async function startProgram(runner: Connection, proxy: SandboxProxy, line: string): Promise<Program> {
+export async function startProgram(
+  runner: Connection,
+  proxy: SandboxProxy,
+  { line, env }: Omit<Requests["program"], "tunnel">,
+): Promise<Program> {
   checkLine(line);
   const { id: tunnel, stream } = runner.openTunnel();
   const refusals = proxy.watchRefusals();
@@ -30,7 +35,7 @@ export async function startProgram(runner: Connection, proxy: SandboxProxy, line
     }
   }
 
-  const started = await runner.call("program", { tunnel, line }).catch(async (error: unknown) => {
+  const started = await runner.call("program", { tunnel, line, env }).catch(async (error: unknown) => {
     await stop();
     throw error;
   });

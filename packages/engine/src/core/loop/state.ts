@@ -28,6 +28,10 @@ export function asMember(base: Agent, member: LoopAgent): WorkingAgent {
   return { ...base, name, model, executor, member, system: prompt ? `${base.system}\n\n${prompt}` : base.system };
 }
 
+export function mayChangeFiles({ tools }: Agent): boolean {
+  return tools.includes("edit") || tools.includes("write");
+}
+
 /** The names of the tools that end an agent's turn. */
 export function submitTools({ submit, member }: WorkingAgent): string[] {
   return member ? [...member.tools.map(({ name }) => name), ...(member.closes ? [SIGN_OFF] : [])] : [submit];

@@ -6,7 +6,8 @@ import { readFiles } from "../../context/shown-files.ts";
 import { compileTemplate, valuesUsedBy } from "../../context/templates.ts";
 import { currentAgent, type RunState } from "../../core/state.ts";
 import { windowOf } from "../../core/window.ts";
-import { type Image, MAX_IMAGES } from "../../protocol/index.ts";
+import { requireExecutor } from "../../outside/declarations.ts";
+import { executorOf, type Image, MAX_IMAGES } from "../../protocol/index.ts";
 import { offerAgentTools } from "../../tools/index.ts";
 import type { EffectContext } from "../effect-context.ts";
 import { unmetFaults } from "./faults.ts";
@@ -33,6 +34,8 @@ function imagesFor({ images, messages, heard, visit }: RunState): Image[] {
 async function startConversation(context: EffectContext): Promise<void> {
   const { state, parts, resources, record } = context;
   const agent = currentAgent(state);
+  const executor = executorOf(agent, state.options.executor);
+  if (executor) requireExecutor(parts.executors, executor);
   const [model, project] = await Promise.all([routeConversation(context), resources.project(state)]);
   const window = windowOf(state, model);
   const mcp = await offerMcpTools(context, Math.min(window * MCP_SHARE, MOST_MCP_TOKENS));
@@ -48,7 +51,7 @@ async function startConversation(context: EffectContext): Promise<void> {
   const sources = { project, material: { ...material, skills }, note: parts.note, prints };
   const { system, text, items } = await firstPrompt(state, sources, { window, tools, images });
   await record.commit(
-    { type: "conversation_started", system, tools, model },
+    { type: "conversation_started", system, tools, model, executor },
     { type: "input_added", reason: "brief", text, ...withImages(images) },
     { type: "context_loaded", items, faults: unmetFaults(state, [...material.faults, ...faults, ...mcp.faults]) },
   );

@@ -1,3 +1,4 @@
+import { mayChangeFiles } from "../../core/loop/state.ts";
 import { type Call, currentAgent, currentConversation, type RunState, required } from "../../core/state.ts";
 import { keeperOf } from "../../core/swarm/ownership.ts";
 import { isHookScript, type Place, putBaseScripts } from "../../hooks/places.ts";
@@ -21,7 +22,7 @@ export class CallChanges implements Place {
   private isTypedBeside = false;
 
   constructor(
-    private readonly call: Call,
+    private readonly call: Pick<Call, "name">,
     private readonly context: EffectContext,
   ) {}
 
@@ -29,7 +30,7 @@ export class CallChanges implements Place {
     return [...this.found.values()];
   }
 
-  async addThoseOf({ touched }: Extract<ToolOutcome, { result: unknown }>): Promise<void> {
+  async addThoseOf({ touched }: Pick<Extract<ToolOutcome, { result: unknown }>, "touched">): Promise<void> {
     if (!touched) return;
     if ("path" in touched) return void (await this.look({ written: touched.path }));
     this.isTypedBeside = (await this.bench()).typedAt >= this.startedAt;
@@ -93,8 +94,7 @@ export class CallChanges implements Place {
   private async look(hint?: SnapshotOptions): Promise<FileUpdate[]> {
     const bench = await this.bench();
     // What an agent without the editing tools does in a shell is scratch work, and is undone at the next visit.
-    const mayChangeFiles = currentAgent(this.context.state).tools.some((tool) => tool === "edit" || tool === "write");
-    if (!mayChangeFiles) return bench.passOverScratch().then(() => []);
+    if (!mayChangeFiles(currentAgent(this.context.state))) return bench.passOverScratch().then(() => []);
     const { updates, leftOut } = await bench.snapshot(hint);
     for (const update of updates) this.found.set(update.path, update);
     this.leftOut.push(...leftOut);

@@ -5,7 +5,7 @@ import { onModelError } from "../../hooks/model-error.ts";
 import { windowRefusal } from "../../models/index.ts";
 import type { ModelFailure, ModelRequest } from "../../ports/models.ts";
 import type { Blobs } from "../../ports/workspace.ts";
-import { type EventBody, modelName, Problem } from "../../protocol/index.ts";
+import { type EventBody, modelName, Problem, type Reply } from "../../protocol/index.ts";
 import { MOST_ATTEMPTS } from "../../routing/fallback.ts";
 import type { EffectContext } from "../effect-context.ts";
 import { connect } from "./connect.ts";
@@ -13,7 +13,7 @@ import { connect } from "./connect.ts";
 const FIRST_DELAY_MS = 500;
 const LONGEST_DELAY_MS = 60_000;
 
-async function requestOf(state: RunState, blobs: Blobs): Promise<ModelRequest> {
+export async function requestOf(state: RunState, blobs: Blobs): Promise<ModelRequest> {
   const { id, system, tools, entries } = currentConversation(state);
   const images = new Map<string, string>();
   for (const { blob } of entries.flatMap((entry) => (entry.role === "user" && entry.images) || []))
@@ -70,27 +70,31 @@ function judged(failure: ModelFailure, { model }: ModelRequest): ModelFailure {
   return refusal ? { kind: "fatal", message: refusal } : failure;
 }
 
-export async function callModel(context: EffectContext): Promise<void> {
+/** The reply of the conversation's model, after any retries, or the event that must come before another try. */
+export async function askModel(
+  context: EffectContext,
+  request: ModelRequest,
+  onText: (piece: string) => void,
+): Promise<{ reply: Reply } | { instead: EventBody }> {
   const { state, parts, record, signal } = context;
   const { notice, ...model } = currentModel(state);
-  if (notice) return record.commit({ type: "model_fell_back", model, reason: notice });
+  if (notice) return { instead: { type: "model_fell_back", model, reason: notice } };
   const connection = await connect(context);
-  if ("instead" in connection) return record.commit(connection.instead);
-  const request = await requestOf(state, parts.store.blobsOf(state.id));
+  if ("instead" in connection) return connection;
   for (let attempt = 1; ; attempt++) {
     const startedAt = performance.now();
-    const outcome = await parts.models.call(connection, request, { signal, onText: record.streamText });
+    const outcome = await parts.models.call(connection, request, { signal, onText });
     record.dropText();
     if ("reply" in outcome) {
       const { reply } = outcome;
       const measured = { ms: performance.now() - startedAt, outputTokens: reply.usage.output };
       parts.routing.health.answered({ connection, id: model.ref.id }, measured);
-      return record.commit({ type: "model_replied", reply });
+      return outcome;
     }
 
     const failure = judged(outcome.failure, request);
     const event = await wayOut(context, request, { failure, attempt });
-    if (event) return record.commit(event);
+    if (event) return { instead: event };
     if (failure.kind !== "transient") throw stopped(state, failure.message);
     // Nobody watches a loop, so it waits for as long as the outage lasts.
     if (attempt === MOST_ATTEMPTS && !state.loop)
@@ -99,4 +103,10 @@ export async function callModel(context: EffectContext): Promise<void> {
     await record.commit({ type: "model_retrying", message: failure.message, attempt, delayMs });
     await setTimeout(delayMs, undefined, { signal });
   }
+}
+
+export async function callModel(context: EffectContext): Promise<void> {
+  const { state, parts, record } = context;
+  const outcome = await askModel(context, await requestOf(state, parts.store.blobsOf(state.id)), record.streamText);
+  await record.commit("reply" in outcome ? { type: "model_replied", reply: outcome.reply } : outcome.instead);
 }

@@ -9,6 +9,7 @@ import { type EventBody, type HookReport, Problem } from "../../protocol/index.t
 import { runTool } from "../../tools/index.ts";
 import type { EffectContext } from "../effect-context.ts";
 import { CallChanges } from "./call-changes.ts";
+import { executorCall } from "./executor-call.ts";
 import { callMcpTool } from "./mcp.ts";
 import { shownResult } from "./shown-result.ts";
 import { toolContext } from "./tool-context.ts";
@@ -79,7 +80,8 @@ export async function runCall(context: EffectContext): Promise<void> {
     return recordEnding({ outcome: instead, changes, reports, remarks: hookRemarks(call, [], parts.note) }, context);
   }
 
-  const outcome = (await callMcpTool(call, context)) ?? (await runTool(call, tool));
+  const outcome =
+    (await executorCall(call, tool, context)) ?? (await callMcpTool(call, context)) ?? (await runTool(call, tool));
   if (!("result" in outcome)) return recordEnding({ outcome, changes, reports, remarks }, context);
   await changes.addThoseOf(outcome);
   const after = await afterCall({ step, outcome, updates: changes.updates, place: changes }, context);

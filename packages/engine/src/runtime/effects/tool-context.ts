@@ -14,7 +14,10 @@ import { useSkill } from "./skills.ts";
 const SETUP_OUTPUT_CHARACTERS = 2000;
 
 /** Readies a workspace for its first command, and gives what the agent should know about it. */
-async function readyForCommands(bench: Bench, { state, parts, record, signal }: EffectContext): Promise<string[]> {
+export async function readyForCommands(
+  bench: Bench,
+  { state, parts, record, signal }: EffectContext,
+): Promise<string[]> {
   if (bench.ranCommands) return [];
   bench.ranCommands = true;
   const remarks = currentConversation(state).ranCommands ? [parts.note("workspace_rebuilt")] : [];

@@ -4,7 +4,7 @@ import { endMarked } from "../runner/processes.ts";
 import { bubblewrapLine, type Layout, USER_ID } from "./bubblewrap-line.ts";
 import { createGroups, joinGroups, removeGroups, removeIfEmpty } from "./cgroups.ts";
 import { spawnRunner } from "./child.ts";
-import { accountFiles, handOver, INSIDE, sandboxMounts, writeEtcFiles } from "./folder.ts";
+import { accountFiles, handOver, INSIDE, inPlace, sandboxMounts, writeEtcFiles } from "./folder.ts";
 import type { Kind, KindOptions, Obstacle, RunnerProcess } from "./kind.ts";
 import { isLeftOver } from "./marks.ts";
 import { cachedProbe, isObstacle } from "./probe.ts";
@@ -40,7 +40,7 @@ async function probe(env: { PATH: string }): Promise<{ isRecent: boolean } | Obs
   }
 }
 
-export function bubblewrapKind({ instance, limits, env }: KindOptions): Kind {
+export function bubblewrapKind({ instance, limits, env, shown = [] }: KindOptions): Kind {
   const launchEnv = { PATH: env.PATH ?? "/usr/bin:/bin" };
   const features = cachedProbe(() => probe(launchEnv));
 
@@ -67,7 +67,7 @@ export function bubblewrapKind({ instance, limits, env }: KindOptions): Kind {
       if (isObstacle(found)) return found;
       const [etc] = await Promise.all([writeEtcFiles(folder, ETC_FILES), handOver(folder)]);
       const { places, links, path, variables } = findToolchains(env);
-      const toolchains = places.map((place) => ({ from: place, to: place }));
+      const toolchains = inPlace([...places, ...shown]);
       const mounts = [...sandboxMounts(folder), ...ptyMounts(), ...etc, ...toolchains];
       return {
         ...INSIDE,

@@ -8,6 +8,7 @@ import {
   accountFiles,
   handOver,
   INSIDE,
+  inPlace,
   type Mount,
   NOBODY,
   sandboxMounts,
@@ -48,7 +49,7 @@ function confinement(daemon: Daemon, limits: SandboxLimits, mounts: Mount[]): Do
   };
 }
 
-export function dockerKind({ instance, limits, env, ...options }: KindOptions): Kind {
+export function dockerKind({ instance, limits, env, shown = [], ...options }: KindOptions): Kind {
   const defaultImage = options.image ?? DEFAULT_IMAGE;
   let node: Promise<RunnerNode> | undefined;
   let failedPull: { obstacle: Obstacle; until: number } | null = null;
@@ -115,7 +116,13 @@ export function dockerKind({ instance, limits, env, ...options }: KindOptions): 
             Hostname: "sandbox",
             Healthcheck: { Test: ["NONE"] },
             Labels: { [INSTANCE_LABEL]: instance, [MARK_LABEL]: mark },
-            HostConfig: confinement(daemon, limits, [...sandboxMounts(spec.folder), ...ptyMounts(), ...etc, ...mounts]),
+            HostConfig: confinement(daemon, limits, [
+              ...sandboxMounts(spec.folder),
+              ...ptyMounts(),
+              ...etc,
+              ...mounts,
+              ...inPlace(shown),
+            ]),
           }),
       };
     },

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { chmod, mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { rgPath } from "@vscode/ripgrep";
@@ -39,6 +40,11 @@ export function sandboxMounts(folder: string): Mount[] {
     { from: assetPath("dist", "runner.cjs"), to: INSIDE.runner },
     { from: rgPath, to: INSIDE.paths.ripgrep },
   ];
+}
+
+/** One that has gone since the start, as after an update, must not keep every sandbox from opening. */
+export function inPlace(paths: string[]): Mount[] {
+  return paths.filter(existsSync).map((path) => ({ from: path, to: path }));
 }
 
 function writableFolders(folder: string): string[] {

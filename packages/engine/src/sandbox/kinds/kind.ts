@@ -15,6 +15,8 @@ export interface KindOptions {
   instance: string;
   image: string | null;
   limits: SandboxLimits;
+  /** Files and folders of the host that every sandbox sees, read-only and at their own paths. */
+  shown?: string[];
   /** Read only for PATH, HOME, DOCKER_HOST and proxy, certificate and package-mirror settings. */
   env: NodeJS.ProcessEnv;
 }

@@ -1,12 +1,22 @@
 import { once } from "node:events";
-import { type AddressInfo, createServer, type Socket } from "node:net";
+import { type AddressInfo, createServer, type Server, type Socket } from "node:net";
 
 const OWN_HOSTS = "localhost,127.0.0.1,::1";
 
-async function listen(port: number, onSocket: (socket: Socket) => void): Promise<number> {
+const servers = new Map<number, Server>();
+
+export async function listen(port: number, onSocket: (socket: Socket) => void): Promise<number> {
   const server = createServer({ allowHalfOpen: true, noDelay: true }, onSocket).listen(port, "127.0.0.1");
   await once(server, "listening");
-  return (server.address() as AddressInfo).port;
+  const taken = (server.address() as AddressInfo).port;
+  servers.set(taken, server);
+  return taken;
+}
+
+export function unlisten(port: number): null {
+  servers.get(port)?.close();
+  servers.delete(port);
+  return null;
 }
 
 /** Opens the proxy's port and the forwarded ones, and gives the variables that point programs at the proxy. */

@@ -1,10 +1,11 @@
+import type { Socket } from "node:net";
 import { NO_BYTES, readFrames, writeFrame } from "../wire/frames.ts";
 import type { RequestMessage, RunnerMessage, RunnerSetup, WorkerMessage } from "../wire/messages.ts";
 import { createTunnels, splice } from "../wire/tunnels.ts";
 import { type Commands, createCommands } from "./commands.ts";
 import { watchDisk } from "./disk.ts";
 import { listFolder, readFile, removeFile, writeFile } from "./files.ts";
-import { openListeners } from "./listeners.ts";
+import { listen, openListeners, unlisten } from "./listeners.ts";
 import { createPrograms, type Programs } from "./programs.ts";
 import { createScanner } from "./scanner.ts";
 import { search } from "./search.ts";
@@ -23,13 +24,16 @@ const tunnels = createTunnels(send);
 let started: { setup: RunnerSetup; commands: Commands; shells: Shells; programs: Programs } | undefined;
 let scanner: ReturnType<typeof createScanner> | undefined;
 
+let connections = 0;
+
+function forward(socket: Socket, port: number | null): void {
+  const id = connections++;
+  send({ type: "connection", id, port });
+  splice(socket, tunnels.open(id));
+}
+
 async function start(setup: RunnerSetup): Promise<null> {
-  let connections = 0;
-  const proxyVariables = await openListeners(setup.forwardedPorts, (socket, port) => {
-    const id = connections++;
-    send({ type: "connection", id, port });
-    splice(socket, tunnels.open(id));
-  });
+  const proxyVariables = await openListeners(setup.forwardedPorts, forward);
   // The runner's own variables are those of the Docker image, if any.
   const own = { ...(process.env as Record<string, string>), ...proxyVariables };
   const whole = { ...setup, env: { ...own, ...setup.env }, shellEnv: { ...own, ...setup.shellEnv } };
@@ -54,6 +58,10 @@ async function perform(request: RequestMessage, bytes: Buffer): Promise<{ value:
       return { value: await started.programs.start(request.id, request.input, tunnels.open(request.input.tunnel)) };
     case "stop":
       return started.programs.stop(request.input);
+    case "listen":
+      return { value: { port: await listen(0, (socket) => forward(socket, socket.localPort ?? null)) } };
+    case "unlisten":
+      return { value: unlisten(request.input.port) };
     case "read":
       return readFile(paths.work, request.input);
     case "write":

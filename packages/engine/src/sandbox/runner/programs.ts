@@ -20,7 +20,8 @@ export interface Programs {
 export function createPrograms({ paths, env, mark: prefix }: RunnerSetup): Programs {
   const stoppers = new Map<number, () => Promise<Reply<"stop">>>();
 
-  async function start(id: number, { tunnel, line }: Requests["program"], stream: Duplex): Promise<null> {
+  async function start(id: number, request: Requests["program"], stream: Duplex): Promise<null> {
+    const { tunnel, line } = request;
     const mark = requestMark(prefix, id);
     const endAll = (): Promise<void> => endMarked((found) => found === mark, GRACE_MS);
     let complaint = NO_BYTES;
@@ -29,7 +30,7 @@ export function createPrograms({ paths, env, mark: prefix }: RunnerSetup): Progr
     });
     const child = spawn(findBash(), ["-c", `${MARKING_LINE} ${line}`], {
       cwd: paths.work,
-      env: { ...env, [MARK_VARIABLE]: mark },
+      env: { ...env, ...request.env, [MARK_VARIABLE]: mark },
       stdio: ["pipe", "pipe", errors.writer],
       detached: true,
     });

@@ -32,8 +32,10 @@ export interface Requests {
   shell: { tunnel: number; size: TerminalSize };
   resize: { tunnel: number; size: TerminalSize };
   /** The program's standard input and output go through the tunnel. */
-  program: { tunnel: number; line: string };
+  program: { tunnel: number; line: string; env: Record<string, string> };
   stop: { tunnel: number };
+  listen: null;
+  unlisten: { port: number };
   read: { path: string; maxBytes: number; link: "follow" | "read" };
   write: { path: string; mode?: FileMode };
   remove: { path: string };
@@ -70,6 +72,8 @@ export const replySchemas = {
   program: z.null(),
   /** Its bytes are the end of the program's standard error. */
   stop: z.object({ exitCode: z.int().nullable() }),
+  listen: z.object({ port: Count }),
+  unlisten: z.null(),
   read: z.union([z.object({ path: WorkspacePath, mode: FileMode }), Failure]),
   write: z.union([z.object({ path: WorkspacePath }), Failure]),
   remove: z.null(),
@@ -96,7 +100,7 @@ export const RunnerMessage = z.discriminatedUnion("type", [
   z.object({ type: z.literal("reply"), id: Count, value: z.unknown() }),
   z.object({ type: z.literal("failure"), id: Count, message: z.string() }),
   z.object({ type: z.literal("output"), id: Count }),
-  /** A program connected to a forwarded port or, with null, to the proxy. */
+  /** A program connected to a forwarded port, to one that the worker listens on or, with null, to the proxy. */
   z.object({ type: z.literal("connection"), id: Count, port: Count.nullable() }),
   TunnelMessage,
 ]);
