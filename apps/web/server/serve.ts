@@ -15,7 +15,7 @@ import {
 import { createGate } from "./auth/gate.ts";
 import { refusingForeignNames } from "./auth/host-names.ts";
 import { provideHost } from "./host.ts";
-import { loadPages, pagesOnDemand } from "./pages.ts";
+import { restAndPages } from "./pages.ts";
 import { refusingBadEscapes } from "./rest/bad-escapes.ts";
 import { openTerminalDoor } from "./terminal/door.ts";
 
@@ -72,7 +72,7 @@ export async function serve(config: Config, { role, dev = false, onWarning }: Se
   }
   try {
     service = await startService(config, onWarning);
-    const pages = role === "server" ? await loadPages(server, dev) : pagesOnDemand(server);
+    const pages = restAndPages(server, dev);
     const key = randomBytes(32).toString("base64url");
     closeSockets = openDoors(listener, service, { config, pages: answeringHandshakes([key, service.token], pages) });
     const url = localUrl({ host: config.host, port: (server.address() as AddressInfo).port });

@@ -3,7 +3,7 @@ import type { z } from "zod";
 
 export const MAX_BODY_BYTES = 1024 * 1024;
 
-async function readText({ body, headers }: Request, maxBytes: number): Promise<string> {
+async function readText(request: Request, maxBytes: number): Promise<string> {
   function checkSize(bytes: number): void {
     if (bytes <= maxBytes) return;
     throw new Problem(
@@ -11,10 +11,11 @@ async function readText({ body, headers }: Request, maxBytes: number): Promise<s
       `The body is over the limit of ${maxBytes} bytes. Put long text in the repository and name it in "files", or split a batch.`,
     );
   }
-  checkSize(Number(headers.get("content-length")));
+  // Before the body is touched, since a connection can be used again only if its unread body can be thrown away.
+  checkSize(Number(request.headers.get("content-length")));
   const chunks: Uint8Array[] = [];
   let size = 0;
-  const reader = body?.getReader();
+  const reader = request.body?.getReader();
   for (let piece = await reader?.read(); piece?.value; piece = await reader?.read()) {
     size += piece.value.length;
     checkSize(size);
