@@ -8,6 +8,8 @@ import { bash, calls, edit, startAgents, submitWork } from "./support/agents.ts"
 
 const SEED = Number(process.env.PROOFLOOP_TEST_SEED ?? randomInt(2 ** 31));
 const MOST_APPENDS = 100;
+/** The short run crashes at every third append, and the seed says from which. `npm run test:faults` leaves none out. */
+const STRIDE = Number(process.env.PROOFLOOP_TEST_STRIDE ?? 3);
 
 /** Applied twice, either change would leave a second line behind. */
 function executor({ messages }) {
@@ -69,7 +71,7 @@ test(`a crash at any append of a task changes nothing of its end (PROOFLOOP_TEST
   expect(calm).toMatchObject({ status: "complete", verdict: "proven", text: "start\nedited\nshell", commits: "2" });
   expect(appends).toBeGreaterThan(20);
   const landings = fc.sample(fc.boolean(), { seed: SEED, numRuns: MOST_APPENDS });
-  for (let place = 1; place <= appends; place++) {
+  for (let place = 1 + (SEED % STRIDE); place <= appends; place += STRIDE) {
     const hasLanded = landings[place];
     expect(await endOf({ appendsLeft: place, hasLanded }), `append ${place}, landed: ${hasLanded}`).toEqual(calm);
   }

@@ -35,6 +35,8 @@ export function launchChromium(executablePath: string | undefined = chromiumPath
       "--disable-background-networking",
       "--disable-component-update",
       "--disable-sync",
+      // A test's page is gone before optimised code could pay for itself. A benchmark's is not.
+      ...(process.env.VITEST ? ["--js-flags=--no-turbofan --single-threaded-gc --min-semi-space-size=16"] : []),
       "--no-proxy-server",
       `--host-resolver-rules=MAP ${LAN_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
     ],

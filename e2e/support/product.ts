@@ -27,8 +27,10 @@ export interface Product extends Client {
   stop(): Promise<void>;
 }
 
-/** Optimising PGlite's WebAssembly is half the cost of a start, and only a benchmark runs long enough to gain by it. */
-export const NODE_FLAGS = process.env.VITEST ? ["--liftoff-only"] : [];
+/** Optimising code is over half the cost of a start, and only a benchmark runs long enough to gain by it. */
+export const NODE_FLAGS = process.env.VITEST
+  ? ["--liftoff-only", "--wasm-lazy-validation", "--no-opt", "--single-threaded-gc", "--min-semi-space-size=16"]
+  : [];
 
 /** A long-running command with nothing of this machine's environment but PATH. */
 export function spawnServer(variables: Variables, command: "serve" | "worker" = "serve"): ChildProcess {
