@@ -8,6 +8,7 @@ const PARTS: Record<string, () => unknown> = {
   ide: () => (chromiumPath ? import("./ide.ts") : console.log("\nThe IDE's figures need Chromium.")),
   history: () => import("./history.ts"),
   swarm: () => import("./swarm.ts"),
+  loop: () => import("./loop.ts"),
   team: () => (hasTeamParts ? import("./team.ts") : console.log(`\nThe team's figures need ${TEAM_PARTS}.`)),
 };
 
