@@ -17,6 +17,6 @@ const SNAPSHOT = {
 
 export const loopDoors: Door[] = [
   ["GET /agent/task/{id}/loop", null, "own", "task"],
-  ["POST /agent/task/{id}/loop", null, "ownWork", "task", { kind: "remove_task", id: 1 }],
+  ["POST /agent/task/{id}/loop", null, "ownWork", "task", { kind: "add_task", agent: "a", title: "x" }],
   ["POST /agent/loops", null, "startsWork", null, { snapshot: SNAPSHOT }],
 ];

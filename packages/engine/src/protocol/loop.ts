@@ -160,19 +160,19 @@ export interface AgentChanges {
 
 /** A change to an agent's state that is no hand-off. Memory and goals drop their oldest at the limit. */
 export const LoopChange = z.discriminatedUnion("kind", [
-  z.strictObject({
+  z.object({
     kind: z.enum(["add_memory", "remove_memory", "add_goal", "remove_goal"]),
     agent: LoopName,
     text: LoopNote,
   }),
-  z.strictObject({ kind: z.literal("add_task"), agent: LoopName, title: LoopNote }),
-  z.strictObject({
+  z.object({ kind: z.literal("add_task"), agent: LoopName, title: LoopNote }),
+  z.object({
     kind: z.literal("update_task"),
     id: Count,
     title: LoopNote.optional(),
     status: LoopTask.shape.status.optional(),
   }),
-  z.strictObject({ kind: z.literal("remove_task"), id: Count }),
+  z.object({ kind: z.literal("remove_task"), id: Count }),
 ]);
 export type LoopChange = z.infer<typeof LoopChange>;
 

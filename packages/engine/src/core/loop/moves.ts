@@ -11,10 +11,10 @@ import { hasUnheardMessages, type RunState, required, type Visit } from "../stat
 import { openTasks } from "./board.ts";
 import { type Loop, subscribersOf } from "./state.ts";
 
-export const FAILURES_BEFORE_REPLAN = 3;
-export const IDLE_HAND_OFFS_BEFORE_REPLAN = 30;
+const FAILURES_BEFORE_REPLAN = 3;
+const IDLE_HAND_OFFS_BEFORE_REPLAN = 30;
 /** A model that can't call a tool at all would otherwise be paid for ever. */
-export const FAILED_TURNS_BEFORE_STUCK = 6;
+const FAILED_TURNS_BEFORE_STUCK = 6;
 
 export function loopOf(state: RunState): Loop {
   return required(state.loop, "team");
