@@ -45,6 +45,7 @@ const proxy = `http://127.0.0.1:${deadEnd.address().port}`;
 const stage = useStage((agents) => ({
   ...agents.variables,
   ...SETTINGS,
+  PROOFLOOP_WINDOWS: '{"anthropic/claude-haiku-4-5": 32000}',
   HTTP_PROXY: proxy,
   HTTPS_PROXY: proxy,
   NO_PROXY: "127.0.0.1",
@@ -206,14 +207,29 @@ describe("any ACP agent", () => {
   });
 
   test("stops at the budget, and goes on with a higher one", async () => {
-    const turn = (request) =>
-      heardIn(request).includes("<past>") ? submitWork() : { ...calls(sh(FIX)), usage: { input: 19_000, output: 900 } };
+    let asked = 0;
+    const turn = () =>
+      ++asked > 1
+        ? submitWork()
+        : { ...calls(call("secretly", { command: FIX })), usage: { input: 19_000, output: 900 } };
     const { id, requests } = await quick("small", [turn], { budget_limit: 20_000 });
     expect(await stage.product.settled(id)).toMatchObject({ error: { code: "budget_exceeded" } });
     expect(requests()).toHaveLength(1);
     expect(requests()[0].maxOutputTokens).toBeLessThan(20_000);
     await stage.product.answer(id, "resume", { budget_limit: 100_000 });
+    expect(changedBy(await stage.product.settled(id))).toEqual(["sum.js"]);
+  });
+
+  test("starts anew from a summary when it has outgrown the window", async () => {
+    const turn = (request) => (heardIn(request).includes("Counted far.") ? submitWork() : calls(sh("seq 20000")));
+    const cast = { executor: [turn], summariser: [{ text: "Counted far." }] };
+    const { id, requests } = await stage.play(cast, {
+      workflow: "quick",
+      executor: "small",
+      model: "claude-haiku-4-5",
+    });
     expect(await stage.product.settled(id)).toMatchObject({ status: "complete" });
+    expect(requests().map(({ messages }) => messages.filter(({ role }) => role === "tool").length)).toEqual([0, 0, 0]);
   });
 
   test("can be a swarm's units, and a member of a loop", async () => {

@@ -30,7 +30,7 @@ async function relayCall(move: ModelMove, session: Session, context: EffectConte
   const wish = session.relay.toModel(move.wish, told);
   if (!move.isAnnounced) {
     move.isAnnounced = true;
-    return record.commit({ type: "executor_asked", inputTokens: tokensOf(wish) });
+    return commitWithFiles({ type: "executor_asked", inputTokens: tokensOf(wish) }, context);
   }
   const own = await requestOf(state, parts.store.blobsOf(state.id));
   const images = new Map([...(own.images ?? []), ...wish.images]);
@@ -44,7 +44,7 @@ async function relayCall(move: ModelMove, session: Session, context: EffectConte
 
   const { usage, cost, stop, blocks } = outcome.reply;
   const charge: EventBody = { type: "executor_answered", usage, cost };
-  if (stop === "refused") return resources.desk.clear().then(() => record.commit(charge, replied([], stop)));
+  if (works && stop === "refused") return resources.desk.clear().then(() => record.commit(charge, replied([], stop)));
   await record.commit(charge);
   const reply = session.relay.toAgent(move.wish, told, outcome.reply);
   if (reply.blocks.length > 0) session.untold.splice(0, told.length);
