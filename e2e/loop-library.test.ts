@@ -72,6 +72,8 @@ test("every change fires one event, before a loop, while it runs and while it is
 
   await agentCore.updateTask(1, { title: "Make sum add up" });
   expect(await agentCore.snapshot()).toMatchObject({ goal, handOffs: 2, agents: agentCore.agents });
+  agentCore.registerAgent("late");
+  await agentCore.addMemory("late", "Paused.");
   expect(await agentCore.resume()).toMatchObject({ status: "complete", proof: { verdict: "proven" } });
   expect(requests("teammate")[3].model).toContain("haiku");
   expect(heardIn(requests("teammate")[3])).toMatch(/Before\..*During\./s);
@@ -81,11 +83,12 @@ test("every change fires one event, before a loop, while it runs and while it is
     "coder removed Before.",
     "coder added Before.",
     "coder added During.",
+    "late added Paused.",
   ]);
   expect(told("task")).toEqual(
     expect.arrayContaining(["planner added Make sum add", "planner modified Make sum add up"]),
   );
-  expect(events.filter(({ kind, type }) => kind === "agent" && type === "added")).toHaveLength(4);
+  expect(events.filter(({ kind, type }) => kind === "agent" && type === "added")).toHaveLength(5);
   expect(events.filter(({ kind }) => kind === "interaction").map(({ object }) => object.id)).toEqual([
     1, 2, 3, 4, 5, 6, 7, 8,
   ]);

@@ -85,7 +85,10 @@ class AgentCore extends EventEmitter<{ change: [Face.ChangeEvent]; notice: [stri
   async resume(snapshot: Face.Snapshot | null = null, options: Face.LoopOptions = {}): Promise<Task | null> {
     if (snapshot?.goal !== "") {
       const given = snapshot && parseInput(SavedLoop, snapshot, "The snapshot");
-      return this.#work(options, () => ({ from: given ?? (this.#isChangedAtRest ? this.#atRest() : undefined) }));
+      return this.#work(options, () => ({
+        from: given ?? (this.#isChangedAtRest ? this.#atRest() : undefined),
+        progress: this.#mirror.progress,
+      }));
     }
     this.#requireRest("restore a snapshot");
     await this.#inTurn(() => {

@@ -1,15 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
+import { openBoard, progressOf } from "@proofloop/engine/core";
 import { Corrections, isAtRest, Task } from "@proofloop/engine/protocol";
 import type { ApiClient } from "../api-client.ts";
 import { latestEventId } from "../follow/events.ts";
 import { detached, type SavedLoop } from "./saved.ts";
 import { cancelTask, knownTask, pauseTask, refreshed, startFrom } from "./task.ts";
-import { type ChosenTeam, changedSettings, type LoopSettings } from "./wishes.ts";
+import { type ChosenTeam, changedSettings, type Wishes } from "./wishes.ts";
 
-interface Wanted {
+interface Wanted extends Pick<Wishes, "settings" | "progress"> {
   repo: string;
   chosen: ChosenTeam;
-  settings: LoopSettings;
 }
 
 /** A loop whose task is under way, and the id of that task's last event from before. */
@@ -52,5 +52,9 @@ export async function goOn(client: ApiClient, onFile: SavedLoop, wanted: Wanted)
   if (task) await cancelTask(client, task.id);
   const latest = task ? await refreshed(client, onFile) : onFile;
   const options = { ...latest.options, ...changedSettings(settings, {}) };
-  return { saved: await startFrom(client, detached({ ...latest, ...chosen, options }), repo), after: 0 };
+  const progress = { ...latest, agents: { ...wanted.progress?.agents, ...latest.agents } };
+  const seated = progressOf(openBoard(chosen.team.agents, { progress }));
+  const saved = await startFrom(client, detached({ ...latest, ...chosen, ...seated, options }), repo);
+  // The same state has been gone on from before, so this is the task that was started then.
+  return saved.task.status === "cancelled" ? goOn(client, saved, wanted) : { saved, after: 0 };
 }

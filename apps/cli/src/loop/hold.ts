@@ -4,7 +4,7 @@ import { type LoopFolder, lockLoop } from "./folder.ts";
 import { goOn, type Launched } from "./go-on.ts";
 import { createKeeper, type Keeper } from "./keeper.ts";
 import type { SavedLoop } from "./saved.ts";
-import { openStateFile, STATE_FILE } from "./state-file.ts";
+import { keepOutOfGit, openStateFile, STATE_FILE } from "./state-file.ts";
 import { pauseTask, startFrom } from "./task.ts";
 import { chooseTeam, newLoop, type Wishes } from "./wishes.ts";
 
@@ -56,11 +56,14 @@ async function readLoop(folder: LoopFolder, wishes: Wishes, note: (text: string)
 
   async function setToWork(client: ApiClient): Promise<Launched | null> {
     const { repo } = folder;
+    // The engine reads the working tree while the state is first written.
+    if (wishes.settings.uncommitted) await keepOutOfGit(folder);
     if (!earlier) return { saved: await startFrom(client, saved, repo), after: 0 };
     // Uncommitted work is taken in once, at the start.
     const launched = await goOn(client, earlier, {
       repo,
       chosen,
+      progress: wishes.progress,
       settings: { ...wishes.settings, uncommitted: undefined },
     });
     if (!launched || launched.saved.task.status === "complete") return launched;

@@ -15,7 +15,7 @@ export interface StateFile {
 }
 
 /** A .gitignore that is made here names itself too, so that `git status` shows nothing new. */
-async function keepOutOfGit(folder: LoopFolder): Promise<void> {
+export async function keepOutOfGit(folder: LoopFolder): Promise<void> {
   const text = (await folder.read(".gitignore"))?.toString() ?? "/.gitignore\n";
   const missing = IGNORED.filter((line) => !text.split(/\r?\n/).includes(line));
   if (missing.length > 0) await folder.replace(".gitignore", `${[text.trimEnd(), ...missing].join("\n")}\n`);

@@ -28,7 +28,7 @@ export interface Wishes {
   /** A workflow's name in the team file. */
   team?: string;
   registered?: Registration[];
-  /** What the agents of a new loop know at its start. */
+  /** What each agent that is new to the loop knows at its start. */
   progress?: LoopProgress;
   settings: LoopSettings;
 }
