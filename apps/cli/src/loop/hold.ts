@@ -8,7 +8,7 @@ import { keepOutOfGit, openStateFile, STATE_FILE } from "./state-file.ts";
 import { pauseTask, startFrom } from "./task.ts";
 import { chooseTeam, newLoop, type Wishes } from "./wishes.ts";
 
-export interface RunningLoop {
+interface RunningLoop {
   /** Its task's. */
   id: string;
   /** The events up to this one are from before. */
