@@ -9,19 +9,26 @@ import { FIX, FIXED_SUM, NEW_TEST } from "./support/sum.ts";
 const stage = useStage();
 
 test("the default team waits out an outage, and hands a proven branch over", async () => {
-  let refusals = 0;
+  // More tries than any other workflow makes, and then a longer wait than any other takes.
+  const waits = [0, 0, 0, 0, 0, 0, 0, 3600];
   const { id, repo, requests } = await stage.play(
     scene(
       plans("Make sum add"),
       APPROVES,
-      // More than any other workflow waits for.
-      ["coder", () => (++refusals <= 12 ? { httpError: { status: 429, retryAfter: 0 } } : CODES[1])],
+      ["coder", () => (waits.length > 0 ? { httpError: { status: 429, retryAfter: waits.shift() } } : CODES[1])],
       TESTS,
       ACCEPTS,
       SIGNS_OFF,
     ),
     { workflow: "loop" },
   );
+  const delays = async () => {
+    const stream = await (await stage.product.request(`/agent/task/${id}/events?until=now`)).text();
+    return [...stream.matchAll(/"delayMs":(\d+)/g)].map(([, ms]) => Number(ms));
+  };
+  await expect.poll(delays).toEqual([0, 0, 0, 0, 0, 0, 1000, 300_000]);
+  expect(await stage.product.call(`POST /agent/task/${id}/cancel`, {})).toMatchObject({ status: "cancelled" });
+  await stage.product.call(`POST /agent/task/${id}/resume`, {});
   const task = await stage.product.settled(id);
   expect(task).toMatchObject({
     status: "complete",
@@ -31,7 +38,6 @@ test("the default team waits out an outage, and hands a proven branch over", asy
   });
   expect(git(repo, "show", `${task.result.branch}:sum.js`)).toBe(FIXED_SUM.trim());
   const events = await stage.product.events(id);
-  expect(events.filter(({ type }) => type === "retry")).toHaveLength(12);
   expect(
     events.filter(({ type }) => type === "hand_off").map(({ data }) => `${data.from} ${data.tool} ${data.to}`),
   ).toEqual([

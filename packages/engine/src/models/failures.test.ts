@@ -37,7 +37,7 @@ describe.each(Object.entries({ anthropic, responses, chat }))("%s", (_name, targ
       { status: 429, message: "Too many tokens per minute" },
       { kind: "transient", retryAfterMs: null },
     ],
-    [{ status: 429, retryAfter: 3 * 86_400 }, failing("fatal", /wait of 72 hours. Resume/)],
+    [{ status: 429, retryAfter: 3 * 86_400 }, failing("fatal", /wait of 72 hours/)],
     [{ status: 503, headers: { "retry-after": "Fri, 01 Jan 2100 00:00:00 GMT" } }, failing("fatal", /wait of/)],
     [{ status: 529 }, failing("transient", /overloaded/)],
     [{ status: 502, body: "<h1>Bad\ngateway</h1>" }, failing("transient", /Bad gateway/)],

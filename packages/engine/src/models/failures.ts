@@ -26,7 +26,6 @@ interface Subject {
 }
 
 const fatal = (message: string): ModelFailure => ({ kind: "fatal", message });
-const exhausted = (message: string): ModelFailure => ({ kind: "fatal", message, isExhausted: true });
 const transient = (message: string, retryAfterMs: number | null = null): ModelFailure => ({
   kind: "transient",
   message,
@@ -49,9 +48,8 @@ function explainFault(fault: Fault, { connection, modelId }: Subject): ModelFail
   const mayPass = status === null ? !REFUSED_IN_STREAM.test(signs) : status >= 500 || [408, 409, 429].includes(status);
 
   if (status === 402 || SPENT.test(signs)) {
-    return exhausted(
-      `The account at ${server} has spent its credit or quota. Add credit or raise its limit, or use another key. ${said}`,
-    );
+    const message = `The account at ${server} has spent its credit or quota. Add credit or raise its limit, or use another key. ${said}`;
+    return { kind: "fatal", message, isExhausted: true };
   }
   if (status === 401 || WRONG_KEY.test(signs)) {
     if (connection.key === null) return fatal(`${server} needs an API key. Add one for this provider.`);
@@ -88,9 +86,8 @@ function explainFault(fault: Fault, { connection, modelId }: Subject): ModelFail
     );
   }
   if (retryAfterMs !== null && retryAfterMs > LONGEST_WAIT_MS) {
-    return exhausted(
-      `${server} asks for a wait of ${duration(retryAfterMs)}. Resume after that, or use another key. ${said}`,
-    );
+    const message = `${server} asks for a wait of ${duration(retryAfterMs)}. ${said}`;
+    return { kind: "fatal", message, isExhausted: true, retryAfterMs };
   }
   const isLimit = status === 429 || /rate_limit/.test(signs);
   return transient(

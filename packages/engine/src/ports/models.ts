@@ -37,8 +37,8 @@ export type ModelFailure =
   /** The provider no longer accepts the conversation's reasoning blocks. */
   | { kind: "stale_reasoning"; message: string }
   | { kind: "too_long"; message: string; window?: number }
-  /** A wrong key, an unknown model, a spent quota. `isExhausted` if only time or money is lacking. */
-  | { kind: "fatal"; message: string; isExhausted?: true };
+  /** A wrong key, an unknown model, a spent quota. `isExhausted` if only time or money is lacking: time, with `retryAfterMs`. */
+  | { kind: "fatal"; message: string; isExhausted?: true; retryAfterMs?: number };
 
 /** A failure's message is for a person: it names the cause and the fix, and never holds the key. */
 export type ModelOutcome = { reply: Reply } | { failure: ModelFailure };

@@ -3,8 +3,8 @@ import type { ModelFailure } from "../ports/models.ts";
 import { type ModelChoice, modelName } from "../protocol/index.ts";
 import type { EffectContext } from "../runtime/effect-context.ts";
 import { candidatesFor, firstWorking } from "./candidates.ts";
+import { MOST_ATTEMPTS } from "./next-try.ts";
 
-export const MOST_ATTEMPTS = 7;
 /** One error may be a blip, and moving costs the conversation its cache. */
 const TRIES_BEFORE_MOVING = 3;
 const LONGEST_WAIT_IN_PLACE_MS = 10_000;

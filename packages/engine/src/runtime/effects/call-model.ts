@@ -6,14 +6,11 @@ import { windowRefusal } from "../../models/index.ts";
 import type { ModelFailure, ModelRequest } from "../../ports/models.ts";
 import type { Blobs } from "../../ports/workspace.ts";
 import { type EventBody, modelName, Problem, type Reply } from "../../protocol/index.ts";
-import { MOST_ATTEMPTS } from "../../routing/fallback.ts";
+import { nextTry } from "../../routing/next-try.ts";
 import type { EffectContext } from "../effect-context.ts";
 import { connect } from "./connect.ts";
 
-const FIRST_DELAY_MS = 500;
-const LONGEST_DELAY_MS = 60_000;
-
-export async function requestOf(state: RunState, blobs: Blobs): Promise<ModelRequest> {
+async function requestOf(state: RunState, blobs: Blobs): Promise<ModelRequest> {
   const { id, system, tools, entries } = currentConversation(state);
   const images = new Map<string, string>();
   for (const { blob } of entries.flatMap((entry) => (entry.role === "user" && entry.images) || []))
@@ -33,11 +30,6 @@ export async function requestOf(state: RunState, blobs: Blobs): Promise<ModelReq
 
 function hasReasoning({ entries }: ModelRequest): boolean {
   return entries.some((entry) => entry.role === "assistant" && entry.blocks.some(({ type }) => type === "reasoning"));
-}
-
-/** Spread out, so that tasks that were refused together don't come back together. */
-function backOff(attempt: number): number {
-  return Math.round(Math.min(FIRST_DELAY_MS * 2 ** (attempt - 1), LONGEST_DELAY_MS) * (0.75 + Math.random() / 2));
 }
 
 /** A key that is given on resuming goes to the task's own provider, so the person must know when another failed. */
@@ -70,17 +62,21 @@ function judged(failure: ModelFailure, { model }: ModelRequest): ModelFailure {
   return refusal ? { kind: "fatal", message: refusal } : failure;
 }
 
-/** The reply of the conversation's model, after any retries, or the event that must come before another try. */
+/**
+ * The reply of the conversation's model, after any retries, or the event that must come before another try.
+ * `adapt` gets the conversation's own request, and gives the one to send.
+ */
 export async function askModel(
   context: EffectContext,
-  request: ModelRequest,
   onText: (piece: string) => void,
+  adapt: (own: ModelRequest) => ModelRequest = (own) => own,
 ): Promise<{ reply: Reply } | { instead: EventBody }> {
   const { state, parts, record, signal } = context;
   const { notice, ...model } = currentModel(state);
   if (notice) return { instead: { type: "model_fell_back", model, reason: notice } };
   const connection = await connect(context);
   if ("instead" in connection) return connection;
+  const request = adapt(await requestOf(state, parts.store.blobsOf(state.id)));
   for (let attempt = 1; ; attempt++) {
     const startedAt = performance.now();
     const outcome = await parts.models.call(connection, request, { signal, onText });
@@ -95,18 +91,16 @@ export async function askModel(
     const failure = judged(outcome.failure, request);
     const event = await wayOut(context, request, { failure, attempt });
     if (event) return { instead: event };
-    if (failure.kind !== "transient") throw stopped(state, failure.message);
-    // Nobody watches a loop, so it waits for as long as the outage lasts.
-    if (attempt === MOST_ATTEMPTS && !state.loop)
-      throw stopped(state, `${failure.message} That was try ${attempt} in a row. Resume the task to try again.`);
-    const delayMs = failure.retryAfterMs ?? backOff(attempt);
+    const next = nextTry(failure, { attempt, isUnwatched: state.loop !== null });
+    if ("stop" in next) throw stopped(state, next.stop);
+    const { delayMs } = next;
     await record.commit({ type: "model_retrying", message: failure.message, attempt, delayMs });
     await setTimeout(delayMs, undefined, { signal });
   }
 }
 
 export async function callModel(context: EffectContext): Promise<void> {
-  const { state, parts, record } = context;
-  const outcome = await askModel(context, await requestOf(state, parts.store.blobsOf(state.id)), record.streamText);
+  const { record } = context;
+  const outcome = await askModel(context, record.streamText);
   await record.commit("reply" in outcome ? { type: "model_replied", reply: outcome.reply } : outcome.instead);
 }

@@ -7,7 +7,7 @@ import type { Session } from "../../outside/session.ts";
 import { type Block, type EventBody, Problem, type Reply, type ToolCallBlock } from "../../protocol/index.ts";
 import type { EffectContext } from "../effect-context.ts";
 import { CallChanges } from "./call-changes.ts";
-import { askModel, requestOf } from "./call-model.ts";
+import { askModel } from "./call-model.ts";
 import { ANY_FILE, ownToolName } from "./executor-call.ts";
 import { seatExecutor } from "./seat-executor.ts";
 
@@ -24,7 +24,7 @@ async function commitWithFiles(event: EventBody, context: EffectContext): Promis
 
 /** The model, the key and the limit are the engine's, whatever the agent has asked for. */
 async function relayCall(move: ModelMove, session: Session, context: EffectContext): Promise<void> {
-  const { state, parts, record, resources } = context;
+  const { record, resources } = context;
   const works = isWork(move.wish);
   const told = works ? [...session.untold] : [];
   const wish = session.relay.toModel(move.wish, told);
@@ -32,11 +32,13 @@ async function relayCall(move: ModelMove, session: Session, context: EffectConte
     move.isAnnounced = true;
     return commitWithFiles({ type: "executor_asked", inputTokens: tokensOf(wish) }, context);
   }
-  const own = await requestOf(state, parts.store.blobsOf(state.id));
-  const images = new Map([...(own.images ?? []), ...wish.images]);
-  const maxOutputTokens = Math.min(own.maxOutputTokens, wish.maxOutputTokens);
-  const request = { ...own, ...wish, images, maxOutputTokens, effort: works ? own.effort : "low" };
-  const outcome = await askModel(context, request, works ? record.streamText : () => {});
+  const outcome = await askModel(context, works ? record.streamText : () => {}, (own) => ({
+    ...own,
+    ...wish,
+    images: new Map([...(own.images ?? []), ...wish.images]),
+    maxOutputTokens: Math.min(own.maxOutputTokens, wish.maxOutputTokens),
+    effort: works ? own.effort : "low",
+  }));
   if ("instead" in outcome) {
     session.relay.dropReasoning();
     return record.commit(outcome.instead);
