@@ -97,3 +97,33 @@ test("a snapshot carries the files, the notes and the tokens to a new task, whos
   expect(git(repo, "show", `${task.result.branch}:sum.js`)).toBe(FIXED_SUM.trim());
   expect(heardIn(requests("teammate")[1])).toMatch(/Write a test too\..*The sign was wrong\./s);
 });
+
+test("a rewind takes back the tasks and the notes along with the files", async () => {
+  const { id, requests } = await stage.play(
+    scene(
+      plans("Make sum add"),
+      APPROVES,
+      CODES,
+      says("tester", "testsPassed", { evidence: "It passes." }, NEW_TEST, call("note", { text: "It has a test." })),
+      ACCEPTS,
+      SIGNS_OFF,
+      says("planner", "answerQuestion", { answer: "Carry on." }),
+      says("coder", "taskImplemented", { summary: "The sign is right." }),
+      TESTS,
+      ACCEPTS,
+      SIGNS_OFF,
+    ),
+    { workflow: "loop" },
+  );
+  await stage.product.settled(id);
+  const fixed = (await stage.product.events(id)).find(({ type }) => type === "file_diff");
+  await stage.product.call(`POST /agent/task/${id}/rewind`, { seq: Math.floor(fixed.id / 10) });
+  expect(await stage.product.call(`GET /agent/task/${id}/loop`)).toMatchObject({
+    files: [{ path: "sum.js" }],
+    agents: { planner: { tasks: [{ title: "Make sum add", status: "open" }] }, tester: { memory: [] } },
+  });
+
+  await stage.product.answer(id, "message", { text: "Test it anew." });
+  expect(await stage.product.settled(id)).toMatchObject({ status: "complete", loop: { tasksDone: 1, tasksOpen: 0 } });
+  expect(heardIn(requests("teammate")[6])).toContain("- [current] Make sum add");
+});

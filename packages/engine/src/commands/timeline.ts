@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { knowledgeOf } from "../core/loop/board.ts";
 import { reduce } from "../core/reduce.ts";
 import { corrected } from "../core/reduce-person.ts";
 import { reviewStep } from "../core/routing.ts";
@@ -51,6 +52,7 @@ export function rewindTask(
         toSeq: seq,
         messages: shared < 0 ? then.messages.length : shared,
         step: reviewStep(state),
+        board: then.loop ? knowledgeOf(then.loop.board) : undefined,
       },
       ...(await moveEvents(state.files, then.files, installation.store.blobsOf(id))),
     ];

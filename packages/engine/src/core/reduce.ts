@@ -11,6 +11,7 @@ import {
   recordHandOff,
   recordModel,
   recordSummons,
+  rewindLoop,
   startTurn,
 } from "./loop/reduce.ts";
 import { recordProof, recordTrials } from "./proof-state.ts";
@@ -248,7 +249,7 @@ function apply(state: RunState, event: RunEvent): RunState {
     case "model_changed":
       return switchModel(state, event);
     case "run_rewound":
-      return enterReview(rewind(state, event), event);
+      return enterReview(rewindLoop(rewind(state, event), event), event);
     case "review_requested":
       return enterReview(state, event);
     case "run_resumed":

@@ -7,7 +7,7 @@ import { Base, FileChange, FileVersion, ProjectSettings, SandboxKind } from "./f
 import { PullRequest } from "./github.ts";
 import { HookPoint, HookReport } from "./hooks.ts";
 import { HunkTrial } from "./hunks.ts";
-import { LoopChange, LoopInput, LoopSnapshot, LoopTeam, Summons, TaskEffect } from "./loop.ts";
+import { AgentState, LoopChange, LoopInput, LoopSnapshot, LoopTask, LoopTeam, Summons, TaskEffect } from "./loop.ts";
 import { Proof, ProofRun, ProofRunName } from "./proof.ts";
 import { Firing, Protocol } from "./protocols.ts";
 import { Corrections, TaskOptions } from "./requests.ts";
@@ -211,7 +211,15 @@ export const EventBody = z.discriminatedUnion("type", [
    * The agents forget their conversations, and all but the first `messages` of the person's. The run goes to `step`,
    * its review, or is cancelled where it has none. The files of `toSeq` follow.
    */
-  event("run_rewound", { toSeq: z.number(), messages: z.number(), step: z.string().nullable() }),
+  event("run_rewound", {
+    toSeq: z.number(),
+    messages: z.number(),
+    step: z.string().nullable(),
+    /** What a loop's team knew then. */
+    board: z
+      .object({ tasks: z.array(LoopTask), seats: z.array(AgentState.pick({ name: true, memory: true })) })
+      .optional(),
+  }),
   /** The person takes the change as it stands to a review. */
   event("review_requested", { step: z.string() }),
   event("run_resumed", { corrections: Corrections, model: ModelChoice }),

@@ -1,5 +1,6 @@
 import {
   type AgentState,
+  type EventOf,
   type Interaction,
   type LoopAgent,
   type LoopChange,
@@ -126,6 +127,20 @@ export function agentState(board: Board, name: string): AgentState {
 export function progressOf(board: Board): LoopProgress {
   const agents = Object.fromEntries([...board.seats.keys()].map((name) => [name, agentState(board, name)]));
   return { agents, queue: board.queue, handOffs: board.handOffs };
+}
+
+type Knowledge = NonNullable<EventOf<"run_rewound">["board"]>;
+
+export function knowledgeOf({ tasks, seats }: Board): Knowledge {
+  return { tasks, seats: [...seats.values()].map(({ name, memory }) => ({ name, memory })) };
+}
+
+/** Nobody is left due to act on work that is undone. The hand-offs stay, since their ids may only rise. */
+export function rewoundBoard(board: Board, { tasks, seats }: Knowledge): Board {
+  return seats.reduce(
+    (next, { name, memory }) => withSeat(next, name, () => ({ memory, inbox: [] })),
+    withTasks({ ...board, queue: [] }, tasks),
+  );
 }
 
 function requireTask({ tasks }: Board, id: number): void {

@@ -9,6 +9,7 @@ import {
   openBoard,
   openTasks,
   post,
+  rewoundBoard,
   withSeat,
   withTask,
   withTasks,
@@ -138,6 +139,11 @@ export function recordModel(state: RunState): RunState {
 
 export function recordChange(state: RunState, { change }: EventOf<"loop_changed">): RunState {
   return withLoop(state, { board: changeBoard(loopOf(state).board, change) });
+}
+
+export function rewindLoop(state: RunState, { board }: EventOf<"run_rewound">): RunState {
+  if (!board) return state;
+  return withLoop(state, { board: rewoundBoard(loopOf(state).board, board), hasSummoned: false, isSignedOff: false });
 }
 
 export function recordFault(state: RunState, fault: string): RunState {
