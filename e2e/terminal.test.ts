@@ -108,11 +108,12 @@ test("an ended task gets a shell after its setup, with no event, and a flood rea
   await expect.poll(() => second.text("a").length).toBeGreaterThan(300_000);
   second.type("a", "\x03");
   second.type("a", "echo calm-$((4 + 4))\r");
-  function lookAgain() {
-    second.watch("a");
+  // As a page does. To ask for the whole screen at each look would leave a busy server no time for the output.
+  function keepUp() {
+    second.send({ type: "drawn", shell: "a", characters: 1_000_000 });
     return second.text("a").slice(-200);
   }
-  await expect.poll(lookAgain, { interval: 300 }).toContain("calm-8");
+  await expect.poll(keepUp).toContain("calm-8");
   expect(received()).toBeLessThan(540_000);
   client.send({ type: "drawn", shell: "a", characters: received() });
   await client.shows("a", "calm-8");
