@@ -183,3 +183,64 @@ sign_off:
     if they fail.
   fields:
     summary: For the person, in a few sentences. What was done, how you know that it works, and anything left undone.
+
+web_search:
+  description: Search the web. Gives up to 8 pages, each with its address, its title and a snippet.
+  fields:
+    query: A few words, as for a search engine.
+
+web_read:
+  description: Read a public web page as text, 20,000 characters at a time.
+  fields:
+    url: Its whole address, with http or https.
+    offset: The character to start at.
+
+submit_idea:
+  description: Hand in the captured idea, which ends your turn. Another agent writes a spec from it alone.
+  fields:
+    title: A few words that name it.
+    summary: Who needs what and why, what is in and out of scope, what the person decided, and what you assumed.
+    research: Up to 3 questions to have answered from the web before the spec is written. Usually empty.
+
+submit_spec:
+  description: Hand in the spec, which ends your turn once the engine has accepted its form.
+  fields:
+    title: A few words that name it.
+    markdown: The whole spec.
+
+submit_backlog:
+  description: Hand in the backlog, which ends your turn once the engine has accepted it.
+  fields:
+    items: Each is built, proved and merged by itself.
+    items.key: A short name, by which other items depend on it.
+    items.title: What to build, in one line.
+    items.description: All that its builder needs, such as the files, the names to use and the tests to add.
+    items.priority: Among the items that are ready, the highest goes first. 0 is usual.
+    items.dependsOn: The keys of items that must be merged first.
+    items.checks: Shell commands that fail today, and all pass once it is done.
+    items.requirements: The ids of the requirements that it covers, such as R1.
+
+submit_research:
+  description: Hand in your answer, which ends your turn once the engine has found each quote in its page.
+  fields:
+    summary: The answer, and what is still uncertain.
+    sources: The pages that it rests on.
+    sources.url: The address that you gave to web_read.
+    sources.title: The page's title.
+    sources.quote: One passage of the page that supports the answer, word for word.
+
+submit_qa:
+  description: Hand in your report, which ends your turn. The project's owner reads it.
+  fields:
+    summary: How the latest work stands, in a few sentences.
+    claims: One entry for each claim that you were given.
+    claims.claim: The claim, word for word.
+    claims.verified: True only if your own check showed that it holds.
+    claims.evidence: The command that you ran and what it printed, or the file and lines that you read.
+    recommendations: What the owner should do, a sentence each. May be empty.
+
+submit_decision:
+  description: Hand in your decision on the item, which ends your turn.
+  fields:
+    action: retry sends it back to its agent, and escalate asks the person.
+    note: The hint for the agent, or the question for the person.

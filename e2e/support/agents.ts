@@ -16,6 +16,12 @@ const ROLES = {
   submit_work: "executor",
   submit_review: "reviewer",
   submit_verdict: "verifier",
+  submit_decision: "orchestrator",
+  submit_idea: "ideation",
+  submit_spec: "spec",
+  submit_backlog: "task",
+  submit_research: "research",
+  submit_qa: "qa",
 } as const;
 type Role = (typeof ROLES)[keyof typeof ROLES] | "teammate" | "summariser";
 
@@ -44,12 +50,26 @@ export const submitReview = (objection?: string): ScriptedReply =>
 export const submitVerdict = (verified = true, evidence = "Ran it."): ScriptedReply =>
   calls(call("submit_verdict", { claims: [{ claim: "It works.", verified, evidence }] }));
 
+export const submitDecision = (
+  action: "retry" | "escalate",
+  note = "Read the failing check once more.",
+): ScriptedReply => calls(call("submit_decision", { action, note }));
+export const submitQa = (summary = "All is well.", claims: object[] = []): ScriptedReply =>
+  calls(call("submit_qa", { summary, claims, recommendations: [] }));
+
+const NO_PART = [{ text: "I have no part in this play." }];
 const AGREEABLE: Required<Cast> = {
   planner: [submitPlan()],
   executor: [submitWork()],
   reviewer: [submitReview()],
   verifier: [submitVerdict()],
-  teammate: [{ text: "I have no part in this play." }],
+  orchestrator: [submitDecision("retry")],
+  qa: [submitQa()],
+  teammate: NO_PART,
+  ideation: NO_PART,
+  spec: NO_PART,
+  task: NO_PART,
+  research: NO_PART,
   summariser: [{ text: "Hello." }],
 };
 

@@ -17,6 +17,7 @@ export interface Host extends Gate {
   engine: Engine;
   /** Throws `unavailable` while no task could be taken. */
   checkHealth(): Promise<void>;
+  isWebhookSecret(given: string): boolean;
   metrics(): Promise<string>;
   /** Logs a fault of ours, with no key in it. */
   reportFault(error: unknown): void;

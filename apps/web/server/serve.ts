@@ -14,6 +14,7 @@ import {
 } from "@proofloop/worker";
 import { createGate } from "./auth/gate.ts";
 import { refusingForeignNames } from "./auth/host-names.ts";
+import { isSame } from "./auth/owner.ts";
 import { provideHost } from "./host.ts";
 import { restAndPages } from "./pages.ts";
 import { refusingBadEscapes } from "./rest/bad-escapes.ts";
@@ -44,6 +45,7 @@ function openDoors(
     engine: service.engine,
     ...gate,
     checkHealth: async () => void (await service.store.settings.get("instance")),
+    isWebhookSecret: (given) => isSame(given, service.webhookSecret),
     metrics: service.metrics.text,
     reportFault,
   });

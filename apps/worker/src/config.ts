@@ -6,6 +6,7 @@ import {
   type HostRule,
   locateExecutors,
   type PriceOverrides,
+  type SearchService,
   type ServerConnections,
   type WindowOverrides,
 } from "@proofloop/engine";
@@ -15,6 +16,7 @@ import { type Place, parseSettings, readPlace } from "./place.ts";
 import { Settings } from "./settings.ts";
 
 const TEAM_DRAIN_MS = 20_000;
+const BRAVE_URL = "https://api.search.brave.com";
 
 export interface Config extends Place {
   oldSecrets: string[];
@@ -26,6 +28,10 @@ export interface Config extends Place {
   trustedHosts: HostRule[];
   repoRoots: string[];
   github: { url: string; token: string | null };
+  /** With `webhook`, the address at which Telegram reaches this server. */
+  telegram: { url: string; token: string; webhook: string | null } | null;
+  search: SearchService | null;
+  tickMs: number;
   concurrency: number;
   leaseMs: number;
   drainMs: number;
@@ -57,6 +63,30 @@ function requireSoundWithoutTeam(settings: z.output<typeof Settings>): void {
   throw new Problem("invalid_input", cause);
 }
 
+function withoutSlash(url: string): string {
+  return url.replace(/\/+$/, "");
+}
+
+function telegramOf(settings: z.output<typeof Settings>): Config["telegram"] {
+  const {
+    PROOFLOOP_TELEGRAM_URL: url,
+    PROOFLOOP_TELEGRAM_TOKEN: token,
+    PROOFLOOP_TELEGRAM_WEBHOOK: webhook,
+  } = settings;
+  return token ? { url: withoutSlash(url), token, webhook: webhook ? withoutSlash(webhook) : null } : null;
+}
+
+function searchOf(settings: z.output<typeof Settings>): Config["search"] {
+  const { PROOFLOOP_SEARCH_API: api, PROOFLOOP_SEARCH_KEY: key = null } = settings;
+  const url = settings.PROOFLOOP_SEARCH_URL ?? (api === "brave" ? BRAVE_URL : null);
+  if (api === "brave" ? key === null : url === null && key !== null) {
+    const fix =
+      "For Brave, set PROOFLOOP_SEARCH_API=brave and PROOFLOOP_SEARCH_KEY. For SearXNG, set PROOFLOOP_SEARCH_URL.";
+    throw new Problem("invalid_input", `The search service is only half set up. ${fix}`);
+  }
+  return url ? { api, url: withoutSlash(url), key } : null;
+}
+
 /** Throws `invalid_input` that names each bad variable. A blank variable counts as unset. */
 export function readConfig(env: NodeJS.ProcessEnv): Config {
   const settings = parseSettings(Settings, env);
@@ -71,7 +101,10 @@ export function readConfig(env: NodeJS.ProcessEnv): Config {
     requestsPerMinute: settings.PROOFLOOP_REQUESTS_PER_MINUTE,
     trustedHosts: settings.PROOFLOOP_TRUSTED_HOSTS,
     repoRoots: settings.PROOFLOOP_REPO_ROOTS,
-    github: { url: settings.PROOFLOOP_GITHUB_URL.replace(/\/+$/, ""), token: settings.PROOFLOOP_GITHUB_TOKEN ?? null },
+    github: { url: withoutSlash(settings.PROOFLOOP_GITHUB_URL), token: settings.PROOFLOOP_GITHUB_TOKEN ?? null },
+    telegram: telegramOf(settings),
+    search: searchOf(settings),
+    tickMs: settings.PROOFLOOP_TICK_MS,
     concurrency: settings.PROOFLOOP_CONCURRENCY,
     leaseMs: settings.PROOFLOOP_LEASE_SECONDS,
     // At a terminal, Ctrl-C should answer at once.

@@ -11,6 +11,8 @@ export interface Secrets {
   token: string;
   secret: string;
   callbackSecret: string;
+  /** What Telegram must send with each call of the webhook. */
+  webhookSecret: string;
 }
 
 const FORMS = {
@@ -46,9 +48,11 @@ export async function findSecret(place: Place, name: "token" | "secret"): Promis
 export async function readSecrets({ home, team, token, secret, callbackSecret }: Config): Promise<Secrets> {
   const made = async (name: keyof typeof FORMS): Promise<string> =>
     team ? derivedSecret(team.secret, name) : keptSecret(home, name);
+  const own = secret ?? (await made("secret"));
   return {
     token: token ?? (await made("token")),
-    secret: secret ?? (await made("secret")),
+    secret: own,
+    webhookSecret: createHmac("sha256", own).update("telegram-webhook").digest("base64url"),
     callbackSecret: callbackSecret ?? (await made("callback-secret")),
   };
 }

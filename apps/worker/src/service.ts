@@ -1,5 +1,6 @@
 import {
   createAddressPolicy,
+  createAutopilot,
   createEngine,
   createHealth,
   createKeychain,
@@ -7,14 +8,18 @@ import {
   createModels,
   createRunLog,
   createVault,
+  createWeb,
   type Engine,
+  type Heartbeat,
   hasNoSandboxConsent,
+  type Installation,
   type Keychain,
   type Logger,
   loadNotes,
   type Parts,
   type Store,
   startCourier,
+  startHeartbeat,
   startWorker,
   withTourModel,
 } from "@proofloop/engine";
@@ -38,6 +43,7 @@ export interface Service extends Secrets {
   logger: Logger;
   metrics: Pick<Metrics, "text">;
   instance: string;
+  heartbeat: Heartbeat | null;
   stop(): Promise<void>;
 }
 
@@ -56,8 +62,9 @@ async function assemble(
       token,
       secret,
       callbackSecret,
+      secrets.webhookSecret,
       ...config.oldSecrets,
-      ...(config.github.token ? [config.github.token] : []),
+      ...[config.github.token, config.telegram?.token, config.search?.key].flatMap((key) => key ?? []),
     ],
     keyring: createKeyring(queue, secret),
     vault,
@@ -78,6 +85,7 @@ async function assemble(
     queue,
     keychain,
     addresses,
+    web: createWeb(config.search, addresses),
     sandboxes: workspaces.sandboxes,
     executors: config.executors,
     meter,
@@ -89,6 +97,22 @@ async function assemble(
     limits: config.limits,
     note: loadNotes(),
   };
+}
+
+async function runBot(
+  { telegram, url: pages, leaseMs, team }: Config,
+  { installation, engine, secrets }: { installation: Installation; engine: Engine; secrets: Secrets },
+): Promise<{ stop(): Promise<void> } | null> {
+  if (!telegram) return null;
+  // Loaded here, so that a server with no bot does not hold grammY in memory.
+  const { startBot } = await import("./telegram/index.ts");
+  return startBot(installation, engine, {
+    ...telegram,
+    webhookSecret: secrets.webhookSecret,
+    pages,
+    leaseMs,
+    isAlone: !team,
+  });
 }
 
 export async function startService(config: Config, onWarning?: (sentence: string) => void): Promise<Service> {
@@ -117,15 +141,21 @@ export async function startService(config: Config, onWarning?: (sentence: string
       },
       (error: unknown) => logger.fault(error, "The checks at the start"),
     );
+    const autopilot = createAutopilot(parts, config.tickMs);
+    const installation = { ...parts, defaultModel, sandboxes, choosesSandbox, autopilot };
+    const engine = createEngine(installation);
+    const heartbeat = works ? startHeartbeat(installation, config) : null;
+    const bot = works ? await runBot(config, { installation, engine, secrets }) : null;
     return {
       ...secrets,
-      engine: createEngine({ ...parts, defaultModel, sandboxes, choosesSandbox }),
+      engine,
+      heartbeat,
       store: backing.store,
       logger,
       metrics: parts.meter,
       instance: backing.instance,
       async stop() {
-        await worker?.stop(config.drainMs);
+        await Promise.all([worker?.stop(config.drainMs), heartbeat?.stop(), bot?.stop()]);
         await Promise.all([courier?.stop(), reports?.stop(), cleanUp.stop(), examined]);
         scraped?.close();
         await backing.close();

@@ -9,6 +9,7 @@ import {
   PriceOverrides,
   parseHosts,
   parseModel,
+  SearchApi,
   WindowOverrides,
 } from "@proofloop/engine";
 import { HttpUrl, messageOf, parseInput, SandboxKind } from "@proofloop/engine/protocol";
@@ -72,7 +73,17 @@ export const Settings = z.object({
   PROOFLOOP_REPO_ROOTS: List.pipe(z.array(z.string().refine(isAbsolute, "must be an absolute path"))).default([]),
   PROOFLOOP_GITHUB_URL: HttpUrl.default("https://api.github.com"),
   PROOFLOOP_GITHUB_TOKEN: z.string().optional(),
+  PROOFLOOP_TELEGRAM_URL: HttpUrl.default("https://api.telegram.org"),
+  PROOFLOOP_TELEGRAM_TOKEN: z
+    .string()
+    .regex(/^[\w:-]+$/, "must be the token alone, as @BotFather gave it")
+    .optional(),
+  PROOFLOOP_TELEGRAM_WEBHOOK: HttpUrl.optional(),
+  PROOFLOOP_SEARCH_API: Lowercase.pipe(SearchApi).default("searxng"),
+  PROOFLOOP_SEARCH_URL: HttpUrl.optional(),
+  PROOFLOOP_SEARCH_KEY: z.string().optional(),
 
+  PROOFLOOP_TICK_MS: Count.min(10).max(3_600_000).default(60_000),
   PROOFLOOP_CONCURRENCY: z.coerce.number({ error: "must be a number" }).int().min(0).default(16),
   PROOFLOOP_LEASE_SECONDS: Seconds.pipe(z.number().min(1000, "must be 1 or more")).default(30_000),
   PROOFLOOP_DRAIN_SECONDS: Seconds.optional(),

@@ -5,7 +5,9 @@ import type { Files } from "./api/files.ts";
 import type { History } from "./api/history.ts";
 import type { Loops } from "./api/loops.ts";
 import type { Memory } from "./api/memory.ts";
+import type { Projects } from "./api/projects.ts";
 import type { Swarms } from "./api/swarms.ts";
+import type { Telegram } from "./api/telegram.ts";
 import type { Terminals } from "./api/terminals.ts";
 import type {
   Answer,
@@ -64,7 +66,9 @@ export interface Engine {
   history: History;
   loops: Loops;
   memory: Memory;
+  projects: Projects;
   swarms: Swarms;
+  telegram: Telegram;
   terminals: Terminals;
 
   start(user: User, request: TaskRequest, idempotencyKey?: string): Promise<Task>;

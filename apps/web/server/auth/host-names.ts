@@ -12,10 +12,14 @@ function nameIn(authority: string): string {
  * Against DNS rebinding, in which a stranger's name comes to lead here. A server that its operator has opened to a
  * network and given no names answers to any, since it can't know them. A sign-in still holds for one name only.
  */
-export function refusingForeignNames({ host, url, allowedHosts }: Config, handle: RequestListener): RequestListener {
+export function refusingForeignNames(
+  { host, url, allowedHosts, telegram }: Config,
+  handle: RequestListener,
+): RequestListener {
   const named = [...allowedHosts, ...(url ? [new URL(url).host] : [])];
   if (!isLoopback(host) && named.length === 0) return handle;
-  const known = new Set([...named, host, hostname()].map(nameIn));
+  const ofWebhook = telegram?.webhook ? [new URL(telegram.webhook).host] : [];
+  const known = new Set([...named, ...ofWebhook, host, hostname()].map(nameIn));
   known.delete("");
   return (request, response) => {
     const name = nameIn(request.headers.host ?? "localhost");

@@ -32,12 +32,12 @@ function withoutNullFields(this: unknown, _name: string, field: unknown): unknow
 export async function readBody<Schema extends z.ZodType>(
   request: Request,
   schema: Schema,
-  maxBytes = MAX_BODY_BYTES,
+  { maxBytes = MAX_BODY_BYTES, keepsNulls = false }: { maxBytes?: number; keepsNulls?: boolean } = {},
 ): Promise<z.output<Schema>> {
   const text = (await readText(request, maxBytes)).trim() || "{}";
   let value: unknown;
   try {
-    value = JSON.parse(text, withoutNullFields);
+    value = JSON.parse(text, keepsNulls ? undefined : withoutNullFields);
   } catch {
     // The parser's own message quotes the body, which may hold a key.
     throw new Problem(

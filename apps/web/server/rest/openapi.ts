@@ -2,7 +2,10 @@ import { z } from "zod";
 import { ErrorBody } from "./errors.ts";
 import type { Route } from "./route.ts";
 
-const PATH_MEANINGS: Record<string, string> = { agent: "The id of the agent's unit, percent-encoded." };
+const PATH_MEANINGS: Record<string, string> = {
+  agent: "The id of the agent's unit, percent-encoded.",
+  part: "An id such as item-3.",
+};
 
 function schemaOf(schema: z.ZodType, io: "input" | "output"): z.core.JSONSchema.BaseSchema {
   const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, {

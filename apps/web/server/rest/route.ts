@@ -11,6 +11,8 @@ interface Description<Body extends z.ZodType, Query extends z.ZodObject> {
   summary: string;
   body?: Body;
   maxBodyBytes?: number;
+  /** For a change of settings, in which null unsets a field and does not count as absent. */
+  keepsNulls?: boolean;
   query?: Query;
   /** Request headers that it honours, each with its meaning. */
   headers?: Record<string, string>;
@@ -18,10 +20,11 @@ interface Description<Body extends z.ZodType, Query extends z.ZodObject> {
   gives: Partial<Record<200 | 201 | 202, z.ZodType | string>>;
 }
 
-/** The path's `{id}` and `{agent}`. One that the route doesn't have is empty. */
+/** The path's `{id}`, `{agent}` and `{part}`. One that the route doesn't have is empty. */
 interface PathValues {
   id: string;
   agent: string;
+  part: string;
 }
 
 interface Call<Body extends z.ZodType, Query extends z.ZodObject> extends PathValues {
@@ -41,7 +44,7 @@ export const Nothing = z.object({});
 
 /** A handler gives a whole response, or a value to send as JSON with the route's first status. */
 async function respond<Body extends z.ZodType, Query extends z.ZodObject>(
-  { body, query, gives, maxBodyBytes }: Description<Body, Query>,
+  { body, query, gives, maxBodyBytes, keepsNulls }: Description<Body, Query>,
   { request, path }: { request: Request; path: PathValues },
   handle: (call: Call<Body, Query>) => Promise<unknown>,
 ): Promise<Response> {
@@ -49,7 +52,7 @@ async function respond<Body extends z.ZodType, Query extends z.ZodObject>(
     engine: getHost().engine,
     request,
     ...path,
-    body: body && (await readBody(request, body, maxBodyBytes)),
+    body: body && (await readBody(request, body, { maxBytes: maxBodyBytes, keepsNulls })),
     query: query && parseInput(query, Object.fromEntries(new URL(request.url).searchParams), "The query"),
   };
   const result = await handle(call as Call<Body, Query>);

@@ -1,6 +1,6 @@
 import { type RunState, statusOf, titleOf } from "@proofloop/engine/core";
 import { useMutation } from "@tanstack/react-query";
-import { CircleStop, Layers } from "lucide-react";
+import { CircleStop, Gauge, Layers } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode, Ref } from "react";
 import { api } from "../../client/api.ts";
@@ -15,8 +15,21 @@ import { QueuedMessages } from "./queued-messages.tsx";
 import { Transcript } from "./transcript-view.tsx";
 import { WorkflowProgress } from "./workflow-progress.tsx";
 
+function Membership({ state: { belonging, errand } }: { state: RunState }): ReactNode {
+  const { batchId, ref } = belonging;
+  if (!batchId && !errand) return null;
+  const [href, Icon, place] = errand
+    ? [`/autopilot/${errand.duty.projectId}`, Gauge, "On autopilot"]
+    : [`/batches/${batchId}`, Layers, "In a batch"];
+  return (
+    <Link href={href} prefetch={false} className="flex items-center gap-1.5 text-xs text-muted hover:text-ink">
+      <Icon className="size-3!" />
+      <span className="link truncate">{ref ? `${place}, as ${ref}` : place}</span>
+    </Link>
+  );
+}
+
 function Heading({ state }: { state: RunState }): ReactNode {
-  const { batchId, ref } = state.belonging;
   const cancel = useMutation(api.cancel.mutationOptions());
   return (
     <div className="shrink-0 border-b">
@@ -43,16 +56,7 @@ function Heading({ state }: { state: RunState }): ReactNode {
         {state.ended && <DeleteTask state={state} />}
       </div>
       <div className="space-y-2 px-3 pb-2">
-        {batchId && (
-          <Link
-            href={`/batches/${batchId}`}
-            prefetch={false}
-            className="flex items-center gap-1.5 text-xs text-muted hover:text-ink"
-          >
-            <Layers className="size-3!" />
-            <span className="link truncate">{ref ? `In a batch, as ${ref}` : "In a batch"}</span>
-          </Link>
-        )}
+        <Membership state={state} />
         <WorkflowProgress state={state} />
         {!state.ended && <ErrorNote error={cancel.error} />}
       </div>

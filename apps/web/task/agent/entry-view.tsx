@@ -27,7 +27,7 @@ import { EditCard } from "./edit-card.tsx";
 import { PersonSays } from "./person-says.tsx";
 import { ProofAttempt } from "./proof-card.tsx";
 import { Folded, HookRemark, PassedOver, Remark } from "./remarks.tsx";
-import { ClaimsCard, PlanCard, ReviewCard, WorkCard } from "./submission-cards.tsx";
+import { ClaimsCard, PlanCard, ReportCard, ReviewCard, WorkCard } from "./submission-cards.tsx";
 import { ToolCards } from "./tool-card.tsx";
 
 const NO_FILES: Checkpoint = new Map();
@@ -147,6 +147,8 @@ function Body({
       );
     case "work":
       return <WorkCard work={entry.work} />;
+    case "report":
+      return <ReportCard text={entry.text} />;
     case "review":
       return <ReviewCard review={entry.review} files={files} isAdvice={entry.isAdvice} />;
     case "claims":

@@ -39,6 +39,14 @@ export function WorkCard({ work }: { work: Work }): ReactNode {
   );
 }
 
+export function ReportCard({ text }: { text: string }): ReactNode {
+  return (
+    <Card icon={<PackageCheck />} title="Handed in" startsOpen>
+      <Markdown>{text}</Markdown>
+    </Card>
+  );
+}
+
 export function ReviewCard({
   review,
   files,

@@ -2,6 +2,7 @@ import { currentStep, nameOfAgent, type RunState } from "@proofloop/engine/core"
 import { type EventOf, firingSentence, modelName, type RunEvent } from "@proofloop/engine/protocol";
 import { capitalize } from "../../client/format.ts";
 import { inPageWords } from "../../client/page-words.ts";
+import { autopilotNews } from "./autopilot-news.ts";
 import type { CheckpointMark } from "./checkpoints.ts";
 import type { Entry, EntryBody, Transition } from "./entries.ts";
 import { carriedHandOffs, handOffIn } from "./hand-offs.ts";
@@ -170,5 +171,6 @@ export function additions(entries: readonly Entry[], event: RunEvent, run: Surro
   const news = swarmNews(event, run);
   if (news) return [{ kind: "news", news }];
   // The person answers a lane's wait in the run's own panel, and looks for the answer there.
-  return isHearsay(event, run) && event.type !== "wait_answered" ? [] : ownAdditions(entries, event, run);
+  if (isHearsay(event, run) && event.type !== "wait_answered") return [];
+  return autopilotNews(event, run) ?? ownAdditions(entries, event, run);
 }

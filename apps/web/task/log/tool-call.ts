@@ -11,6 +11,8 @@ const SUBJECT_FIELDS = new Map([
   ["note", "text"],
   ["observe", "pattern"],
   ["publish", "name"],
+  ["web_search", "query"],
+  ["web_read", "url"],
 ]);
 
 /** Null for a tool of Proofloop's own. */

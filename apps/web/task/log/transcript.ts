@@ -69,7 +69,7 @@ function settleReply(entries: Entry[], { seq, reply }: EventOf<"model_replied">,
   entries.push(...asides);
 }
 
-function submitted({ tool, input }: Submission, { plan, lane }: RunState): EntryBody | null {
+function submitted({ tool, input }: Submission, { plan, lane, work }: RunState): EntryBody | null {
   switch (tool) {
     case "submit_plan":
       return plan && { kind: "plan", plan };
@@ -81,6 +81,8 @@ function submitted({ tool, input }: Submission, { plan, lane }: RunState): Entry
       return { kind: "review", review: input, isAdvice: lane !== null };
     case "submit_verdict":
       return { kind: "claims", claims: input.claims };
+    default:
+      return work && { kind: "report", text: work.summary };
   }
 }
 

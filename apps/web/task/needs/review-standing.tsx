@@ -21,7 +21,7 @@ interface Standing {
 
 function doubtsOf(state: RunState): string[] {
   const [proof, outcome] = [currentProof(state), state.visit?.from?.outcome];
-  const doubts = [];
+  const doubts = [...(state.errand?.gates ?? [])];
   if (proof?.verdict === "disputed") doubts.push(`The proof is disputed. ${proof.findings[0]?.message ?? ""}`);
   if (proof?.verdict === "unchecked") doubts.push("No check has run on this change.");
   if (outcome === "rejected") doubts.push("The reviewer kept refusing this change. Its notes are above.");

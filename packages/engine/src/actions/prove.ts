@@ -1,4 +1,5 @@
 import { setTimeout } from "node:timers/promises";
+import { gatesOf } from "../autopilot/gates.ts";
 import { violationsOf, withoutSizeLimits } from "../conduct/index.ts";
 import { totalTokens } from "../core/budget.ts";
 import type { RunState } from "../core/state.ts";
@@ -28,7 +29,9 @@ export async function proofContext({ state, parts, resources, record, signal }: 
 }
 
 /** The verdict, but for the one kind of dispute that the executor may yet settle itself. */
-function outcomeOf({ verdict, findings }: Proof): string {
+function outcomeOf({ errand }: RunState, { verdict, findings, allPassed }: Proof): string {
+  // An item's own checks say when it is done, so that they failed before is no excuse.
+  if (errand?.duty.hasOwnChecks && !allPassed) return "failed";
   return verdict === "disputed" && findings.some(({ kind }) => kind === "still_failing") ? "still_failing" : verdict;
 }
 
@@ -43,12 +46,17 @@ export async function recordBaseline(context: EffectContext): Promise<void> {
 }
 
 export async function proveAction(context: EffectContext): Promise<void> {
-  const standing = standingProof(context.state);
+  const { state, resources } = context;
+  const standing = standingProof(state);
   const proof = standing ? { ...standing, claims: [] } : await proveFiles(context);
-  await context.record.commit({ type: "proof_recorded", proof }, ...firings(context.state, proof), {
-    type: "action_ended",
-    outcome: outcomeOf(proof),
-  });
+  const rules = state.errand?.duty.gates;
+  const gates = rules && (await gatesOf(rules, state, (await resources.project(state)).blobs));
+  await context.record.commit(
+    { type: "proof_recorded", proof },
+    ...(gates ? [{ type: "gates_judged", gates } as const] : []),
+    ...firings(state, proof),
+    { type: "action_ended", outcome: outcomeOf(state, proof) },
+  );
 }
 
 export async function proveFiles(context: EffectContext): Promise<Proof> {

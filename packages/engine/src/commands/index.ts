@@ -27,12 +27,14 @@ import { readImages } from "./images.ts";
 import { type Installation, ownRun, ownTask, requireOwner, withProject } from "./installation.ts";
 import { createLoops } from "./loops.ts";
 import { createMemory } from "./memory.ts";
+import { createProjects } from "./projects.ts";
 import { connectProvider, overview, setNoSandboxConsent } from "./providers.ts";
 import { publicEvents } from "./read.ts";
 import { removeTask } from "./remove.ts";
 import { startTask, startTour } from "./start.ts";
 import { startBatch } from "./start-batch.ts";
 import { createSwarms } from "./swarms.ts";
+import { createTelegram } from "./telegram.ts";
 import { createTerminals } from "./terminals.ts";
 import { forkTask, rewindTask } from "./timeline.ts";
 
@@ -54,7 +56,9 @@ export function createEngine(installation: Installation): Engine {
     history: createHistory(installation),
     memory: createMemory(installation),
     loops: createLoops(installation),
+    projects: createProjects(installation),
     swarms: createSwarms(installation),
+    telegram: createTelegram(installation),
     terminals: createTerminals(installation),
 
     start: (user, request, idempotencyKey) => startTask(installation, user, { request, idempotencyKey }),

@@ -1,3 +1,4 @@
+import type { Autopilot } from "../autopilot/index.ts";
 import type { RunState } from "../core/state.ts";
 import type { Project } from "../ports/workspace.ts";
 import { isTrustedAs, OWNER, Problem, type Task, type TrustLevel, type User } from "../protocol/index.ts";
@@ -9,6 +10,7 @@ export interface Installation extends Parts {
   defaultModel: string | null;
   /** False when the operator has named one kind of sandbox. */
   choosesSandbox: boolean;
+  autopilot: Autopilot;
 }
 
 export function isId(text: string): boolean {

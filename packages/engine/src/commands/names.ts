@@ -10,7 +10,7 @@ const ANIMALS = `badger bear beaver bison crane deer dove eagle egret elk falcon
   shrew sparrow stoat stork swan tapir tern vole whale wren`.split(/\s+/);
 
 /** A name like `gentle-fox-42`. The number grows with each clash, so that a full server still finds a free one. */
-function randomName(clashes: number): string {
+export function randomName(clashes: number): string {
   const pick = (words: string[]): string | undefined => words[randomInt(words.length)];
   return `${pick(ADJECTIVES)}-${pick(ANIMALS)}-${randomInt(10, 10 ** Math.min(2 + clashes, 12))}`;
 }

@@ -5,6 +5,7 @@ import { requireDeclared } from "../outside/declarations.ts";
 import type { NewBatch, Placement } from "../ports/store.ts";
 import {
   type Belonging,
+  type Duty,
   type EventBody,
   type Image,
   type ModelChoice,
@@ -37,6 +38,7 @@ export interface Draft {
 export interface PlacedDraft extends Draft, Placement {
   id: string;
   belonging: Belonging;
+  duty?: Duty;
 }
 
 export const BY_ITSELF: Belonging = { batchId: null, ref: null, afterId: null };
@@ -98,7 +100,7 @@ export async function createRuns(
   { drafts, batch }: { drafts: PlacedDraft[]; batch?: NewBatch },
 ): Promise<Task[] | null> {
   const names = await freeNames(store.runs, drafts.length);
-  const starts = drafts.map(({ id, options, workflow, model, belonging, images, ...placement }, place) => ({
+  const starts = drafts.map(({ id, options, workflow, model, belonging, duty, images, ...placement }, place) => ({
     ...placement,
     event: {
       type: "run_started",
@@ -109,6 +111,7 @@ export async function createRuns(
       workflow,
       model,
       belonging,
+      duty,
       images,
     } as const,
   }));

@@ -59,7 +59,7 @@ function changeToCarry({ files, deliveredFiles }: RunState, base: BaseTree, { ha
   return carried;
 }
 
-async function planMove(installation: Installation, state: RunState): Promise<Move | null> {
+export async function planMove(installation: Installation, state: RunState): Promise<Move | null> {
   const movement = await movementOf(installation, state);
   if (!movement) return null;
   const old = required(state.prepared, "project");
@@ -80,7 +80,7 @@ async function planMove(installation: Installation, state: RunState): Promise<Mo
   }
 }
 
-async function moveEvents({ store }: Installation, { id, files }: RunState, move: Move): Promise<EventBody[]> {
+export async function moveEvents({ store }: Installation, { id, files }: RunState, move: Move): Promise<EventBody[]> {
   const denied = new Set(move.conflicts.flatMap(({ path, kind }) => (kind === "denied" ? path : [])));
   const altered = move.updates.filter(
     ({ path, after }) => !denied.has(path) && !sameVersion(after, files.get(path)?.after),
@@ -95,11 +95,11 @@ async function moveEvents({ store }: Installation, { id, files }: RunState, move
 }
 
 /** Asks the agent to resolve the conflicts, and shows it what the task had where that could not be kept. */
-async function conflictMessage(
+export async function conflictMessage(
   { note, store }: Installation,
   { id }: RunState,
   { conflicts, carried }: Move,
-): Promise<EventBody> {
+): Promise<Extract<EventBody, { type: "message_sent" }>> {
   const blobs = store.blobsOf(id);
   let lost = "";
   for (const { path, kind } of conflicts) {

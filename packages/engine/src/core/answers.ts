@@ -116,7 +116,7 @@ export function cancellation(state: RunState): EventBody[] {
 
 export function requireResumable(state: RunState): void {
   const canResume = state.ended === "error" ? state.error?.recoverable : state.wait?.kind === "key";
-  // A loop is paused by cancelling it.
-  if (!canResume && !(state.ended === "cancelled" && teamStepsOf(state.workflow).length > 0))
-    throw conflict(state, "resumed");
+  // A loop is paused by cancelling it, and so is the work of a project.
+  const isPausable = teamStepsOf(state.workflow).length > 0 || Boolean(state.errand?.halt);
+  if (!canResume && !(state.ended === "cancelled" && isPausable)) throw conflict(state, "resumed");
 }

@@ -1,4 +1,4 @@
-import type { ActionName, CheckResult, EventBody } from "../protocol/index.ts";
+import type { ActionName, CheckResult, EventBody, Wait } from "../protocol/index.ts";
 import { agentMove } from "./agent-move.ts";
 import type { Effect, Move } from "./effects.ts";
 import { failure } from "./failure.ts";
@@ -47,6 +47,12 @@ function actionMove(state: RunState, visit: Visit, action: ActionName): Move {
   return { effect: { kind: "act", id: `action:${visit.id}:${state.edits.length}`, action } };
 }
 
+function waitAt(state: RunState, ask: "plan" | "review" | "help"): Wait {
+  if (ask === "help") return { kind: "question", question: helpQuestion(state) };
+  const gates = state.errand?.gates ?? [];
+  return ask === "review" && gates.length > 0 ? { kind: ask, gates } : { kind: ask };
+}
+
 function workflowMove(state: RunState): Move {
   const { visit } = state;
   if (state.ended) return null;
@@ -71,9 +77,7 @@ function workflowMove(state: RunState): Move {
   if ("agent" in step) return agentMove(state, visit);
   if ("each" in step) return eachMove(state, visit);
   if ("action" in step) return actionMove(state, visit, step.action);
-  const wait =
-    step.ask === "help" ? ({ kind: "question", question: helpQuestion(state) } as const) : { kind: step.ask };
-  return { event: { type: "wait_opened", wait } };
+  return { event: { type: "wait_opened", wait: waitAt(state, step.ask) } };
 }
 
 /** An ending that has hooks is left to their effect, which appends it. So it has them once, and they can't loop. */

@@ -1,3 +1,6 @@
+export { describeEvent } from "./autopilot/describe.ts";
+export { isEmptyDigest } from "./autopilot/digest.ts";
+export type { ProjectState } from "./autopilot/state.ts";
 export { totalTokens } from "./budget.ts";
 export type { FileStep } from "./checkpoints.ts";
 export { agentState, type Board, changeBoard, openBoard, openTasks, progressOf } from "./loop/board.ts";

@@ -1,4 +1,5 @@
 import type { Entry, EventOf, PlanSubmission, Reply, Submission, Usage } from "../protocol/index.ts";
+import { recordReport } from "./autopilot/errand.ts";
 import { estimatePlanCost, estimateTokens, IMAGE_TOKENS, totalTokens } from "./budget.ts";
 import { recordSignOff } from "./loop/reduce.ts";
 import { REPEATS_BEFORE_NUDGE, trackRepeats } from "./repetition.ts";
@@ -189,7 +190,8 @@ export function filesAffectedBy({ steps }: PlanSubmission): string[] {
   return [...new Set(steps.flatMap(({ files }) => files))];
 }
 
-function recordSubmission(state: RunState, { tool, input }: Submission): RunState {
+function recordSubmission(state: RunState, submission: Submission): RunState {
+  const { tool, input } = submission;
   switch (tool) {
     case "submit_plan": {
       const filesAffected = filesAffectedBy(input);
@@ -214,6 +216,13 @@ function recordSubmission(state: RunState, { tool, input }: Submission): RunStat
       const outcome = input.claims.every(({ verified }) => verified) ? "verified" : "refuted";
       return withVisit({ ...state, proof }, { outcome });
     }
+    case "submit_idea":
+    case "submit_spec":
+    case "submit_backlog":
+    case "submit_research":
+    case "submit_qa":
+    case "submit_decision":
+      return withVisit(recordReport(state, submission), { outcome: "done" });
   }
 }
 

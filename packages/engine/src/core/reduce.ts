@@ -1,4 +1,5 @@
 import { type EventOf, type Result, type RunEvent, sameVersion } from "../protocol/index.ts";
+import { followErrand } from "./autopilot/errand.ts";
 import { totalTokens } from "./budget.ts";
 import { owe, passUnhooked, recordPassing, recordReport, redoAction, withHooks } from "./hooks.ts";
 import { giveUp, interrupt, reopen } from "./interruption.ts";
@@ -129,6 +130,9 @@ function apply(state: RunState, event: RunEvent): RunState {
     case "run_started":
     case "text_streamed":
     case "command_output":
+    // These concern a run's errand alone.
+    case "gates_judged":
+    case "audit_recorded":
     // These concern a swarm as a whole, or a lane's unit.
     case "swarm_opened":
     case "unit_reopened":
@@ -218,6 +222,8 @@ function apply(state: RunState, event: RunEvent): RunState {
       return recordEdit(redoAction(state), event);
     case "proof_recorded":
       return recordProof(owe(state, "test:complete"), event);
+    case "page_read":
+      return { ...state, pages: withEntry(state.pages, event.url, event.blob) };
     case "hunks_requested":
       return { ...state, hunksRequest: { id: event.seq, seconds: event.seconds } };
     case "hunks_tried":
@@ -266,5 +272,6 @@ function apply(state: RunState, event: RunEvent): RunState {
 /** Folds one event into a run. The worker and the browser both see a run through this alone. */
 export function reduce(state: RunState | null, event: RunEvent): RunState {
   if (event.type === "run_started") return startState(event);
-  return reduceWithLanes({ ...required(state, "start"), seq: event.seq, updatedAt: event.at }, event, apply);
+  const next = reduceWithLanes({ ...required(state, "start"), seq: event.seq, updatedAt: event.at }, event, apply);
+  return followErrand(next, event);
 }

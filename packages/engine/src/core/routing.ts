@@ -61,7 +61,8 @@ function modeOf({ options, workflow }: RunState): string {
 export function enter(state: RunState, name: string, counter: string | null = null): EventBody {
   if (name === END) return owesHearing(state) ? enter(state, state.workflow.on_message) : { type: "run_completed" };
   const step = stepNamed(state, name);
-  const facts = { mode: modeOf(state), review: state.options.review, verdict: state.proof?.verdict ?? "" };
+  const review = state.options.review || Boolean(state.errand?.gates.length);
+  const facts = { mode: modeOf(state), review, verdict: state.proof?.verdict ?? "" };
   const isSkipped = "ask" in step && step.when !== undefined && !holds(step.when, facts);
   return isSkipped
     ? take(state, { step: name, outcome: "approved" }, counter)

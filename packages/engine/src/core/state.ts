@@ -27,6 +27,7 @@ import type {
   Work,
   Workflow,
 } from "../protocol/index.ts";
+import { type Errand, startErrand } from "./autopilot/errand-state.ts";
 import { asMember, type Loop, type WorkingAgent } from "./loop/state.ts";
 import type { Swarm } from "./swarm/state.ts";
 
@@ -135,6 +136,10 @@ export interface RunState {
   fork: Pick<EventOf<"run_forked">, "from" | "isUnderWay" | "seq"> | null;
   swarm: Swarm | null;
   loop: Loop | null;
+  /** Present where it works for a project. */
+  errand: Errand | null;
+  /** The blob that holds the text of each page that an agent has read, by its URL. */
+  pages: ReadonlyMap<string, string>;
   /** What it starts with, where it goes on from a loop's snapshot. */
   carried: Pick<EventOf<"loop_carried_over">, "branch" | "files"> | null;
   /** Set where this is one lane of a run's swarm, seen as a run of its own. */
@@ -213,6 +218,7 @@ export function startState({
   workflow,
   model,
   belonging,
+  duty,
   images = [],
   seq,
   at,
@@ -234,6 +240,8 @@ export function startState({
     fork: null,
     swarm: null,
     loop: null,
+    errand: duty ? startErrand(duty, at) : null,
+    pages: new Map(),
     carried: null,
     lane: null,
     prepared: null,
@@ -266,7 +274,8 @@ export function startState({
     review: null,
     proof: null,
     hunksRequest: null,
-    delivery: {},
+    // The project's branch gathers the work, so no task opens a pull request of its own.
+    delivery: duty ? { as: "branch" } : {},
     completedCheckpoint: null,
     branch: null,
     deliveredCommit: null,

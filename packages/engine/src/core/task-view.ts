@@ -37,6 +37,7 @@ export function taskOf(state: RunState): Task {
     createdAt: state.createdAt,
     batchId: state.belonging.batchId,
     ref: state.belonging.ref,
+    projectId: state.errand?.duty.projectId,
     sandbox: state.prepared?.sandbox ?? null,
     notices: state.prepared?.notices ?? [],
     waiting: state.wait ?? undefined,

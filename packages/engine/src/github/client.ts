@@ -5,7 +5,7 @@ const SILENT = { debug() {}, info() {}, warn() {}, error() {} };
 
 interface Connection {
   url: string;
-  token: string;
+  token: string | null;
   dispatcher: Dispatcher;
   signal?: AbortSignal;
 }
@@ -15,7 +15,7 @@ export async function openClient({ url, token, dispatcher, signal }: Connection)
   const { Octokit } = await import("@octokit/rest");
   return new Octokit({
     baseUrl: url,
-    auth: token,
+    auth: token ?? undefined,
     userAgent: "proofloop",
     log: SILENT,
     request: {

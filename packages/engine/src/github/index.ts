@@ -6,6 +6,7 @@ import { Problem, type ProblemCode } from "../protocol/index.ts";
 import { createOutbound } from "../support/outbound.ts";
 import { openClient } from "./client.ts";
 import { faultOf } from "./faults.ts";
+import { labelledIssues } from "./issues.ts";
 import { merge, propose } from "./pull-requests.ts";
 import { siteOf } from "./site.ts";
 
@@ -26,7 +27,7 @@ export interface GitHubOptions {
 export function createGitHub({ url, token: serverToken, savedToken }: GitHubOptions): GitHub {
   const outbound = createOutbound(LIMITS);
 
-  async function clientFor(token: string, signal?: AbortSignal): Promise<Octokit> {
+  async function clientFor(token: string | null, signal?: AbortSignal): Promise<Octokit> {
     return openClient({ url, token, signal, dispatcher: await outbound(new URL(url), {}) });
   }
 
@@ -53,6 +54,11 @@ export function createGitHub({ url, token: serverToken, savedToken }: GitHubOpti
     test: (token) =>
       askOnce(token, "invalid_input", async (client) => Account.parse((await client.users.getAuthenticated()).data)),
     merge: (token, merger) => askOnce(token, "conflict", (client) => merge(client, merger)),
+    issues: async (token, wish, signal) =>
+      labelledIssues(await clientFor(token, signal), wish).catch((error: unknown) => {
+        const { cause, fix } = faultOf(error, token ?? "");
+        throw new Problem("repository_error", `The issues can't be read. ${cause} ${fix}.`);
+      }),
     async propose(token, proposal, signal) {
       const client = await clientFor(token, signal);
       for (let attempt = 1; ; attempt++) {

@@ -18,12 +18,14 @@ export interface Accounts {
   /** This and the next two are false when there is no such thing. */
   withdraw(invitationId: string): Promise<boolean>;
   setTrust(memberId: string, trustLevel: TrustLevel): Promise<boolean>;
-  /** With their sign-ins, tokens and saved keys. */
+  /** With their sign-ins, tokens, saved keys, projects and Telegram account. */
   remove(memberId: string): Promise<boolean>;
 
   tokens(owner: string): Promise<ApiToken[]>;
   createToken(owner: string, name: string): Promise<ApiToken & { secret: string }>;
   revokeToken(owner: string, id: string): Promise<boolean>;
+  /** A user who was known earlier, with the trust that they have now. Null for a member who has been removed. */
+  current(user: User): Promise<User | null>;
   userOfToken(secret: string): Promise<User | null>;
 }
 

@@ -25,6 +25,12 @@ export interface Merger {
   commit: string;
 }
 
+export interface OpenIssue {
+  url: string;
+  title: string;
+  body: string;
+}
+
 export interface GitHub {
   /** Null for a location that is not a repository on this GitHub. */
   repositoryAt(location: string): GitHubRepository | null;
@@ -34,6 +40,12 @@ export interface GitHub {
   test(token: string): Promise<void>;
   /** Opens the branch's pull request, or updates the one that it has. Safe to repeat. Throws `delivery_failed`. */
   propose(token: string, proposal: Proposal, signal: AbortSignal): Promise<PullRequest>;
+  /** The oldest first, without pull requests. Throws `repository_error`. */
+  issues(
+    token: string | null,
+    wish: { repository: GitHubRepository; label: string },
+    signal: AbortSignal,
+  ): Promise<OpenIssue[]>;
   /** Safe to repeat. Throws `conflict` when GitHub refuses. */
   merge(token: string, merger: Merger): Promise<void>;
 }

@@ -14,6 +14,8 @@ import type { Accounts, SignInSettings, SignIns } from "./accounts.ts";
 import type { Cache } from "./cache.ts";
 import type { Callbacks, Watch } from "./callbacks.ts";
 import type { MemoryNotes } from "./memory.ts";
+import type { Projects } from "./projects.ts";
+import type { TelegramStore } from "./telegram.ts";
 import type { Blobs } from "./workspace.ts";
 
 /** New events, and what the run's row should say once they are in. */
@@ -148,6 +150,8 @@ export interface Store {
   callbacks: Callbacks;
   accounts: Accounts;
   memory: MemoryNotes;
+  projects: Projects;
+  telegram: TelegramStore;
   /** Loads better-auth, which a server with no members never needs. */
   openSignIns(settings: SignInSettings): Promise<SignIns>;
   blobsOf(runId: string): Blobs;

@@ -6,6 +6,7 @@ import type {
   LoopTool,
   OnGuard,
   PlanSubmission,
+  Report,
   Submission,
   ToolAnswer,
   ToolInput,
@@ -16,6 +17,7 @@ import type {
 } from "../protocol/index.ts";
 import type { Note } from "./notes.ts";
 import type { Sandbox } from "./sandbox.ts";
+import type { Web } from "./web.ts";
 import type { FileLimits, WatchCommand } from "./workspace.ts";
 
 export type UnitCall = { [Name in UnitTool]: { tool: Name; input: ToolInput<Name> } }[UnitTool];
@@ -49,6 +51,11 @@ export interface ToolContext {
   keeperOf(path: string): string | null;
   /** Why a swarm can't be made from a plan. */
   faultsOf(plan: PlanSubmission): Promise<string[]>;
+  /** The pass criteria that a report does not meet. */
+  unmetBy(report: Report): Promise<string[]>;
+  web: Web;
+  /** Stores a page's text with the run, and gives its blob. */
+  keep(text: string): Promise<string>;
   /** The most that a result should hold, so that it fits the model's window. */
   resultCharacters: number;
   note: Note;

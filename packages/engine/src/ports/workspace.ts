@@ -143,6 +143,30 @@ export interface RepositoryRequest {
   besides?: string;
 }
 
+/** One branch of a repository. Nothing here forces, and all is safe to repeat. Throws `repository_error`. */
+export interface Branch {
+  /** Where it ends, and where `main` does, or with null the repository's HEAD. Null for one that is absent. */
+  tips(main: string | null): Promise<{ tip: string | null; main: string | null }>;
+  contains(newer: string, older: string): Promise<boolean>;
+  /** Along first parents, the oldest first, without `older`. */
+  commitsBetween(older: string, newer: string): Promise<string[]>;
+  /** Makes it, or moves it forward. */
+  advance(commit: string): Promise<void>;
+  /** Adds a merge that has exactly the delivered files. Null when the branch no longer ends at `base`. */
+  merge(merge: { base: string | null; delivered: string; message: string; time: number }): Promise<string | null>;
+  /**
+   * Adds a commit that undoes one, unless the branch has moved on from `audited`. It is entangled where later commits
+   * rest on it, or where it is somebody else's merge, whose undoing would drop another branch's work.
+   */
+  revert(revert: {
+    commit: string;
+    isOwn: boolean;
+    audited: string;
+    message: string;
+    time: number;
+  }): Promise<{ revert: string } | "moved" | "entangled">;
+}
+
 export interface Repositories {
   /** Rejects with `invalid_input` what can be seen to be wrong without the network. */
   check(request: RepositoryRequest): Promise<void>;
@@ -152,6 +176,7 @@ export interface Repositories {
   open(base: Base, settings: (tree: BaseTree) => Promise<ProjectSettings>): Promise<Project>;
   /** Null unless the base is a branch that now ends elsewhere, in which case that commit is pinned too. */
   movement(base: Base, options: { delivered: string | null; signal: AbortSignal }): Promise<Movement | null>;
+  branch(repo: string, wish: { branch: string; signal: AbortSignal }): Branch;
   /** Removes the workspaces that an earlier process with the same data folder left. */
   reap(): Promise<void>;
 }

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { Proof } from "./proof.ts";
+import { Priority } from "./reports.ts";
 import { HttpUrl, Key, Line, TaskRequest, Text } from "./requests.ts";
 import { Status, Task } from "./task.ts";
 import { OnGuard } from "./tools.ts";
 
 export const MAX_BATCH_TASKS = 1000;
 
-const Priority = z.number().int().min(-1000).max(1000);
 const CallbackUrl = HttpUrl.max(2000).refine(
   (url) => !/^[^/]*\/\/[^/?#]*@|[\p{Cc}\p{Cs}]/u.test(url),
   "must hold no user name, password or control character. A receiver knows a callback by its signature",

@@ -2,8 +2,9 @@ import { z } from "zod";
 import { ContextItem, FileFault } from "./context.ts";
 import { Image, Reply, ToolOffer } from "./conversation.ts";
 import { DeliveryChoice } from "./delivery.ts";
+import { Audit, Duty, Halt, Prompting } from "./duty.ts";
 import { PersonEdit } from "./edits.ts";
-import { Base, FileChange, FileVersion, ProjectSettings, SandboxKind } from "./files.ts";
+import { Base, BlobId, FileChange, FileVersion, ProjectSettings, SandboxKind } from "./files.ts";
 import { PullRequest } from "./github.ts";
 import { HookPoint, HookReport } from "./hooks.ts";
 import { HunkTrial } from "./hunks.ts";
@@ -79,6 +80,7 @@ export const EventBody = z.discriminatedUnion("type", [
     workflow: Workflow,
     model: ModelChoice,
     belonging: Belonging,
+    duty: Duty.optional(),
     images: Images,
   }),
   /** The run starts from the files that another had at `seq`. With `isUnderWay`, it needs no planning. */
@@ -139,6 +141,11 @@ export const EventBody = z.discriminatedUnion("type", [
   /** Follows the checkpoint that a person's own edit made. */
   event("files_edited", { edit: PersonEdit }),
   event("proof_recorded", { proof: Proof }),
+  /** Comes with a proof: the gates of the project that the change has run into. */
+  event("gates_judged", { gates: z.array(z.string()) }),
+  event("audit_recorded", { audit: Audit }),
+  /** `blob` holds the text of a page that an agent was shown. */
+  event("page_read", { url: z.string(), blob: BlobId }),
   event("hunks_requested", { seconds: z.number() }),
   /** Adds to the proof of `checkpoint`. A trial replaces an earlier one of the same hunk. */
   event("hunks_tried", { checkpoint: z.string(), trials: z.array(HunkTrial), done: z.boolean() }),
@@ -196,14 +203,16 @@ export const EventBody = z.discriminatedUnion("type", [
   event("run_failing", { error: TaskError }),
 
   event("wait_opened", { wait: Wait }),
+  /** With `prompting`, this and a message are the autopilot's, and no person's. */
   event("wait_answered", {
+    prompting: Prompting.optional(),
     approved: z.boolean(),
     text: z.string(),
     plan: PlanSubmission.optional(),
     delivery: DeliveryChoice.optional(),
   }),
   /** `queuedId` is the `seq` at which it was queued, if it was. */
-  event("message_sent", { ...PersonMessage.shape, queuedId: z.number().optional() }),
+  event("message_sent", { ...PersonMessage.shape, queuedId: z.number().optional(), prompting: Prompting.optional() }),
   event("message_queued", PersonMessage.shape),
   event("message_withdrawn", { queuedId: z.number() }),
   event("model_changed", { model: ModelChoice }),
@@ -225,7 +234,7 @@ export const EventBody = z.discriminatedUnion("type", [
   event("run_resumed", { corrections: Corrections, model: ModelChoice }),
   event("run_completed", {}),
   event("run_failed", { error: TaskError }),
-  event("run_cancelled", { reason: z.string() }),
+  event("run_cancelled", { reason: z.string(), halt: Halt.optional() }),
 ]);
 export type EventBody = z.infer<typeof EventBody>;
 

@@ -5,6 +5,7 @@ import { ExecutorChoice } from "./executors.ts";
 import { TaskFilter } from "./history.ts";
 import { HunkSeconds } from "./hunks.ts";
 import { LoopName, LoopOptions, LoopSnapshot } from "./loop.ts";
+import { Checks } from "./reports.ts";
 import { Routing } from "./routing.ts";
 import { OnGuard, PlanSubmission } from "./tools.ts";
 import { SwarmOptions } from "./units.ts";
@@ -24,7 +25,6 @@ export const Line = z
   .max(4096)
   .refine((line) => !line.includes("\0"), "must not hold a NUL character");
 const ShellLine = z.string().max(10_000);
-const Checks = z.array(ShellLine.trim().min(1)).max(20);
 export const Key = z
   .string()
   .trim()

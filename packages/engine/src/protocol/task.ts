@@ -35,7 +35,8 @@ export function isAtRest(status: Status): boolean {
 
 export const Wait = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("plan") }),
-  z.object({ kind: z.literal("review") }),
+  /** `gates` are the reasons for which a project lets no such change pass without a person. */
+  z.object({ kind: z.literal("review"), gates: z.array(z.string()).optional() }),
   /** With `server`, the command starts an MCP server of the repository's, which that value identifies. */
   z.object({ kind: z.literal("command"), command: z.string(), reason: z.string(), server: z.string().optional() }),
   z.object({ kind: z.literal("question"), question: z.string() }),
@@ -83,6 +84,8 @@ export const Task = z.object({
   batchId: z.string().nullable(),
   /** The caller's own name for a queued task: its `ref` in a batch, or its `jobId`. */
   ref: z.string().nullable(),
+  /** Present when the autopilot started it. */
+  projectId: z.string().optional(),
   /** What its commands last ran in. Null until its repository has been read. */
   sandbox: SandboxKind.nullable(),
   /** What the person should know about the workspace, such as uncommitted work that was left out. */

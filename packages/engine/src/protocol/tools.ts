@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { LoopNote } from "./loop.ts";
 import { CheckedClaim } from "./proof.ts";
+import { Report, ReportTool, reportInputs } from "./reports.ts";
 import { MAX_MAIL_CHARACTERS, MailType } from "./swarm.ts";
 import { MAX_UNITS, UnitInterface, UnitTerms } from "./units.ts";
 
@@ -59,6 +60,7 @@ export const Submission = z.discriminatedUnion("tool", [
   z.object({ tool: z.literal("submit_review"), input: Review }),
   z.object({ tool: z.literal("submit_verdict"), input: ClaimsVerdict }),
   z.object({ tool: z.literal("sign_off"), input: SignOff }),
+  ...Report.options,
 ]);
 export type Submission = z.infer<typeof Submission>;
 
@@ -108,11 +110,14 @@ export const toolInputs = {
   progress: Progress,
   publish: UnitInterface,
   note: z.object({ text: LoopNote }),
+  web_search: z.object({ query: z.string().trim().min(1).max(400) }),
+  web_read: z.object({ url: z.string().trim().min(1).max(2000), offset: z.number().int().min(0).optional() }),
   submit_plan: PlanSubmission,
   submit_work: Work,
   submit_review: Review,
   submit_verdict: ClaimsVerdict,
   sign_off: SignOff,
+  ...reportInputs,
 };
 
 /** Those that only an agent of a swarm's unit can use. */
@@ -128,9 +133,18 @@ export const WorkTool = z.enum([
   "skill",
   "ask",
   "note",
+  "web_search",
+  "web_read",
   ...UnitTool.options,
 ]);
-export const SubmitTool = z.enum(["submit_plan", "submit_work", "submit_review", "submit_verdict", "sign_off"]);
+export const SubmitTool = z.enum([
+  "submit_plan",
+  "submit_work",
+  "submit_review",
+  "submit_verdict",
+  "sign_off",
+  ...ReportTool.options,
+]);
 export type ToolName = keyof typeof toolInputs;
 export type ToolInput<Name extends ToolName> = z.infer<(typeof toolInputs)[Name]>;
 

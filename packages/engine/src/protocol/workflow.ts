@@ -45,7 +45,7 @@ const WorkingStatus = z.enum(["planning", "executing", "verifying"]);
 
 /** Those that only a lane can take. */
 export const UnitAction = z.enum(["preflight", "check", "integrate", "replan"]);
-export const ActionName = z.enum(["prove", "deliver", ...UnitAction.options]);
+export const ActionName = z.enum(["prove", "deliver", "audit", ...UnitAction.options]);
 export type ActionName = z.infer<typeof ActionName>;
 
 /**

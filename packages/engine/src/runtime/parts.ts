@@ -9,6 +9,7 @@ import type { Note } from "../ports/notes.ts";
 import type { Queue } from "../ports/queue.ts";
 import type { Sandboxes } from "../ports/sandbox.ts";
 import type { Store } from "../ports/store.ts";
+import type { Web } from "../ports/web.ts";
 import type { Blobs, FileLimits, Repositories } from "../ports/workspace.ts";
 import type { Routing } from "../protocol/index.ts";
 import type { Health } from "../routing/health.ts";
@@ -30,6 +31,7 @@ export interface Parts {
   /** The repositories as one user may reach them. Changed files go to `blobs`. */
   repositoriesOf(owner: string, blobs: Blobs): Promise<Repositories>;
   github: GitHub;
+  web: Web;
   addresses: AddressPolicy;
   meter: Meter;
   limits: FileLimits;

@@ -1,4 +1,5 @@
 import { setTimeout } from "node:timers/promises";
+import { auditAction } from "../actions/audit.ts";
 import { checkAction } from "../actions/check-unit.ts";
 import { deliverAction } from "../actions/deliver.ts";
 import { integrateAction } from "../actions/integrate.ts";
@@ -19,6 +20,7 @@ import { summarise } from "./effects/summarise.ts";
 const actions: Record<WorkingAction, (context: EffectContext) => Promise<void>> = {
   prove: proveAction,
   deliver: deliverAction,
+  audit: auditAction,
   check: checkAction,
   integrate: integrateAction,
 };

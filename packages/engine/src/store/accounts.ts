@@ -1,6 +1,6 @@
 import { createHash, randomBytes, randomUUID } from "node:crypto";
 import type { Accounts } from "../ports/accounts.ts";
-import { ApiToken, Invitation, Member, OWNER } from "../protocol/index.ts";
+import { ApiToken, Invitation, isOutsideUser, Member, OWNER } from "../protocol/index.ts";
 import type { PrismaClient } from "./generated/client.ts";
 
 const INVITATION_MS = 7 * 24 * 3600_000;
@@ -48,6 +48,9 @@ export function prismaAccounts(prisma: PrismaClient): Accounts {
         tokens AS (DELETE FROM "ApiToken" WHERE owner IN (SELECT id FROM member)),
         keys AS (DELETE FROM "Credential" WHERE owner IN (SELECT id FROM member)),
         notes AS (DELETE FROM "MemoryNote" WHERE owner IN (SELECT id FROM member)),
+        projects AS (DELETE FROM "Project" WHERE owner IN (SELECT id FROM member)),
+        links AS (DELETE FROM "TelegramLink" WHERE owner IN (SELECT id FROM member)),
+        notices AS (DELETE FROM "TelegramNotice" WHERE owner IN (SELECT id FROM member)),
         invitations AS (DELETE FROM "Invitation" WHERE email IN (SELECT email FROM member))
         SELECT id FROM member`;
       return gone.length > 0;
@@ -63,6 +66,11 @@ export function prismaAccounts(prisma: PrismaClient): Accounts {
       return { ...tokenOf(row), secret };
     },
     revokeToken: async (owner, id) => (await prisma.apiToken.deleteMany({ where: { owner, id } })).count > 0,
+    async current(user) {
+      if (user.id === OWNER.id || isOutsideUser(user)) return user;
+      const member = await prisma.user.findUnique({ where: { id: user.id } });
+      return member && { id: member.id, trustLevel: Member.parse(member).trustLevel };
+    },
     async userOfToken(secret) {
       const token = await prisma.apiToken.findUnique({ where: { hash: hashOf(secret) } });
       if (!token) return null;

@@ -9,7 +9,9 @@ import { tellingOutages } from "./client.ts";
 import type { PrismaClient } from "./generated/client.ts";
 import { prismaLeases } from "./leases.ts";
 import { prismaMemory } from "./memory.ts";
+import { prismaProjects } from "./projects.ts";
 import { prismaRuns, type Write } from "./runs.ts";
+import { prismaTelegram } from "./telegram.ts";
 
 function prismaBlobs(prisma: PrismaClient, runId: string): Blobs {
   return {
@@ -62,6 +64,8 @@ export function prismaStore(client: PrismaClient, append?: Write): Omit<Store, "
     credentials: prismaCredentials(prisma),
     accounts: prismaAccounts(prisma),
     memory: prismaMemory(prisma),
+    projects: prismaProjects(prisma),
+    telegram: prismaTelegram(prisma),
     openSignIns: async (settings) => (await import("./sign-ins.ts")).betterAuthSignIns(prisma, settings),
     blobsOf: (runId) => prismaBlobs(prisma, runId),
     cache: {

@@ -95,7 +95,7 @@ export function prismaRuns(prisma: PrismaClient, write: Write): Runs {
       // One statement, which is atomic under the row's lock and a quarter of the cost of a transaction.
       const inserted = await write(Prisma.sql`
         WITH run AS (
-          UPDATE "Run" SET seq = seq + ${events.length}::int, runnable = ${runnable}, unreported = watched,
+          UPDATE "Run" SET seq = seq + ${events.length}::int, runnable = ${runnable}, unreported = watched, untold = true,
             status = COALESCE(${summary?.status ?? null}::text, status),
             summary = COALESCE(${summary && JSON.stringify(summary)}::text, summary)
           WHERE id = ${runId} AND seq = ${expectedSeq}::int AND "leaseEpoch" = COALESCE(${epoch}::int, "leaseEpoch")

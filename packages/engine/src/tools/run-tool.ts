@@ -10,8 +10,9 @@ import { note } from "./note.ts";
 import { read } from "./read.ts";
 import { failure } from "./results.ts";
 import { search } from "./search.ts";
-import { submit, submitPlan } from "./submit.ts";
+import { submit, submitPlan, submitReport } from "./submit.ts";
 import { cutMiddle } from "./text.ts";
+import { webRead, webSearch } from "./web.ts";
 import { write } from "./write.ts";
 
 /** Each tool keeps well under this by itself, with a cut that suits it. */
@@ -33,11 +34,19 @@ const tools: { [Name in ToolName]: Tool<Name> } = {
   observe: (input, context) => context.useUnitTool({ tool: "observe", input }, context),
   progress: (input, context) => context.useUnitTool({ tool: "progress", input }, context),
   publish: (input, context) => context.useUnitTool({ tool: "publish", input }, context),
+  web_search: webSearch,
+  web_read: webRead,
   submit_plan: submitPlan,
   submit_work: (input, context) => submit({ tool: "submit_work", input }, context),
   submit_review: (input, context) => submit({ tool: "submit_review", input }, context),
   submit_verdict: (input, context) => submit({ tool: "submit_verdict", input }, context),
   sign_off: (input, context) => submit({ tool: "sign_off", input }, context),
+  submit_idea: (input, context) => submitReport({ tool: "submit_idea", input }, context),
+  submit_spec: (input, context) => submitReport({ tool: "submit_spec", input }, context),
+  submit_backlog: (input, context) => submitReport({ tool: "submit_backlog", input }, context),
+  submit_research: (input, context) => submitReport({ tool: "submit_research", input }, context),
+  submit_qa: (input, context) => submitReport({ tool: "submit_qa", input }, context),
+  submit_decision: (input, context) => submitReport({ tool: "submit_decision", input }, context),
 };
 
 /** Rejects only when the signal aborts or the context throws a `Problem`. Any other failure is an error result. */

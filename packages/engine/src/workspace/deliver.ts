@@ -2,11 +2,10 @@ import type { Delivery } from "../ports/workspace.ts";
 import { type Base, Problem } from "../protocol/index.ts";
 import { isAncestor } from "./ancestry.ts";
 import type { BaseFiles } from "./base-files.ts";
-import { explain, type Git, type GitIn } from "./git.ts";
-import type { Mirror, View } from "./mirror.ts";
-import { collidesWith, quotePath } from "./paths.ts";
-import { PROOFLOOP_IDENTITY } from "./pin.ts";
-import { writeTree } from "./storage.ts";
+import type { Git, GitIn } from "./git.ts";
+import type { Mirror } from "./mirror.ts";
+import { quotePath } from "./paths.ts";
+import { COMMITTER, findTip, publish, writeCommit } from "./publish.ts";
 
 interface Parts {
   base: Base;
@@ -15,16 +14,16 @@ interface Parts {
   gitIn: GitIn;
 }
 
-const COMMITTER = `${PROOFLOOP_IDENTITY.name} <${PROOFLOOP_IDENTITY.email}>`;
-
-function failed(cause: string, fix: string): Problem {
-  return new Problem("delivery_failed", `${cause} ${fix}, then resume the task. The work is kept.`);
+function failed(cause: string, fix: string, gitSaid?: string): Problem {
+  const advice = `${cause} ${fix}, then resume the task. The work is kept.`;
+  return new Problem("delivery_failed", gitSaid ? `${advice}\n${gitSaid}` : advice);
 }
 
 export async function deliver(delivery: Delivery, parts: Parts): Promise<{ commit: string }> {
-  const { base, mirror } = parts;
-  const { signal } = delivery;
-  const tip = await findTip(mirror, delivery);
+  const { base, mirror, gitIn } = parts;
+  const { branch, signal, time } = delivery;
+  const destination = { mirror, gitIn, branch, signal, failed };
+  const tip = await findTip(destination);
   if (tip) await mirror.fetch(tip, { signal });
   const known = [base.commit, tip].filter((commit) => commit !== null);
 
@@ -33,10 +32,10 @@ export async function deliver(delivery: Delivery, parts: Parts): Promise<{ commi
     const tree = await view.git.text(["rev-parse", "refs/change^{tree}"]);
     const parents = tip ? await parentsAfter(tip, { git: view.git, tree, delivery }, parts) : known;
     if (tip && parents.length === 0) return { commit: tip };
-    const input = commitText(delivery, { tree, parents, author: base.author });
-    const commit = await view.git.text(["hash-object", "-t", "commit", "-w", "--stdin"], { input });
-    await writeTree(view.folder, { "refs/heads/delivery": `${commit}\n` });
-    await publish(view, delivery, parts, commit);
+    const words = delivery.message.replaceAll("\0", "").replaceAll("\r\n", "\n").trim() || branch;
+    const message = `${words}\n\n${trailerOf(delivery.taskId)}`;
+    const commit = await writeCommit(view.git, { tree, parents, author: base.author, time, message });
+    await publish(view, commit, destination);
     return { commit };
   });
 }
@@ -64,18 +63,6 @@ async function parentsAfter(
   return tree === (await git.text(["rev-parse", `${base}^{tree}`])) ? [] : [base];
 }
 
-async function findTip(mirror: Mirror, { branch, signal }: Delivery): Promise<string | null> {
-  const { refs } = await mirror.listRefs(signal);
-  const ref = `refs/heads/${branch}`;
-  const blocker = [...refs.keys()].filter((other) => other !== ref).find(collidesWith([ref]));
-  if (!blocker) return refs.get(ref) ?? null;
-  const name = blocker.slice("refs/heads/".length);
-  throw failed(
-    `Git can't have a branch ${branch} beside the branch ${name} in ${mirror.origin.location}.`,
-    `Rename that one, as with "git branch -m ${name} other-name"`,
-  );
-}
-
 async function* changeStream({ checkpoint }: Delivery, { base, files }: Parts): AsyncIterable<string | Buffer> {
   yield `commit refs/change\ncommitter ${COMMITTER} 0 +0000\ndata 0\n${base.commit ? `from ${base.commit}\n` : ""}`;
   const changes = [...checkpoint.values()].filter(({ path }) => !files.refusal(path));
@@ -91,54 +78,4 @@ async function* changeStream({ checkpoint }: Delivery, { base, files }: Parts): 
 
 export function trailerOf(taskId: string): string {
   return `Proofloop-Task: ${taskId}`;
-}
-
-/** Written out here, so that no clock, time zone, signing key or git setting can alter the commit's id. */
-function commitText(delivery: Delivery, of: { tree: string; parents: string[]; author: Base["author"] }): string {
-  const when = `${Math.floor(delivery.time / 1000)} +0000`;
-  const message = delivery.message.replaceAll("\0", "").replaceAll("\r\n", "\n").trim() || delivery.branch;
-  return [
-    `tree ${of.tree}`,
-    ...of.parents.map((parent) => `parent ${parent}`),
-    `author ${of.author.name} <${of.author.email}> ${when}`,
-    `committer ${COMMITTER} ${when}`,
-    `\n${message}\n\n${trailerOf(delivery.taskId)}\n`,
-  ].join("\n");
-}
-
-/** Neither way forces, so a branch that has moved meanwhile is left as it is. */
-async function publish(view: View, delivery: Delivery, { mirror, gitIn }: Parts, commit: string): Promise<void> {
-  const { branch, signal } = delivery;
-  const { kind, location } = mirror.origin;
-  const refspec = `refs/heads/delivery:refs/heads/${branch}`;
-  const way = await mirror.way();
-  const source = gitIn(way.address);
-  if (kind === "local") await refuseCheckedOut(source, branch);
-  const flags = ["--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc"];
-  const sent =
-    kind === "local"
-      ? source.bytes(["fetch", ...flags, "--", view.folder, refspec], { signal })
-      : view.reach(way, ["push", "--no-signed", "--no-recurse-submodules"], { refs: [refspec], signal });
-  const error = await sent.then(
-    () => new Error("Git left the branch as it was. The repository may no longer hold the base commit's history."),
-    (reason: unknown) => reason,
-  );
-  // The branch decides: a push can land though its answer is lost, and a fetch can skip a ref and still succeed.
-  if ((await findTip(mirror, delivery)) === commit) return;
-  const fix =
-    way.secrets.length > 0
-      ? "Check that the GitHub token may write to it"
-      : "Check that the server's user may write to it";
-  const advice = `${location} did not take the branch ${branch}. ${fix}`;
-  explain("delivery_failed", `${advice}, then resume the task. The work is kept.`, signal)(error);
-}
-
-async function refuseCheckedOut(source: Git, branch: string): Promise<void> {
-  const worktrees = (await source.text(["worktree", "list", "--porcelain"])).split("\n\n");
-  const holder = worktrees
-    .map((entry) => entry.split("\n"))
-    .find((lines) => lines.includes(`branch refs/heads/${branch}`));
-  if (!holder) return;
-  const folder = holder[0]?.slice("worktree ".length);
-  throw failed(`The branch ${branch} is checked out in ${folder}.`, "Switch to another branch there");
 }

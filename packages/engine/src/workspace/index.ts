@@ -2,8 +2,10 @@ import type { Sandboxes } from "../ports/sandbox.ts";
 import type { Blobs, FileLimits, Repositories } from "../ports/workspace.ts";
 import { OWNER } from "../protocol/index.ts";
 import { createAccess, type Reach } from "./access.ts";
+import { openBranch } from "./branch.ts";
 import { createGit, explain } from "./git.ts";
 import { findMovement } from "./moved-base.ts";
+import { parseOrigin } from "./origin.ts";
 import { check, pin } from "./pin.ts";
 import { openProject } from "./project.ts";
 import { createStorage } from "./storage.ts";
@@ -44,6 +46,7 @@ export function createRepositories({ env, reach, ...options }: RepositoriesOptio
       pin(request, signal, parts).catch(explain("repository_error", "The repository could not be read.", signal)),
     open: (base, settings) => openProject(base, settings, parts),
     movement: (base, options) => findMovement(base, options, parts),
+    branch: (repo, wish) => openBranch(parseOrigin(repo, reach.site), wish, parts),
     reap: parts.storage.reap,
   };
 }

@@ -4,6 +4,7 @@ import { getHost } from "../../host.ts";
 import { openApiDocument } from "../openapi.ts";
 import { openRoute, type Route, route } from "../route.ts";
 import { accountRoutes } from "./accounts.ts";
+import { backlogRoutes } from "./backlog.ts";
 import { batchRoutes } from "./batches.ts";
 import { deliveryRoutes } from "./delivery.ts";
 import { githubRoutes } from "./github.ts";
@@ -11,9 +12,11 @@ import { historyRoutes } from "./history.ts";
 import { keyRoutes } from "./keys.ts";
 import { loopRoutes } from "./loops.ts";
 import { memoryRoutes } from "./memory.ts";
+import { projectRoutes } from "./projects.ts";
 import { skillRoutes } from "./skills.ts";
 import { swarmRoutes } from "./swarms.ts";
 import { taskRoutes } from "./tasks.ts";
+import { telegramRoutes } from "./telegram.ts";
 import { workRoutes } from "./work.ts";
 
 let document: object | undefined;
@@ -48,6 +51,8 @@ const GROUPS = {
   "A task's work": [...workRoutes, ...deliveryRoutes],
   Swarms: swarmRoutes,
   Loops: loopRoutes,
+  Autopilot: [...projectRoutes, ...backlogRoutes],
+  Telegram: telegramRoutes,
   History: historyRoutes,
   Memory: memoryRoutes,
   Skills: skillRoutes,

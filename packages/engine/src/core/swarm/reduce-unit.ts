@@ -83,7 +83,7 @@ function recordConflicts(run: RunState, id: string, event: EventOf<"conflicts_fo
 /** What an agent has handed in, as one text. */
 export function wordsOf({ tool, input }: Submission): string {
   if (tool === "submit_verdict") return input.claims.map(({ evidence }) => evidence).join("\n");
-  if (tool !== "submit_review") return input.summary;
+  if (tool !== "submit_review") return "summary" in input ? input.summary : "";
   const issues = input.issues.map(({ path, message }) => (path ? `${path}: ${message}` : message));
   return [...issues, ...input.suggestions].join("\n");
 }

@@ -91,7 +91,7 @@ export async function askModel(
     const failure = judged(outcome.failure, request);
     const event = await wayOut(context, request, { failure, attempt });
     if (event) return { instead: event };
-    const next = nextTry(failure, { attempt, isUnwatched: state.loop !== null });
+    const next = nextTry(failure, { attempt, isUnwatched: state.loop !== null || state.errand !== null });
     if ("stop" in next) throw stopped(state, next.stop);
     const { delayMs } = next;
     await record.commit({ type: "model_retrying", message: failure.message, attempt, delayMs });

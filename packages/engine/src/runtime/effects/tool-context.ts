@@ -1,7 +1,9 @@
 import { stripVTControlCharacters } from "node:util";
+import { unmetByReport } from "../../autopilot/report-facts.ts";
 import { handOffEvents } from "../../core/loop/moves.ts";
 import { type Call, currentAgent, currentConversation } from "../../core/state.ts";
 import { keeperOf } from "../../core/swarm/ownership.ts";
+import { redactText } from "../../keys/redaction.ts";
 import type { ToolContext } from "../../ports/tools.ts";
 import { faultsOfPlan } from "../../swarm/plan-review.ts";
 import { useUnitTool } from "../../swarm/tools.ts";
@@ -40,6 +42,9 @@ export async function toolContext(call: Call, context: EffectContext, remarks: s
     useUnitTool: (unitCall, tool) => useUnitTool(unitCall, state, tool),
     keeperOf: (path) => keeperOf(state, path),
     faultsOf: (plan) => faultsOfPlan(state, plan),
+    unmetBy: (report) => unmetByReport(state, report, project.blobs),
+    web: parts.web,
+    keep: async (text) => project.blobs.put(Buffer.from(redactText(text, await parts.keychain.keysOf(state)))),
     resultCharacters: resultCharacters(state),
     sandbox: async () => (await resources.bench(state)).workspace.sandbox,
     beforeCommand: async () => void remarks.push(...(await readyForCommands(await resources.bench(state), context))),

@@ -18,7 +18,7 @@ interface Seen {
 /** Gives a reply in place of the usual one, or with undefined lets the request through. */
 type Intercept = (seen: Seen, usual: () => Reply) => Reply | undefined | Promise<Reply | undefined>;
 
-/** A strict GitHub on loopback: the REST calls that concern pull requests, and git itself, at one root. */
+/** A strict GitHub on loopback: the REST calls that concern pull requests and issues, and git itself, at one root. */
 export interface GitHubStandIn {
   url: string;
   requests: Seen[];
@@ -93,6 +93,7 @@ export async function startGitHub(tokens: string[]): Promise<GitHubStandIn> {
         grants: { [String(tokens[0])]: "write" },
         mergeMethods: ["merge", "squash", "rebase"],
         pulls: [],
+        issues: [],
         ...options,
       };
       repositories.set(hosted.name, hosted);

@@ -57,6 +57,17 @@ function list(hosted: Hosted, { query, site }: RestCall): Reply {
   return { status: 200, body: found.map((pull) => shown(hosted, pull, site)) };
 }
 
+function listIssues({ name, issues }: Hosted, { query, site }: RestCall): Reply {
+  const wanted = query.get("labels")?.split(",") ?? [];
+  const found = issues
+    .map((issue, place) => ({ ...issue, html_url: `${site}/${name}/issues/${place + 1}` }))
+    .filter(({ labels, isClosed }) => !isClosed && wanted.every((label) => labels.includes(label)))
+    .map(({ html_url, title, body, isPull }) => ({ html_url, title, body, ...(isPull && { pull_request: {} }) }));
+  const [size, page] = [Math.min(Number(query.get("per_page") ?? 30), 100), Number(query.get("page") ?? 1)];
+  const sorted = query.get("direction") === "asc" ? found : found.reverse();
+  return { status: 200, body: sorted.slice((page - 1) * size, page * size) };
+}
+
 function create(hosted: Hosted, { title, body = "", head = "", base = "" }: Fields, site: string): Reply {
   if (!title) return invalid({ code: "missing_field", field: "title" });
   if (!tipOf(hosted, base)) return invalid({ code: "invalid", field: "base" });
@@ -104,6 +115,7 @@ export function answerRest(hosted: Hosted, call: RestCall): Reply {
     const default_branch = git(hosted.folder, "symbolic-ref", "--short", "HEAD");
     return { status: 200, body: { default_branch, allow_merge_commit, allow_squash_merge } };
   }
+  if (route === "GET /issues") return listIssues(hosted, call);
   if (route === "GET /pulls") return list(hosted, call);
   if (route === "POST /pulls") return tooLong(fields) ?? create(hosted, fields, site);
   if (pull && route === "GET /pulls/N") return { status: 200, body: shown(hosted, pull, site) };

@@ -23,6 +23,8 @@ export interface Hosted {
   mergeMethods: string[];
   /** Oldest first. */
   pulls: Pull[];
+  /** Oldest first. GitHub lists pull requests among them. */
+  issues: { title: string; body: string | null; labels: string[]; isClosed?: boolean; isPull?: boolean }[];
 }
 
 export interface Reply {
