@@ -42,6 +42,17 @@ describe("honest changes", () => {
     ]);
   });
 
+  test("a check that names the test which the change adds is judged by run D alone", async () => {
+    const verdictWith = async (script, checks = ["sh ./test/new.sh"], more = {}) =>
+      (await proofOf(BASE, { ...FIX, "test/new.sh": script, ...more }, { checks })).verdict;
+    const telling = '. ./src/sums.sh; [ "$(add 1 2)" = 3 ]';
+    expect(await verdictWith(telling)).toBe("proven");
+    expect(await verdictWith("true")).toBe("passing");
+    const weakened = { "test/double.sh": "true" };
+    expect(await verdictWith(telling, ["cat test/new.sh test/double.sh"], weakened)).toBe("disputed");
+    expect(await verdictWith(telling, ["sh test/new.sh && sh run.sh"], weakened)).toBe("disputed");
+  });
+
   test("a fix for an old failure is proven without C and D", async () => {
     const proof = await proofOf(RED_BASE, FIX);
     expect(proof).toMatchObject({ verdict: "proven", findings: [{ kind: "fixes_failure", tests: ["adds"] }] });

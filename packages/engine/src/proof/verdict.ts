@@ -98,11 +98,20 @@ function suspects({ tests, addedTests, configuration }: ChangeParts, failing: st
   return found.length > 0 ? found : tests;
 }
 
+/** A check that runs a test file of the change by its name fails wherever that file is missing, which shows nothing. */
+function lacksNewTest({ command, failing }: CheckResult, { tests, addedTests, configuration }: ChangeParts): boolean {
+  const words = command.split(/[\s"':]+/).map((word) => word.replace(/^\.\//, ""));
+  const named = tests.filter((path) => words.includes(path));
+  const runsNothingElse = !/[;&|\n]/.test(command) && named.every((path) => addedTests.includes(path));
+  return named.length > 0 && runsNothingElse && failing.length === 0 && configuration.length === 0;
+}
+
 function failuresOfBaseTests({ a, c, parts }: Evidence): Finding[] {
   if (c?.failedSetup) {
     return [finding("base_tests_fail", `With the base's check configuration, the setup ${fails(c.failedSetup)}.`)];
   }
-  return failedChecks(c).map(([{ result, symptom }, index]) => {
+  return failedChecks(c).flatMap(([{ result, symptom }, index]) => {
+    if (lacksNewTest(result, parts)) return [];
     if (symptom === "coverage" && parts.configuration.length === 0) {
       const message = `The base's tests pass on the new code, but \`${result.command}\` needs the new ones to reach its coverage threshold.`;
       return finding("coverage_only", message);
@@ -153,13 +162,14 @@ function lostTests({ a, b, c, parts }: Evidence): Finding[] {
 }
 
 function support({ a, d, parts }: Evidence): Finding[] {
-  const fixed = failedChecks(a).map(([{ result }]) =>
+  const failedBefore = failedChecks(a).filter(([{ result }]) => !lacksNewTest(result, parts));
+  const fixed = failedBefore.map(([{ result }]) =>
     finding("fixes_failure", `${fails(result)} on the base, and passes now.`, result.failing),
   );
   const noticed = failedChecks(d).flatMap(([{ result, report, symptom }, index]) => {
     const onBase = a.checks[index];
     const fresh = newFailures(onBase?.report ?? null, report);
-    if (onBase?.result.passed === false && fresh.length === 0) return [];
+    if (failedBefore.some(([check]) => check === onBase) && fresh.length === 0) return [];
     const start = `Without the change to the code, ${fails(result)}`;
     if (symptom === "import") {
       const message = `${start}, but only because the new tests can't import or compile what they need. No assertion was seen to fail.`;
