@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
-/** These need a fresh process: one sets a proxy before the first request, and two hold a whole server in theirs. */
-const ALONE = ["packages/engine/src/models/network.test.ts", "e2e/{simulation,windows}.test.ts"];
+/** These need a fresh process: one sets a proxy before the first request, and three hold a whole server in theirs. */
+const ALONE = ["packages/engine/src/models/network.test.ts", "e2e/{day,simulation,windows}.test.ts"];
 const BUILT = ["**/node_modules/**", "**/.next/**"];
 
 export default defineConfig({

@@ -1,3 +1,5 @@
+import { realpathSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { beforeAll, expect, test } from "vitest";
 import { appRouter } from "../apps/web/server/trpc/router.ts";
 import { catalogueDoors } from "./doors/catalogue.ts";
@@ -6,17 +8,24 @@ import { PRIVATE } from "./doors/door.ts";
 import { historyDoors } from "./doors/history.ts";
 import { loopDoors } from "./doors/loops.ts";
 import { memoryDoors } from "./doors/memory.ts";
+import { projectDoors } from "./doors/projects.ts";
 import { serverDoors } from "./doors/server.ts";
 import { swarmDoors } from "./doors/swarms.ts";
 import { taskDoors } from "./doors/tasks.ts";
 import { INVITATION, teamDoors } from "./doors/team.ts";
 import { calls, submitWork, write } from "./support/agents.ts";
+import { openProject } from "./support/autopilot.ts";
 import { createClient } from "./support/client.ts";
 import { TOKEN } from "./support/product.ts";
 import { useStage } from "./support/stage.ts";
 import { addMember, ISSUER, issueJwt } from "./support/users.ts";
 
-const stage = useStage(({ variables, url }) => ({ ...variables, ...ISSUER, PROOFLOOP_GITHUB_URL: url }));
+const stage = useStage(({ variables, url }) => ({
+  ...variables,
+  ...ISSUER,
+  PROOFLOOP_GITHUB_URL: url,
+  PROOFLOOP_REPO_ROOTS: realpathSync(tmpdir()),
+}));
 
 const [IN, NO_ONE, TOO_LOW, NOT_YOURS] = ["let in", 401, 403, 404];
 const LEVELS = ["observer", "planner", "builder", "shipper"];
@@ -34,6 +43,8 @@ const RULES = {
   job: [TOO_LOW, TOO_LOW, IN, IN, NO_ONE, NO_ONE, NO_ONE],
   notIssuers: [TOO_LOW, TOO_LOW, TOO_LOW, TOO_LOW, IN, IN, NO_ONE],
   others: [NOT_YOURS, NOT_YOURS, NOT_YOURS, NOT_YOURS, IN, NOT_YOURS, NO_ONE],
+  /** Only the secret that Telegram was given counts. */
+  telegram: CALLERS.map(() => NO_ONE),
 };
 
 const DOORS = [
@@ -41,6 +52,7 @@ const DOORS = [
   taskDoors,
   swarmDoors,
   loopDoors,
+  projectDoors,
   deliveryDoors,
   historyDoors,
   memoryDoors,
@@ -51,6 +63,16 @@ const DOORS = [
 const jwtAs = (dreamTrustLevel) => issueJwt({ sub: "tenant", dreamTrustLevel });
 const ids = {};
 const tokens = { owner: TOKEN };
+
+const PARTS = { items: "item-1", documents: "idea-1", schedules: "schedule-1" };
+
+async function pausedProject(client) {
+  const { id, call } = await openProject(client, { autopilot: false });
+  const text = client.cookie ? "Spare." : PRIVATE;
+  for (const kind of ["items", "ideas", "schedules"])
+    await call(`POST /${kind}`, { title: text, text, cron: "0 3 * * *" });
+  return id;
+}
 
 beforeAll(async () => {
   const { product, agents } = stage;
@@ -63,6 +85,8 @@ beforeAll(async () => {
   await Promise.all([taskId, swarmId, ...batch.taskIds].map(tenant.settled));
   tokens.other = other.token;
   Object.assign(ids, {
+    project: () => pausedProject(tenant),
+    othersProject: () => pausedProject(other),
     task: () => taskId,
     swarm: () => swarmId,
     batch: () => batch.id,
@@ -80,7 +104,11 @@ function byRoute(route, { id, input, token }) {
   const [method, path] = route.split(" ");
   const body = method === "GET" ? undefined : JSON.stringify({ ...input, authToken: token });
   const query = method === "GET" ? `?${new URLSearchParams(input)}` : "";
-  return { url: `/api${path.replace("{id}", id).replace("{agent}", "whole")}${query}`, method, body };
+  const filled = path
+    .replace("{id}", id)
+    .replace("{agent}", "whole")
+    .replace(/(\w+)\/\{part\}/, (_, kind) => `${kind}/${PARTS[kind]}`);
+  return { url: `/api${filled}${query}`, method, body };
 }
 
 function byProcedure(name, { id, input }) {

@@ -9,11 +9,16 @@ const PARTS: Record<string, () => unknown> = {
   history: () => import("./history.ts"),
   swarm: () => import("./swarm.ts"),
   loop: () => import("./loop.ts"),
+  telegram: () => import("./telegram.ts"),
+  autopilot: () =>
+    hasTeamParts ? import("./autopilot.ts") : console.log(`\nThe autopilot's figures need ${TEAM_PARTS}.`),
   team: () => (hasTeamParts ? import("./team.ts") : console.log(`\nThe team's figures need ${TEAM_PARTS}.`)),
 };
 
+/** The autopilot's takes 20 minutes, so it runs only by name. */
+const usual = Object.keys(PARTS).filter((name) => name !== "autopilot");
 const named = process.argv.slice(2);
 const stranger = named.find((name) => !Object.hasOwn(PARTS, name));
 if (stranger) throw new Error(`There is no benchmark "${stranger}". Name any of: ${Object.keys(PARTS).join(", ")}.`);
 console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}`);
-for (const name of named.length > 0 ? named : Object.keys(PARTS)) await PARTS[name]?.();
+for (const name of named.length > 0 ? named : usual) await PARTS[name]?.();

@@ -54,7 +54,7 @@ export const submitDecision = (
   action: "retry" | "escalate",
   note = "Read the failing check once more.",
 ): ScriptedReply => calls(call("submit_decision", { action, note }));
-export const submitQa = (summary = "All is well.", claims: object[] = []): ScriptedReply =>
+const submitQa = (summary = "All is well.", claims: object[] = []): ScriptedReply =>
   calls(call("submit_qa", { summary, claims, recommendations: [] }));
 
 const NO_PART = [{ text: "I have no part in this play." }];
@@ -81,6 +81,11 @@ export function memberOf({ system, messages }: SeenRequest): string | undefined 
 
 function roleOf(request: SeenRequest): Role {
   return ROLES[request.submitTool as keyof typeof ROLES] ?? (memberOf(request) ? "teammate" : "summariser");
+}
+
+/** What the agent that asks would say with no script. */
+export function agreeably(request: SeenRequest): Turn | undefined {
+  return AGREEABLE[roleOf(request)][0];
 }
 
 export function turnOf({ messages }: SeenRequest): number {

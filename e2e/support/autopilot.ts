@@ -6,7 +6,8 @@ import { type Agents, type Cast, calls, submitWork, write } from "./agents.ts";
 import type { Client } from "./client.ts";
 import { SUM } from "./sum.ts";
 
-export const FAST_TICK = { PROOFLOOP_TICK_MS: "300" };
+/** A tick that a kill has cut off holds its project for a lease. */
+export const FAST_TICK = { PROOFLOOP_TICK_MS: "300", PROOFLOOP_LEASE_SECONDS: "8" };
 const POLL_MS = 250;
 const PATIENCE_MS = 100_000;
 

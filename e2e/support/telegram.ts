@@ -20,7 +20,9 @@ export function phoneOf(telegram: TelegramStandIn, account: number): Phone {
     read: (wanted, chat = account) =>
       vi.waitFor(() => {
         const unread = telegram.chats.sent.filter((sent) => sent.chat === chat && !read.has(sent));
-        const found = unread.find(({ text }) => (typeof wanted === "string" ? text.includes(wanted) : wanted.test(text)));
+        const found = unread.find(({ text }) =>
+          typeof wanted === "string" ? text.includes(wanted) : wanted.test(text),
+        );
         if (!found) throw new Error(`No message says ${wanted}:\n${unread.map(({ text }) => text).join("\n--\n")}`);
         read.add(found);
         return found;

@@ -13,10 +13,10 @@ export function linesOf(form: FormData, name: string): string[] | undefined {
     .filter((line) => line !== "");
 }
 
-/** The fields `budget_limit` and `max_cost`. Throws a sentence for the person when one is not an amount. */
-export function limitsOf(form: FormData): { budget_limit?: number; max_cost?: number } {
+/** The fields `budget_limit` and `max_cost`, after any prefix. Throws a sentence for the person when one is not an amount. */
+export function limitsOf(form: FormData, prefix = ""): { budget_limit?: number; max_cost?: number } {
   const amountOf = (name: string, complaint: string): number | undefined => {
-    const text = textOf(form, name);
+    const text = textOf(form, prefix + name);
     const amount = text === undefined ? undefined : parseAmount(text);
     if (amount === null) throw new Error(complaint);
     return amount;

@@ -6,6 +6,7 @@ const SECTIONS = {
   memory: "Memory",
   skills: "Skills",
   notifications: "Notifications",
+  telegram: "Telegram",
   appearance: "Appearance",
   github: "GitHub",
   tokens: "API tokens",

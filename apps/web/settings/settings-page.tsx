@@ -17,6 +17,7 @@ import { Notifications } from "./notifications.tsx";
 import { Repositories } from "./repositories.tsx";
 import { sectionsFor } from "./sections.ts";
 import { Skills } from "./skills.tsx";
+import { Telegram } from "./telegram.tsx";
 
 /** The browser looks for the address's anchor before the sections are there, or have their height. */
 function useAnchorOnceLoaded(): void {
@@ -39,6 +40,7 @@ function Settings({ overview }: { overview: Overview }): ReactNode {
     memory: <Memory />,
     skills: <Skills />,
     notifications: <Notifications />,
+    telegram: <Telegram />,
     appearance: <Appearance />,
     github: <GitHub />,
     tokens: <ApiTokens />,

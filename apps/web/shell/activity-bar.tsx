@@ -1,4 +1,4 @@
-import { Command, History, Keyboard, Layers, Moon, Settings, SquarePen, Sun } from "lucide-react";
+import { Command, Gauge, History, Keyboard, Layers, Moon, Settings, SquarePen, Sun } from "lucide-react";
 import Link from "next/link";
 import { usePathname, useRouter, useSearchParams } from "next/navigation";
 import { type ComponentProps, type ReactNode, useState } from "react";
@@ -20,6 +20,7 @@ const PAGES = [
   { href: "/", label: "New task", shortcut: "n", icon: <SquarePen /> },
   { href: "/history", label: "History", shortcut: "h", icon: <History /> },
   { href: "/batches", label: "Batches", shortcut: "b", icon: <Layers /> },
+  { href: "/autopilot", label: "Autopilot", shortcut: "d", icon: <Gauge /> },
 ];
 
 type ActivityButtonProps = ComponentProps<"button"> & { label: string; shortcut?: string };

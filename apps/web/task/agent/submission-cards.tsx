@@ -41,7 +41,7 @@ export function WorkCard({ work }: { work: Work }): ReactNode {
 
 export function ReportCard({ text }: { text: string }): ReactNode {
   return (
-    <Card icon={<PackageCheck />} title="Handed in" startsOpen>
+    <Card icon={<PackageCheck />} title="Handed in" aside={null} startsOpen>
       <Markdown>{text}</Markdown>
     </Card>
   );

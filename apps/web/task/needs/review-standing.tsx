@@ -29,13 +29,14 @@ function doubtsOf(state: RunState): string[] {
   return doubts;
 }
 
-function effectOf({ branch, prepared, pullRequest }: RunState, { way }: Choosing, files: number): string {
+function effectOf({ branch, prepared, pullRequest, errand }: RunState, { way }: Choosing, files: number): string {
   if (files === 0) {
     return branch
       ? "No change is left. Approving brings the branch in line with the base."
       : "No file has changed, so there will be no branch.";
   }
   const changed = `${count(files, "file")} changed.`;
+  if (errand) return `${changed} Approving lets the autopilot merge it onto its project's branch.`;
   if (way === "patch" || !prepared?.base.origin) return `${changed} You get a patch, and nothing else is written.`;
   if (way === "branch") return `${changed} Approving ${branch ? "adds a commit to its branch" : "makes a new branch"}.`;
   if (!way) return changed;

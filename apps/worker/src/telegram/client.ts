@@ -1,22 +1,21 @@
 import { createOutbound } from "@proofloop/engine";
 import { messageOf } from "@proofloop/engine/protocol";
-import { type ApiClientOptions, Bot, GrammyError, HttpError } from "grammy";
+import { type ApiClientOptions, Bot, GrammyError, HttpError } from "grammy/web";
 import { fetch, type RequestInit } from "undici";
 import type { BotSettings } from "./term.ts";
 
 export const POLL_SECONDS = 25;
 const ANSWER_SECONDS = POLL_SECONDS + 15;
 
-/** Its requests go the way of the server's others, so the machine's proxy settings hold. */
+/**
+ * Its requests go the way of the server's others, so the machine's proxy settings hold. It is grammY's web build,
+ * since the one for Node brings a `fetch` and signals of its own.
+ */
 export function createBot({ token, url }: BotSettings): Bot {
   const outbound = createOutbound({ maxResponseSize: 16 * 1024 ** 2 });
   async function send(address: string, { method, headers, body, signal }: RequestInit): Promise<unknown> {
-    // grammY's signal is a polyfill's, which `fetch` refuses.
-    const stopper = new AbortController();
-    signal?.addEventListener("abort", () => stopper.abort());
-    if (signal?.aborted) stopper.abort();
     const dispatcher = await outbound(new URL(url), {});
-    return fetch(address, { method, headers, body, dispatcher, signal: stopper.signal, redirect: "error" });
+    return fetch(address, { method, headers, body, dispatcher, signal, redirect: "error" });
   }
   return new Bot(token, {
     client: { apiRoot: url, timeoutSeconds: ANSWER_SECONDS, fetch: send as unknown as ApiClientOptions["fetch"] },

@@ -1,6 +1,6 @@
 import type { Link } from "@proofloop/engine";
 import { isOutage, isProblem, Problem, type User } from "@proofloop/engine/protocol";
-import { Composer, type Context } from "grammy";
+import { Composer, type Context } from "grammy/web";
 import { press } from "./buttons.ts";
 import { HELP } from "./menu.ts";
 import { type Command, reply } from "./order.ts";

@@ -3,7 +3,7 @@ export const MESSAGE_CHARACTERS = 4096;
 const MOST_PIECES = 8;
 
 /** Text as Telegram's HTML. Postgres takes neither NUL nor lone surrogates. */
-export function escaped(text: string): string {
+function escaped(text: string): string {
   return text
     .toWellFormed()
     .replace(/[^\P{Cc}\n\t]/gu, "")

@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { TelegramUpdate } from "@proofloop/engine/protocol";
-import { GrammyError } from "grammy";
 import type { UserFromGetMe } from "grammy/types";
+import { GrammyError } from "grammy/web";
 import { z } from "zod";
 import { POLL_SECONDS } from "./client.ts";
 import { MENU } from "./menu.ts";

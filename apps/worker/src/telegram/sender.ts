@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import type { QueuedNotice } from "@proofloop/engine";
-import { GrammyError } from "grammy";
+import { GrammyError } from "grammy/web";
 import { LRUCache } from "lru-cache";
 import { moveChat } from "./chats.ts";
 import { compose, type Message } from "./compose.ts";

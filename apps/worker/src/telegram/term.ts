@@ -1,6 +1,6 @@
 import type { Installation } from "@proofloop/engine";
 import type { Engine } from "@proofloop/engine/api";
-import type { Api } from "grammy";
+import type { Api } from "grammy/web";
 
 export interface BotSettings {
   url: string;

@@ -34,7 +34,7 @@ async function regressionAt(
   const found = findings.filter(({ kind }) => BREAKS.includes(kind) || (heedsDisputes && DISPUTES.includes(kind)));
   if (found.length === 0) return null;
   const sentences = found.map(({ message, tests }) =>
-    tests[0] ? `${message} ${tests.slice(0, NAMED_TESTS).join("; ")}` : message,
+    tests[0] ? `${message} Tests: ${tests.slice(0, NAMED_TESTS).join("; ")}.` : message,
   );
   const [before, ...after] = runs;
   const shows = (command: string): boolean => found.some(({ message }) => message.includes(`\`${command}\``));

@@ -10,7 +10,8 @@ export async function readDigest(projects: Projects, project: ProjectState, sinc
   for (let [after, more] = [0, true]; more; ) {
     const page = await projects.read(project.id, after, since);
     digest = page.events.reduce((sum, event) => digested(project, sum, event), digest);
-    [after, more] = [page.events.at(-1)?.seq ?? after, page.more];
+    const last = page.events.at(-1);
+    [after, more, digest.until] = [last?.seq ?? after, page.more, last?.at ?? digest.until];
   }
   return digest;
 }

@@ -10,11 +10,13 @@ import { movementOf, updateBase } from "./update-base.ts";
 
 async function offerFor({ github, store }: Installation, state: RunState): Promise<DeliveryOffer> {
   const target = await pullRequestTarget(state, github);
-  const ways: DeliveryOffer["ways"] = [
+  const every: DeliveryOffer["ways"] = [
     { as: "pull_request", obstacle: "obstacle" in target ? target.obstacle : null },
     { as: "branch", obstacle: state.prepared?.base.origin ? null : NO_REPOSITORY },
     { as: "patch", obstacle: null },
   ];
+  // Its project merges the branch, and could do nothing with a patch.
+  const ways = state.errand ? every.filter(({ as }) => as === "branch") : every;
   const open = ways.filter(({ obstacle }) => obstacle === null).map(({ as }) => as);
   const proof = currentProof(state);
   // Reading every file at each look is too dear for tasks that were never updated. The delivery itself always does.

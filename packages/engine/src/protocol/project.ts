@@ -102,6 +102,7 @@ const DigestEntry = z.object({ id: z.string(), title: z.string(), note: z.string
 
 export const Digest = z.object({
   since: z.number(),
+  until: z.number().describe("The time of the latest event that it covers."),
   completed: z.array(DigestEntry),
   failed: z.array(DigestEntry),
   rolledBack: z.array(DigestEntry),

@@ -11,7 +11,12 @@ export interface Page {
 }
 
 /** Pages on loopback, with a search over them in SearXNG's format and in Brave's. */
-export async function startWeb(pages: Record<string, Page>): Promise<{ url: string; close(): Promise<void> }> {
+export interface WebStandIn {
+  url: string;
+  close(): Promise<void>;
+}
+
+export async function startWeb(pages: Record<string, Page>): Promise<WebStandIn> {
   function answer({ pathname, searchParams }: URL, key: unknown): Page {
     if (pathname !== "/search" && pathname !== "/res/v1/web/search") return pages[pathname] ?? { status: 404 };
     const query = searchParams.get("q")?.toLowerCase();

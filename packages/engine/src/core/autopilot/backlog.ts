@@ -3,7 +3,7 @@ import type { Scene } from "./funds.ts";
 import { isOver, isPaused, type Job, type ProjectState, type WorkItem } from "./state.ts";
 
 /** One that is gone from the list was completed long ago, since no item that others need can be removed. */
-export function unmetNeeds({ items }: ProjectState, { dependsOn }: WorkItem): string[] {
+function unmetNeeds({ items }: ProjectState, { dependsOn }: WorkItem): string[] {
   return dependsOn.filter((id) => (items.get(id)?.status ?? "completed") !== "completed");
 }
 

@@ -1,7 +1,7 @@
 import type { NewBlock, OpenWait } from "../../protocol/index.ts";
 import type { RunState } from "../state.ts";
 import { dependentsOf } from "./backlog.ts";
-import { MINUTE_MS, RETRY_MINUTES, type Watch, waitsOnlyAtGate } from "./next-move.ts";
+import { MINUTE_MS, RETRY_MINUTES, spanOf, type Watch, waitsOnlyAtGate } from "./next-move.ts";
 import { setbackOf } from "./setback.ts";
 import type { Job, ProjectState } from "./state.ts";
 
@@ -20,7 +20,7 @@ function askOf({ settings }: ProjectState, run: RunState, wait: OpenWait): strin
   if (wait.kind !== "review") return `waits for you to approve a ${wait.kind}.`;
   const { timeoutMinutes, onTimeout } = settings.gates;
   const why = waitsOnlyAtGate(run)
-    ? `With no answer in ${timeoutMinutes} minutes, the answer is to ${onTimeout}.`
+    ? `With no answer in ${spanOf(timeoutMinutes)}, the answer is to ${onTimeout}.`
     : run.proof?.verdict === "disputed"
       ? `Its proof is disputed. ${run.proof.findings[0]?.message ?? ""}`
       : "Its agents do not agree.";

@@ -3,7 +3,7 @@ import { type Criterion, messageOf, type Role } from "../../protocol/index.ts";
 import type { RunState } from "../state.ts";
 
 /** What each agent's pass criteria may name, with a value of the right type. `docs/autopilot.md` explains each. */
-export const FACTS = {
+const FACTS = {
   orchestrator: { action: "", note: "" },
   ideation: { title: "", summary: "", questions: 0 },
   spec: { text: "", sections: [""], checkboxes: 0, requirements: 0, unnumbered_requirements: 0, cites_idea: false },

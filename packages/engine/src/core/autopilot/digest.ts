@@ -7,6 +7,7 @@ const MOST_ENTRIES = 200;
 export function openDigest(project: ProjectState, since: number): Digest {
   return {
     since,
+    until: since,
     completed: [],
     failed: [],
     rolledBack: [],

@@ -50,12 +50,14 @@ function follow(run: RunState, errand: Errand, event: RunEvent): Partial<Errand>
   switch (event.type) {
     case "step_entered":
       return { ...restarted, stages: withStage(errand, stageAt(run)) };
-    case "project_prepared":
+    // The base's checks run beside the first model calls, so their end says nothing of the model.
     case "baseline_recorded":
+    case "command_ended":
+      return { progressAt: event.at };
+    case "project_prepared":
     case "model_replied":
     case "executor_answered":
     case "conversation_summarised":
-    case "command_ended":
       return progressed;
     case "tool_ended":
       return { ...progressed, claims: addClaims(errand.claims, claimsIn(event.submission)) };

@@ -25,6 +25,11 @@ export interface Watch extends Scene {
   awakeSince: number;
 }
 
+export function spanOf(minutes: number): string {
+  const [amount, unit] = minutes % 60 === 0 ? [minutes / 60, "hour"] : [minutes, "minute"];
+  return `${amount} ${unit}${amount === 1 ? "" : "s"}`;
+}
+
 function errandOf(run: RunState): Errand {
   return required(run.errand, "errand");
 }
@@ -42,7 +47,7 @@ function waitingMove({ project: { settings }, now }: Watch, run: RunState): JobM
   if (run.wait?.kind === "key") return { kind: "look_for_key" };
   if (run.wait?.kind === "question") return minutes >= settings.questionMinutes ? { kind: "leave_unanswered" } : null;
   if (!waitsOnlyAtGate(run) || minutes < timeoutMinutes) return null;
-  const reason = `Nobody answered its gate within ${timeoutMinutes} minutes, and the set answer is to reject.`;
+  const reason = `Nobody answered its gate within ${spanOf(timeoutMinutes)}, and the set answer is to reject.`;
   return onTimeout === "approve" ? { kind: "approve" } : { kind: "fail", reason };
 }
 
@@ -54,7 +59,7 @@ function workingMove(watch: Watch, job: Job, run: RunState): JobMove {
   // Waiting for a worker or for a model to come back is no fault of the agent's, and each check has its own timeout.
   const isExcused = run.visit === null || outage !== null || job.kind === "audit";
   const isStuck = !isExcused && watch.now - Math.max(progressAt, watch.awakeSince) >= stuckMinutes * MINUTE_MS;
-  return isStuck ? { kind: "halt", halt: "stuck", reason: `It made no progress for ${stuckMinutes} minutes.` } : null;
+  return isStuck ? { kind: "halt", halt: "stuck", reason: `It made no progress for ${spanOf(stuckMinutes)}.` } : null;
 }
 
 function setbackMove({ project }: Watch, job: Job, run: RunState, reason: string): JobMove {

@@ -4,7 +4,7 @@ import { labelOf } from "./blocks.ts";
 import { MINUTE_MS } from "./next-move.ts";
 import { isOver, type ProjectState, type WorkItem } from "./state.ts";
 
-export const TICKS_PER_QA = 10;
+const TICKS_PER_QA = 10;
 const MANY_SETBACKS = 4;
 const SLOW_MINUTES = 60;
 const LONG_QUEUE_PER_BUILDER = 10;

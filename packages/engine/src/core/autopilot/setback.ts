@@ -8,7 +8,13 @@ function joined(sentences: string[]): string {
   return sentences.join(" ").slice(0, REASON_CHARACTERS).toWellFormed();
 }
 
-function proofReason({ proof }: RunState): string {
+function proofReason({ proof, errand }: RunState): string {
+  const failed = errand?.duty.hasOwnChecks ? proof?.checks.filter(({ passed }) => !passed) : [];
+  // An item's own checks are meant to fail on the base, which is most of what a finding would say.
+  if (failed?.length)
+    return joined(
+      failed.map(({ command, failing }) => `\`${command}\` does not pass${failing[0] ? `: ${failing[0]}` : ""}.`),
+    );
   const findings = proof?.findings.slice(0, 2) ?? [];
   return joined(findings.map(({ message, tests }) => (tests[0] ? `${message} First: ${tests[0]}.` : message)));
 }

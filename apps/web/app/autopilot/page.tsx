@@ -1,0 +1,1 @@
+export { ProjectListPage as default } from "../../autopilot/project-list-page.tsx";

@@ -1,0 +1,109 @@
+import { type AgentView, TelegramStatus } from "@proofloop/engine/protocol";
+import type { ReactNode } from "react";
+import { textOf } from "../client/form-values.ts";
+import { capitalize } from "../client/format.ts";
+import { send, useRest } from "../client/rest.ts";
+import { Button } from "../ui/button.tsx";
+import { Confirm } from "../ui/confirm.tsx";
+import { Badge, type Tone } from "../ui/state.tsx";
+import { LimitFields, limitOf, ModelField, SelectField } from "./fields.tsx";
+import { SpendingBar } from "./figures.tsx";
+import { nameOf, PauseButton, type ProjectProps, pathOf, TaskLink, When } from "./parts.tsx";
+
+const TONES: Record<AgentView["status"], Tone> = {
+  idle: "neutral",
+  working: "running",
+  blocked: "waiting",
+  stuck: "bad",
+  paused: "neutral",
+};
+
+type AgentProps = ProjectProps & { agent: AgentView };
+
+function AgentFields({ project: { settings }, agent }: AgentProps): ReactNode {
+  const { model, daily, chat = "" } = settings.agents[agent.name] ?? {};
+  const chats = useRest("/telegram", TelegramStatus).data?.pairing?.chats;
+  return (
+    <>
+      <ModelField model={model} fallback={settings.model} />
+      <LimitFields period="day" limit={daily} />
+      {chats ? (
+        <SelectField
+          label="Telegram chat"
+          name="chat"
+          defaultValue={chat}
+          options={[["", "Your usual chat"], ...chats.map(({ id, title }): [string, string] => [id, title])]}
+        />
+      ) : (
+        <input type="hidden" name="chat" value={chat} />
+      )}
+      <div>
+        <h3 className="text-xs font-medium text-muted">Pass criteria</h3>
+        <p className="font-mono text-xs whitespace-pre-wrap">{agent.pass.map(({ when }) => when).join("\n")}</p>
+      </div>
+    </>
+  );
+}
+
+function AgentCard({ project, agent }: AgentProps): ReactNode {
+  const { name, status, work, lastHeartbeat, model, today } = agent;
+  const { agents } = project.settings;
+  const save = (form: FormData): Promise<unknown> => {
+    const own = {
+      ...agents[name],
+      model: textOf(form, "model"),
+      chat: textOf(form, "chat"),
+      daily: limitOf(form, "day"),
+    };
+    return send("PATCH", pathOf(project), { agents: { ...agents, [name]: own } });
+  };
+  return (
+    <section aria-label={`${nameOf(name)} agent`} className="card flex flex-col gap-2 p-3">
+      <div className="flex flex-wrap items-center gap-2">
+        <h2 className="font-medium">{nameOf(name)}</h2>
+        <Badge tone={TONES[status]}>{capitalize(status)}</Badge>
+        {work.map(({ about, taskId }) => (
+          <TaskLink key={taskId} id={taskId}>
+            {about}
+          </TaskLink>
+        ))}
+      </div>
+      <div className="text-xs text-muted">
+        <p className="truncate">{model ?? "The default model"}</p>
+        <p>
+          {lastHeartbeat ? (
+            <>
+              Last heartbeat <When time={lastHeartbeat} />
+            </>
+          ) : (
+            "No heartbeat yet"
+          )}
+        </p>
+      </div>
+      <SpendingBar label="Today" spending={today} />
+      <div className="mt-auto flex flex-wrap gap-1.5">
+        <PauseButton project={project} what={name} />
+        <Confirm
+          title={`The ${nameOf(name)} agent`}
+          consequence="A new model holds from its next task on."
+          fields={<AgentFields project={project} agent={agent} />}
+          action="Save"
+          look="primary"
+          onConfirm={save}
+        >
+          <Button look="quiet">Set up</Button>
+        </Confirm>
+      </div>
+    </section>
+  );
+}
+
+export function Agents({ project }: ProjectProps): ReactNode {
+  return (
+    <div className="grid gap-2 sm:grid-cols-2 wide:grid-cols-4">
+      {project.agents.map((agent) => (
+        <AgentCard key={agent.name} project={project} agent={agent} />
+      ))}
+    </div>
+  );
+}
