@@ -97,6 +97,9 @@ test("a project is opened, given an idea, followed on its dashboard and approved
   await expectText(page.getByRole("table"), "is rolled back");
   await audit(page, "autopilot-log");
 
+  const { result } = await stage.product.call("GET /trpc/attention");
+  expect(result.data.news.map(({ status }) => status)).toEqual(["awaiting_review"]);
+
   await (await fill(page, ["Approve 3 items", "Approve"], {})).waitFor({ state: "detached" });
   expect(git(repo, "ls-tree", "--name-only", "main")).toContain("mean.js");
   await region(page, "Blocks").getByRole("link").click();

@@ -1,4 +1,7 @@
 -- AlterTable
+ALTER TABLE "Listing" ADD COLUMN     "projectId" TEXT;
+
+-- AlterTable
 ALTER TABLE "Run" ADD COLUMN     "toldSeq" INTEGER NOT NULL DEFAULT 0,
 ADD COLUMN     "untold" BOOLEAN NOT NULL DEFAULT false;
 

@@ -9,9 +9,10 @@ export function storable(text: string): string {
 /** Tasks as the rows of a table `task`. */
 function asTable(tasks: Task[]): Prisma.Sql {
   const rows = tasks.map(
-    ({ id, name, title, repo, ref, model, status, waiting, proof, tokensUsed, cost, createdAt }) => ({
+    ({ id, name, title, repo, ref, model, status, waiting, proof, tokensUsed, cost, createdAt, projectId }) => ({
       ...{ id, title, repo, model, status, cost },
       words: [title, name, repo, ref].join(" "),
+      project: projectId,
       wait: waiting?.id,
       verdict: proof?.verdict,
       tokens: tokensUsed,
@@ -20,15 +21,15 @@ function asTable(tasks: Task[]): Prisma.Sql {
   );
   const json = JSON.stringify(rows, (_, value: unknown) => (typeof value === "string" ? storable(value) : value));
   return Prisma.sql`json_to_recordset(${json}::text::json) AS task(id text, title text, repo text, model text,
-    status text, cost float8, words text, wait text, verdict text, tokens float8, created timestamptz)`;
+    status text, cost float8, words text, project text, wait text, verdict text, tokens float8, created timestamptz)`;
 }
 
 /** The database lowers the case here and in a search, so that both follow one rule. */
 export function insertListings(tasks: Task[]): Prisma.Sql {
   return Prisma.sql`
-    INSERT INTO "Listing" ("runId", owner, position, name, "batchId", title, repo, model, words, status, "waitId",
+    INSERT INTO "Listing" ("runId", owner, position, name, "batchId", "projectId", title, repo, model, words, status, "waitId",
       verdict, "tokensUsed", cost, "createdAt", "changedAt")
-    SELECT id, owner, position, name, "batchId", title, repo, model, lower(words), task.status, wait,
+    SELECT id, owner, position, name, "batchId", project, title, repo, model, lower(words), task.status, wait,
       verdict, tokens, cost, created, now()
     FROM ${asTable(tasks)} JOIN "Run" USING (id)`;
 }

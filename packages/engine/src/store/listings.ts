@@ -99,7 +99,7 @@ export function prismaListings(prisma: PrismaClient): Listings {
       const news = await prisma.$queryRaw<unknown[]>`
         SELECT ${ROW} FROM "Listing" listing
         WHERE owner = ${owner} AND "changedAt" > now() - interval '1 day'
-          AND (${WAITS} OR (status IN ('complete', 'error') AND "batchId" IS NULL))
+          AND (${WAITS} OR (status IN ('complete', 'error') AND "batchId" IS NULL AND "projectId" IS NULL))
         ORDER BY listing."changedAt" DESC LIMIT ${NEWS_ROWS}::int`;
       return { waiting, changedAt: latest?.changedAt.getTime() ?? 0, news: HistoryRow.array().parse(news) };
     },
