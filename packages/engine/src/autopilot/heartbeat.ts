@@ -8,6 +8,8 @@ import { runTick } from "./tick.ts";
 const TICKS_AT_ONCE = 8;
 const LOOKS_PER_TICK = 10;
 const LOOK_MS = { least: 10, most: 1000 };
+/** A worker that dies in a tick takes with it the ticks of as long as its hold lasts, so a fast heartbeat has a short one. */
+const HOLD = { ticks: 3, leastMs: 5000 };
 /** For git and GitHub, so that one which hangs is reported within 5 minutes like any other block. */
 const TICK_LIMIT_MS = 3 * 60_000;
 
@@ -22,6 +24,7 @@ export function startHeartbeat(installation: Installation, { leaseMs }: { leaseM
   const { store, logger, autopilot } = installation;
   const { tickMs } = autopilot;
   const { ticks } = store.projects;
+  const holdMs = Math.min(leaseMs, Math.max(HOLD.ticks * tickMs, HOLD.leastMs));
   const stopper = new AbortController();
   setMaxListeners(0, stopper.signal);
   const underWay = new Map<Promise<void>, string>();
@@ -33,7 +36,7 @@ export function startHeartbeat(installation: Installation, { leaseMs }: { leaseM
     const abort = (): void =>
       limit.abort(new Error(`The repository did not answer within ${TICK_LIMIT_MS / 1000} seconds.`));
     const deadline = setTimeout(abort, TICK_LIMIT_MS);
-    const holding = setInterval(() => ticks.hold(claim, Date.now() + leaseMs).catch(onFault), leaseMs / 3);
+    const holding = setInterval(() => ticks.hold(claim, Date.now() + holdMs).catch(onFault), holdMs / 3);
     stopper.signal.addEventListener("abort", abort);
     try {
       const outcome = await runTick(installation, claim, {
@@ -55,7 +58,7 @@ export function startHeartbeat(installation: Installation, { leaseMs }: { leaseM
   async function startDue(): Promise<void> {
     while (underWay.size < TICKS_AT_ONCE && !stopper.signal.aborted) {
       const now = Date.now();
-      const claim = await ticks.claim({ now, tickMs, heldUntil: now + leaseMs, except: [...underWay.values()] });
+      const claim = await ticks.claim({ now, tickMs, heldUntil: now + holdMs, except: [...underWay.values()] });
       if (!claim) return;
       const done: Promise<void> = tick(claim).finally(() => {
         // Others may be due that had no place.
