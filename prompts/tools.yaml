@@ -244,3 +244,15 @@ submit_decision:
   fields:
     action: retry sends it back to its agent, and escalate asks the person.
     note: The hint for the agent, or the question for the person.
+
+delegate:
+  description: Have up to 6 sub-agents each answer one prompt, all at once. They have no tools, and see nothing but that prompt.
+  fields:
+    tasks: One for each sub-agent.
+    tasks.name: A few words, under which its answer comes back.
+    tasks.prompt: All that it needs to know, and what you want back.
+
+submit_sections:
+  description: Hand in your result, which ends your turn once the engine has accepted every section.
+  fields:
+    text: Every section, each under its own line of the form === NAME ===.

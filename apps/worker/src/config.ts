@@ -31,6 +31,7 @@ export interface Config extends Place {
   /** With `webhook`, the address at which Telegram reaches this server. */
   telegram: { url: string; token: string; webhook: string | null } | null;
   search: SearchService | null;
+  builderSkills: string | null;
   tickMs: number;
   concurrency: number;
   leaseMs: number;
@@ -104,6 +105,7 @@ export function readConfig(env: NodeJS.ProcessEnv): Config {
     github: { url: withoutSlash(settings.PROOFLOOP_GITHUB_URL), token: settings.PROOFLOOP_GITHUB_TOKEN ?? null },
     telegram: telegramOf(settings),
     search: searchOf(settings),
+    builderSkills: settings.PROOFLOOP_BUILDER_SKILLS ?? null,
     tickMs: settings.PROOFLOOP_TICK_MS,
     concurrency: settings.PROOFLOOP_CONCURRENCY,
     leaseMs: settings.PROOFLOOP_LEASE_SECONDS,

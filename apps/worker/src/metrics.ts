@@ -57,7 +57,8 @@ export function createMetrics(store: Store, logger: Logger): Metrics {
         if (event.type === "lease_taken") logger.info("A task was taken", { task: id, name, owner });
         if (event.type === "model_retrying") retries.inc();
         if (event.type === "proof_recorded") proofs.inc({ verdict: event.proof.verdict });
-        if (event.type !== "model_replied" && event.type !== "executor_answered") continue;
+        if (event.type !== "model_replied" && event.type !== "executor_answered" && event.type !== "aside_answered")
+          continue;
         const { usage, cost } = event.type === "model_replied" ? event.reply : event;
         for (const [kind, count] of Object.entries(usage)) tokens.inc({ kind }, Math.max(0, count));
         dollars.inc(Math.max(0, cost ?? 0));

@@ -123,7 +123,7 @@ export async function startService(config: Config, onWarning?: (sentence: string
     const secrets = await readSecrets(config);
     const parts = await assemble(config, backing, { logger, secrets });
     keychain = parts.keychain;
-    const { defaultModel } = config;
+    const { defaultModel, builderSkills } = config;
     const scraped =
       config.metricsPort === null ? null : await serveMetrics(parts.meter, config.host, config.metricsPort);
     const works = config.concurrency > 0;
@@ -142,7 +142,7 @@ export async function startService(config: Config, onWarning?: (sentence: string
       (error: unknown) => logger.fault(error, "The checks at the start"),
     );
     const autopilot = createAutopilot(parts, config.tickMs);
-    const installation = { ...parts, defaultModel, sandboxes, choosesSandbox, autopilot };
+    const installation = { ...parts, defaultModel, builderSkills, sandboxes, choosesSandbox, autopilot };
     const engine = createEngine(installation);
     const heartbeat = works ? startHeartbeat(installation, config) : null;
     const bot = works ? await runBot(config, { installation, engine, secrets }) : null;

@@ -83,6 +83,11 @@ export const Settings = z.object({
   PROOFLOOP_SEARCH_URL: HttpUrl.optional(),
   PROOFLOOP_SEARCH_KEY: z.string().optional(),
 
+  PROOFLOOP_BUILDER_SKILLS: z
+    .string()
+    .refine((place) => isAbsolute(place) || /^[^/]+:/.test(place), "must be an absolute path or a git URL")
+    .optional(),
+
   PROOFLOOP_TICK_MS: Count.min(10).max(3_600_000).default(60_000),
   PROOFLOOP_CONCURRENCY: z.coerce.number({ error: "must be a number" }).int().min(0).default(16),
   PROOFLOOP_LEASE_SECONDS: Seconds.pipe(z.number().min(1000, "must be 1 or more")).default(30_000),

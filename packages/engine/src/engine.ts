@@ -6,6 +6,7 @@ import type { History } from "./api/history.ts";
 import type { Loops } from "./api/loops.ts";
 import type { Memory } from "./api/memory.ts";
 import type { Projects } from "./api/projects.ts";
+import type { Builder, Library } from "./api/skills.ts";
 import type { Swarms } from "./api/swarms.ts";
 import type { Telegram } from "./api/telegram.ts";
 import type { Terminals } from "./api/terminals.ts";
@@ -40,6 +41,7 @@ import type {
 } from "./protocol/index.ts";
 
 export type { Comparison, ShownFile } from "./api/files.ts";
+export type { Exported } from "./api/skills.ts";
 
 export interface BatchPage {
   batches: BatchSummary[];
@@ -60,10 +62,12 @@ export interface Following {
 /** The commands and queries behind every door. Each throws a `Problem` for a fault of the caller's. */
 export interface Engine {
   access: Access;
+  builder: Builder;
   catalogue: Catalogue;
   deliveries: Deliveries;
   files: Files;
   history: History;
+  library: Library;
   loops: Loops;
   memory: Memory;
   projects: Projects;

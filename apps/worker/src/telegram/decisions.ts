@@ -35,6 +35,7 @@ export function changeText({ work, proof, files }: RunState): string[] {
 function asking(run: RunState, wait: OpenWait): [news: string, paragraphs: string[]] {
   switch (wait.kind) {
     case "plan":
+      if (wait.form) return ["has decisions to confirm", [run.work?.summary ?? "", "Reply to have them revised."]];
       return ["has a plan", [...(run.plan ? planText(run.plan) : []), "Reply to have it revised."]];
     case "review": {
       const objections =
@@ -49,6 +50,7 @@ function asking(run: RunState, wait: OpenWait): [news: string, paragraphs: strin
     case "command":
       return ["wants to run a command", [wait.reason, wait.command]];
     case "question":
+      if (wait.form) return ["has questions", [wait.question, run.work?.summary ?? ""]];
       return ["has a question", [wait.question, "Reply to this message to answer."]];
     case "key":
       return ["needs a key", [wait.reason, "Give it in Proofloop. Never send a key here."]];

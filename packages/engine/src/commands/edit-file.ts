@@ -2,6 +2,7 @@ import type { RunState } from "../core/state.ts";
 import { gainsKey } from "../keys/redaction.ts";
 import type { Blobs, FileLimits, FileUpdate, Project } from "../ports/workspace.ts";
 import {
+  type EventBody,
   type FileEdit,
   type FileVersion,
   MAX_EDITED_BYTES,
@@ -86,37 +87,47 @@ function requireRoom({ files }: RunState, update: FileUpdate, limits: FileLimits
   );
 }
 
+export function editEvents(
+  installation: Installation,
+  state: RunState,
+  edit: FileEdit,
+): Promise<{ events: EventBody[]; version: FileVersion | null }> {
+  const { path } = edit;
+  // A step of a skill build writes whole files from what it was shown at its start.
+  if (state.skill && !state.wait && !state.ended)
+    throw new Problem("conflict", "A step is at work on the skill's files. Save once it is over, or stop it first.");
+  return withProject(installation, state, async (project) => {
+    const sides = await sidesOf(path, state, project);
+    if ((sides.now?.version.blob ?? null) !== edit.expected)
+      throw new Problem(
+        "conflict",
+        `${path} has changed since you opened it. Look at it as it is now, then try again.`,
+      );
+    if ("text" in edit.to) await requireNoNewKey(edit.to.text, await installation.keychain.keysOf(state), sides);
+    const next = await edited(edit, sides, project.blobs);
+    const version = next?.version ?? null;
+    if (sameVersion(version, sides.now?.version)) return { events: [], version };
+    if (!sides.now) requireFreePath(path, state, project);
+    const update = describeChange(path, sides.base, next);
+    if (!sameVersion(update.before, update.after)) requireRoom(state, update, installation.limits);
+    const way = "text" in edit.to || "removed" in edit.to ? "editor" : "review";
+    const told = await describeEdit(state.files, [update], { way, blobs: project.blobs });
+    return { events: [...checkpointEvents(state.files, [update]), told], version };
+  });
+}
+
 /** The edit goes into the log at once. A worker that has the run puts it on disk before the agent's next call. */
 export async function editFile(
   installation: Installation,
   user: User,
   { id, edit }: { id: string; edit: FileEdit },
 ): Promise<{ version: FileVersion | null }> {
-  const { path } = edit;
   let version: FileVersion | null = null;
   await answer(installation, { user, id, startsWork: true }, async (state) => {
     await installation.keychain.recall(state);
-    return withProject(installation, state, async (project) => {
-      const sides = await sidesOf(path, state, project);
-      if ((sides.now?.version.blob ?? null) !== edit.expected) {
-        throw new Problem(
-          "conflict",
-          `${path} has changed since you opened it. Look at it as it is now, then try again.`,
-        );
-      }
-      if ("text" in edit.to) await requireNoNewKey(edit.to.text, await installation.keychain.keysOf(state), sides);
-      const next = await edited(edit, sides, project.blobs);
-      version = next?.version ?? null;
-      if (sameVersion(version, sides.now?.version)) return [];
-      if (!sides.now) requireFreePath(path, state, project);
-      const update = describeChange(path, sides.base, next);
-      if (!sameVersion(update.before, update.after)) requireRoom(state, update, installation.limits);
-      const how = {
-        way: "text" in edit.to || "removed" in edit.to ? "editor" : "review",
-        blobs: project.blobs,
-      } as const;
-      return [...checkpointEvents(state.files, [update]), await describeEdit(state.files, [update], how)];
-    });
+    const made = await editEvents(installation, state, edit);
+    version = made.version;
+    return made.events;
   });
   return { version };
 }

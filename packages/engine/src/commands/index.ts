@@ -10,6 +10,7 @@ import {
 } from "../core/answers.ts";
 import type { RunState } from "../core/state.ts";
 import type { Engine } from "../engine.ts";
+import { libraryOf } from "../library/source.ts";
 import type { EventBody } from "../protocol/index.ts";
 import { listSkills } from "../skills/index.ts";
 import { requireSoundPlan } from "../swarm/plan-review.ts";
@@ -17,6 +18,7 @@ import { buildPatch } from "../workspace/index.ts";
 import { createAccess } from "./access.ts";
 import { answer, modelEvents, resumptionEvents } from "./answer.ts";
 import { cancelBatch, listBatches, readBatch, retryBatch } from "./batches.ts";
+import { createBuilder, requireReadable } from "./builder.ts";
 import { startBuild } from "./builds.ts";
 import { createCatalogue } from "./catalogue.ts";
 import { createDeliveries } from "./deliveries.ts";
@@ -25,6 +27,7 @@ import { connectGitHub, githubConnection, mergeTask } from "./github.ts";
 import { createHistory } from "./history.ts";
 import { readImages } from "./images.ts";
 import { type Installation, ownRun, ownTask, requireOwner, withProject } from "./installation.ts";
+import { createLibrary } from "./library.ts";
 import { createLoops } from "./loops.ts";
 import { createMemory } from "./memory.ts";
 import { createProjects } from "./projects.ts";
@@ -55,6 +58,8 @@ export function createEngine(installation: Installation): Engine {
     files: createFiles(installation),
     history: createHistory(installation),
     memory: createMemory(installation),
+    builder: createBuilder(installation),
+    library: createLibrary(installation),
     loops: createLoops(installation),
     projects: createProjects(installation),
     swarms: createSwarms(installation),
@@ -70,6 +75,7 @@ export function createEngine(installation: Installation): Engine {
         withKeyAtHand(async (state) => {
           const events = approval(state, choices);
           if (choices.plan) await requireSoundPlan(state, choices.plan, "The plan");
+          await requireReadable(installation, state);
           return events;
         }),
       ),
@@ -126,9 +132,10 @@ export function createEngine(installation: Installation): Engine {
     },
 
     async skills(user, taskId) {
-      if (taskId === null) return listSkills(installation.home, null);
+      const library = await libraryOf(store.library, user.id);
+      if (taskId === null) return listSkills(installation.home, null, library);
       const state = await ownRun(installation, user, taskId);
-      return withProject(installation, state, (project) => listSkills(installation.home, project));
+      return withProject(installation, state, (project) => listSkills(installation.home, project, library));
     },
 
     overview: (user) => overview(installation, user),

@@ -11,6 +11,8 @@ export interface Installation extends Parts {
   /** False when the operator has named one kind of sandbox. */
   choosesSandbox: boolean;
   autopilot: Autopilot;
+  /** The folder or git URL of a team's own skills for the skill builder. */
+  builderSkills: string | null;
 }
 
 export function isId(text: string): boolean {

@@ -24,6 +24,7 @@ import { readImages } from "./images.ts";
 import type { Installation } from "./installation.ts";
 import { chooseModel, requirePrice } from "./model-choice.ts";
 import { freeNames } from "./names.ts";
+import { withSkillWork } from "./skill-draft.ts";
 
 /** A request that has been checked, less its key. */
 export interface Draft {
@@ -89,7 +90,8 @@ export async function drafter(
       { owner: user.id, model, maxCost: request.max_cost },
       { workflow, routing: request.routing },
     );
-    return { options, workflow, model, ...readImages(request.images) };
+    const draft = { options, workflow, model, ...readImages(request.images) };
+    return withSkillWork(installation, user, draft);
   };
 }
 

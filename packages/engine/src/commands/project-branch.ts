@@ -3,23 +3,9 @@ import type { ProjectState } from "../core/autopilot/state.ts";
 import { isProblem, Problem, type Release, type User } from "../protocol/index.ts";
 import { memoryBlobs } from "../support/memory.ts";
 import type { Installation } from "./installation.ts";
+import { withGit } from "./with-git.ts";
 
-const GIT_SECONDS = 120;
 const LISTED_ITEMS = 100;
-
-/** A person waits for the answer, and to them a repository that can't be used is a fault of the request. */
-async function withGit<Result>(
-  code: "invalid_input" | "conflict",
-  use: (signal: AbortSignal) => Promise<Result>,
-): Promise<Result> {
-  const signal = AbortSignal.timeout(GIT_SECONDS * 1000);
-  return use(signal).catch((error: unknown) => {
-    if (signal.aborted)
-      throw new Problem("unavailable", `The repository did not answer within ${GIT_SECONDS} seconds. Try again later.`);
-    const isOfGit = isProblem(error) && (error.code === "repository_error" || error.code === "delivery_failed");
-    throw isOfGit ? new Problem(code, error.message) : error;
-  });
-}
 
 /** Makes a new project's branch, which also shows at once whether the repository can be written to. */
 export function startBranch(

@@ -1,3 +1,5 @@
+import { rm } from "node:fs/promises";
+import { buildFolder } from "../builder/log-files.ts";
 import { Problem, type User } from "../protocol/index.ts";
 import { type Installation, ownTask } from "./installation.ts";
 
@@ -8,6 +10,8 @@ export async function removeTask(installation: Installation, user: User, id: str
     await ownTask(installation, user, id);
     const state = await log.load(id);
     if (!state.ended) throw new Problem("conflict", "The task has not ended. Cancel it first, then delete it.");
-    if (await log.remove(state)) return;
+    if (!(await log.remove(state))) continue;
+    if (state.skill) await rm(buildFolder(installation.home, state), { recursive: true, force: true });
+    return;
   }
 }

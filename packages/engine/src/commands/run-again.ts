@@ -43,7 +43,7 @@ export async function runAgain(
       options,
       model,
       images,
-      blobs,
+      blobs: [...(draft.blobs ?? []), ...blobs],
       ...IN_FRONT,
       id: randomUUID(),
       belonging: BY_ITSELF,

@@ -1,3 +1,4 @@
+import { skillValue } from "../builder/brief.ts";
 import { visitLimit } from "../core/budget.ts";
 import { type RunState, required } from "../core/state.ts";
 import { changesOf, unitOf } from "../core/swarm/state.ts";
@@ -32,6 +33,7 @@ export const BRIEF_VALUES = [
   "swarm",
   "unit",
   "loop",
+  "skill",
 ] as const;
 
 interface Brief {
@@ -72,6 +74,7 @@ export async function briefOf(state: RunState, sources: BriefSources, shape: Sha
       warnings: state.warnings,
       protocols: protocols.filter(({ constraints }) => constraints.length > 0),
       loop: loopValue(state, shape.share),
+      skill: sources.prints("skill") ? await skillValue(state, sources.project.blobs) : null,
       ...swarmValues(state, shape.share),
       ...(await boundedDiff(changed, sources.project, shape.share)),
     },

@@ -1,4 +1,5 @@
 import { holds } from "../core/routing.ts";
+import { buildsSkill } from "../core/skill-build.ts";
 import {
   type ActionName,
   type Agent,
@@ -15,7 +16,7 @@ import {
 } from "../protocol/index.ts";
 
 /** How a step can end, by its agent's submit tool, its action, or what it asks. */
-const OUTCOMES: Record<Agent["submit"] | ActionName | "ask" | "each", string[]> = {
+const OUTCOMES: Record<Agent["submit"] | ActionName | "ask" | "answers" | "each", string[]> = {
   submit_plan: ["planned"],
   submit_work: ["done"],
   submit_review: ["approved", "rejected"],
@@ -27,6 +28,9 @@ const OUTCOMES: Record<Agent["submit"] | ActionName | "ask" | "each", string[]> 
   submit_research: ["done"],
   submit_qa: ["done"],
   submit_decision: ["done"],
+  submit_sections: ["done", "unready", "settled"],
+  try_skill: ["passed", "failed", "failed_by_hand"],
+  answers: ["approved", "overruled"],
   audit: ["sound", "regressed"],
   prove: [...Verdict.options, "still_failing"],
   deliver: ["delivered", "unproven"],
@@ -42,6 +46,7 @@ const OUTCOMES: Record<Agent["submit"] | ActionName | "ask" | "each", string[]> 
 type Chart = Workflow & { isLane: boolean };
 
 function outcomesOf({ agents, isLane }: Chart, step: Step): string[] | null {
+  if ("ask" in step && step.ask === "answers") return OUTCOMES.answers;
   if (!("agent" in step)) return OUTCOMES["action" in step ? step.action : "each" in step ? "each" : "ask"];
   const submit = agents[step.agent]?.submit;
   return submit ? [...OUTCOMES[submit], ...(isLane ? ["failed"] : [])] : null;
@@ -52,6 +57,9 @@ function placeFaults({ isLane, agents }: Chart, step: Step): string[] {
     return [`has a team, so the submit tool of "${step.agent}" must be sign_off`];
   if ("team" in step && isLane) return ["is of a kind that a lane can't have"];
   if ("agent" in step) return [];
+  const isOfBuild =
+    "action" in step ? step.action === "try_skill" : "ask" in step && ["answers", "decisions"].includes(step.ask);
+  if (isOfBuild && !buildsSkill({ agents })) return ["belongs to a skill build, so an agent must have submit_sections"];
   const isOfLane = "action" in step ? UnitAction.safeParse(step.action).success : "ask" in step && step.ask === "help";
   if (isOfLane === isLane) return [];
   return [isLane ? "is of a kind that a lane can't have" : "is of a kind that only a lane can have"];

@@ -8,7 +8,7 @@ import {
 } from "../protocol/index.ts";
 import { currentProof } from "./proof-state.ts";
 import { reviewStep } from "./routing.ts";
-import type { RunState } from "./state.ts";
+import { formOf, type RunState } from "./state.ts";
 import { statusOf } from "./task-view.ts";
 
 const MOST_QUEUED = 20;
@@ -40,8 +40,11 @@ export function requireSameWait(state: RunState, waitingId: string | undefined):
   throw new Problem("conflict", "The task no longer waits for what this answers. Look at it again, then answer anew.");
 }
 
-export function approval(state: RunState, { plan, delivery }: Approval = {}): EventBody[] {
+export function approval(state: RunState, { plan, delivery, anyway }: Approval = {}): EventBody[] {
   const kind = state.wait?.kind;
+  if (anyway && formOf(state) !== "answers")
+    throw new Problem("conflict", "Only a skill's questions can be passed with anyway. Leave that field out.");
+  if (formOf(state)) return [answered(state, { approved: true, text: "", anyway })];
   if (kind !== "plan" && kind !== "review" && kind !== "command") throw conflict(state, "approved");
   if ((plan && kind !== "plan") || (delivery && kind !== "review")) {
     const field = plan && kind !== "plan" ? "plan" : "delivery";
@@ -65,7 +68,7 @@ export function rejection(state: RunState, reason: string): EventBody[] {
 
 export function messageEvents(state: RunState, message: PersonMessage): EventBody[] {
   const sent: EventBody = { type: "message_sent", ...message };
-  if (state.wait?.kind === "question") {
+  if (state.wait?.kind === "question" && !formOf(state)) {
     // A tool's result is text alone, so what came with the answer follows it as a message.
     const hasAttachments = Boolean(message.files?.length || message.images?.length);
     return [answered(state, { approved: true, text: message.text }), ...(hasAttachments ? [sent] : [])];

@@ -1,4 +1,4 @@
-import type { PlanSubmission, Rates, Usage } from "../protocol/index.ts";
+import type { ModelChoice, PlanSubmission, Rates, Usage } from "../protocol/index.ts";
 import {
   type Conversation,
   currentAgent,
@@ -135,6 +135,15 @@ function agentLimit(state: RunState, visit: Visit): Limit {
 export function roomBeside(state: RunState, addedTokens: number): number {
   const limits = taskLimits(state, { ...currentConversation(state), countedTokens: 0, addedTokens });
   return Math.floor(Math.min(...limits.map(({ room, reserved }) => room - reserved)));
+}
+
+/** The same for calls that belong to no conversation, and whose input comes to this in all. */
+export function roomForAsides({ options, usage, cost }: RunState, { rates }: ModelChoice, input: number): number {
+  const { budget_limit = Number.POSITIVE_INFINITY, max_cost = Number.POSITIVE_INFINITY } = options;
+  const affordable = rates?.output
+    ? (max_cost - (cost ?? 0) - input * uncachedRate(rates)) / rates.output
+    : Number.POSITIVE_INFINITY;
+  return Math.min(budget_limit - totalTokens(usage) - input, affordable);
 }
 
 /** One lane must not reserve all that is left, or the others would have to wait for each of its replies. */

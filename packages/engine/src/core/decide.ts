@@ -1,4 +1,11 @@
-import type { ActionName, CheckResult, EventBody, Wait } from "../protocol/index.ts";
+import {
+  type ActionName,
+  type Ask,
+  type CheckResult,
+  type EventBody,
+  SKILL_FILE,
+  type Wait,
+} from "../protocol/index.ts";
 import { agentMove } from "./agent-move.ts";
 import type { Effect, Move } from "./effects.ts";
 import { failure } from "./failure.ts";
@@ -31,7 +38,8 @@ function dueMessage(state: RunState, visit: Visit): EventBody | null {
 
 function firstStep(state: RunState): EventBody {
   const { start, on_message } = state.workflow;
-  if (state.fork?.isUnderWay) return enter(state, on_message);
+  const isUnderWay = state.skill ? state.files.has(SKILL_FILE) : state.fork?.isUnderWay;
+  if (isUnderWay) return enter(state, on_message);
   const step = stepNamed(state, start);
   const isPlanned =
     state.plan !== null && "agent" in step && state.workflow.agents[step.agent]?.submit === "submit_plan";
@@ -47,7 +55,12 @@ function actionMove(state: RunState, visit: Visit, action: ActionName): Move {
   return { effect: { kind: "act", id: `action:${visit.id}:${state.edits.length}`, action } };
 }
 
-function waitAt(state: RunState, ask: "plan" | "review" | "help"): Wait {
+function waitAt(state: RunState, ask: Ask): Wait {
+  if (ask === "decisions") return { kind: "plan", form: ask };
+  if (ask === "answers") {
+    const question = `Answer the questions on the skill ${state.skill?.about.name}: on the task's page, or with \`proofloop skill resume ${state.name}\`.`;
+    return { kind: "question", question, form: ask };
+  }
   if (ask === "help") return { kind: "question", question: helpQuestion(state) };
   const gates = state.errand?.gates ?? [];
   return ask === "review" && gates.length > 0 ? { kind: ask, gates } : { kind: ask };

@@ -46,7 +46,8 @@ export function startConversation(
     fittedTo: windowOf(state, model ?? state.model),
     rules: new Set(),
     heard: state.heard,
-    editsHeard: outgrown?.editsHeard ?? 0,
+    // A skill's agents are shown the files themselves, and how the answers were typed must not shape a prompt.
+    editsHeard: outgrown?.editsHeard ?? (state.skill ? state.edits.length : 0),
     countedTokens: 0,
     addedTokens: estimateTokens(system + JSON.stringify(tools)),
     cachedAt: null,

@@ -3,7 +3,16 @@ import { totalTokens } from "./budget.ts";
 import { reopen } from "./interruption.ts";
 import { withoutProof } from "./proof-state.ts";
 import { filesAffectedBy, withCall } from "./reduce-agent.ts";
-import { type Call, type Conversation, currentStep, type RunState, required, withEntry, withVisit } from "./state.ts";
+import {
+  type Call,
+  type Conversation,
+  currentStep,
+  formOf,
+  type RunState,
+  required,
+  withEntry,
+  withVisit,
+} from "./state.ts";
 import { NO_STRIKES } from "./visit.ts";
 
 /** Matches no blob, so that an agent must read the file again before it may write over it. */
@@ -89,9 +98,13 @@ export function receiveMessage(state: RunState, { text, files, images, queuedId 
   return withVisit({ ...next, wait: null }, { outcome });
 }
 
-export function answerWait(state: RunState, { approved, text, plan, delivery }: EventOf<"wait_answered">): RunState {
+export function answerWait(
+  state: RunState,
+  { approved, text, plan, delivery, anyway }: EventOf<"wait_answered">,
+): RunState {
   const wait = required(state.wait, "open wait");
   const next = withVisit({ ...state, wait: null }, { since: state.updatedAt });
+  if (formOf(state)) return withVisit(next, { outcome: anyway ? "overruled" : "approved" });
   if (wait.kind === "review") {
     const chosen = { ...delivery, as: delivery?.as ?? state.delivery.as };
     return withVisit({ ...next, delivery: chosen }, { outcome: "approved" });

@@ -18,6 +18,7 @@ import {
 import { recordProof, recordTrials } from "./proof-state.ts";
 import {
   addInput,
+  charged,
   dropReasoning,
   endCall,
   fallBack,
@@ -40,6 +41,7 @@ import {
   unqueue,
   updateBase,
 } from "./reduce-person.ts";
+import { evidenceSummary, reachStep, recordSections, withSkill } from "./skill-build.ts";
 import { currentAgent, type RunState, required, startState, withEntry, withVisit } from "./state.ts";
 import { reduceWithLanes } from "./swarm/reduce-lanes.ts";
 import { recordFiring } from "./triggers.ts";
@@ -49,7 +51,7 @@ import { recordRefusal } from "./window.ts";
 function enterStep(state: RunState, { seq, at, step, counter }: Omit<EventOf<"step_entered">, "type">): RunState {
   const { visit, attempts } = state;
   return {
-    ...state,
+    ...reachStep(state, step),
     attempts:
       counter === null || visit?.isWrittenOff
         ? attempts
@@ -63,7 +65,10 @@ function end(state: RunState, ended: RunState["ended"]): RunState {
   return { ...stopped, ended, endings: state.endings + 1, wait: null, hunksRequest: null };
 }
 
-function enterReview(state: RunState, { seq, at, step }: EventOf<"run_rewound" | "review_requested">): RunState {
+function jumpTo(
+  state: RunState,
+  { seq, at, step }: EventOf<"run_rewound" | "review_requested" | "went_back">,
+): RunState {
   if (step === null) return end(state, "cancelled");
   // Calls that are left behind would never get their results, so that agent starts afresh if it is needed again.
   const conversations = state.visit?.calls.length
@@ -255,9 +260,26 @@ function apply(state: RunState, event: RunEvent): RunState {
     case "model_changed":
       return switchModel(state, event);
     case "run_rewound":
-      return enterReview(rewindLoop(rewind(state, event), event), event);
+      return jumpTo(rewindLoop(rewind(state, event), event), event);
     case "review_requested":
-      return enterReview(state, event);
+      return jumpTo(state, event);
+    case "went_back":
+      return jumpTo(withVisit(state, { outcome: "went_back" }), event);
+    case "skill_described": {
+      const options = { ...state.options, task: event.text ?? state.options.task };
+      return withSkill({ ...state, options }, { about: { ...required(state.skill, "skill").about, ...event.about } });
+    }
+    case "sections_written":
+      return withVisit(recordSections(state, event), { outcome: event.outcome });
+    case "aside_answered":
+      return withSkill(charged(state, event), {
+        asides: withEntry(state.skill?.asides ?? new Map(), event.key, event.text),
+      });
+    case "skill_tried":
+      return withSkill(
+        { ...state, work: { summary: evidenceSummary(event.evidence), claims: [] } },
+        { evidence: event.evidence },
+      );
     case "run_resumed":
       return resume(state, event);
     case "run_completed":

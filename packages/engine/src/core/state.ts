@@ -29,6 +29,7 @@ import type {
 } from "../protocol/index.ts";
 import { type Errand, startErrand } from "./autopilot/errand-state.ts";
 import { asMember, type Loop, type WorkingAgent } from "./loop/state.ts";
+import { type SkillWork, startSkillWork } from "./skill-build.ts";
 import type { Swarm } from "./swarm/state.ts";
 
 export interface Conversation {
@@ -138,6 +139,7 @@ export interface RunState {
   loop: Loop | null;
   /** Present where it works for a project. */
   errand: Errand | null;
+  skill: SkillWork | null;
   /** The blob that holds the text of each page that an agent has read, by its URL. */
   pages: ReadonlyMap<string, string>;
   /** What it starts with, where it goes on from a loop's snapshot. */
@@ -241,6 +243,7 @@ export function startState({
     swarm: null,
     loop: null,
     errand: duty ? startErrand(duty, at) : null,
+    skill: startSkillWork(options),
     pages: new Map(),
     carried: null,
     lane: null,
@@ -321,6 +324,11 @@ export function currentConversation(state: RunState): Conversation {
 
 export function currentModel(state: RunState): ModelChoice {
   return currentConversation(state).model ?? state.model;
+}
+
+/** Which of a skill build's forms the run waits at, if any. */
+export function formOf({ wait }: RunState): "answers" | "decisions" | undefined {
+  return wait && "form" in wait ? wait.form : undefined;
 }
 
 export function wasStopped({ phase }: Call): boolean {

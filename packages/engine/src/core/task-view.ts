@@ -1,4 +1,4 @@
-import { modelName, type Status, type Task, type Wait } from "../protocol/index.ts";
+import { type Ask, modelName, type Status, type Task, type Wait } from "../protocol/index.ts";
 import { totalTokens } from "./budget.ts";
 import { loopSummary } from "./loop/state.ts";
 import { currentStep, type RunState } from "./state.ts";
@@ -15,12 +15,20 @@ const WAITING_STATUS: Record<Wait["kind"], Status> = {
   key: "awaiting_input",
 };
 
+const ASKED: Record<Ask, Wait["kind"]> = {
+  plan: "plan",
+  review: "review",
+  help: "question",
+  answers: "question",
+  decisions: "plan",
+};
+
 export function statusOf(state: RunState): Status {
   if (state.ended) return state.ended;
   if (state.wait) return WAITING_STATUS[state.wait.kind];
   const step = currentStep(state);
   if (!step) return "queued";
-  return "ask" in step ? WAITING_STATUS[step.ask === "help" ? "question" : step.ask] : step.status;
+  return "ask" in step ? WAITING_STATUS[ASKED[step.ask]] : step.status;
 }
 
 export function taskOf(state: RunState): Task {
@@ -38,6 +46,7 @@ export function taskOf(state: RunState): Task {
     batchId: state.belonging.batchId,
     ref: state.belonging.ref,
     projectId: state.errand?.duty.projectId,
+    skill: state.skill?.about.name,
     sandbox: state.prepared?.sandbox ?? null,
     notices: state.prepared?.notices ?? [],
     waiting: state.wait ?? undefined,

@@ -13,6 +13,7 @@ import type {
 import type { Accounts, SignInSettings, SignIns } from "./accounts.ts";
 import type { Cache } from "./cache.ts";
 import type { Callbacks, Watch } from "./callbacks.ts";
+import type { LibraryStore } from "./library.ts";
 import type { MemoryNotes } from "./memory.ts";
 import type { Projects } from "./projects.ts";
 import type { TelegramStore } from "./telegram.ts";
@@ -150,6 +151,7 @@ export interface Store {
   callbacks: Callbacks;
   accounts: Accounts;
   memory: MemoryNotes;
+  library: LibraryStore;
   projects: Projects;
   telegram: TelegramStore;
   /** Loads better-auth, which a server with no members never needs. */

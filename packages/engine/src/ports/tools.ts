@@ -53,6 +53,8 @@ export interface ToolContext {
   faultsOf(plan: PlanSubmission): Promise<string[]>;
   /** The pass criteria that a report does not meet. */
   unmetBy(report: Report): Promise<string[]>;
+  delegate(input: ToolInput<"delegate">, context: ToolContext): Promise<ToolOutcome>;
+  submitSections(text: string, context: ToolContext): Promise<ToolOutcome>;
   web: Web;
   /** Stores a page's text with the run, and gives its blob. */
   keep(text: string): Promise<string>;

@@ -13,6 +13,8 @@ import { Proof, ProofRun, ProofRunName } from "./proof.ts";
 import { Firing, Protocol } from "./protocols.ts";
 import { Corrections, TaskOptions } from "./requests.ts";
 import { ModelChoice } from "./routing.ts";
+import { SkillAbout } from "./skill-about.ts";
+import { Aside, SkillEvidence } from "./skill-build.ts";
 import { Conflict, Mail, Preflight, UnitCheck } from "./swarm.ts";
 import { Plan, TaskError, Wait } from "./task.ts";
 import { PlanSubmission, Progress, Submission, ToolResult } from "./tools.ts";
@@ -195,6 +197,20 @@ export const EventBody = z.discriminatedUnion("type", [
   event("agents_summoned", { reason: Summons, to: z.array(z.string()), input: LoopInput }),
   event("loop_changed", { change: LoopChange }),
 
+  /** `text` replaces the task's own. */
+  event("skill_described", { about: SkillAbout, text: z.string().optional() }),
+  /** Ends the visit of an agent that builds a skill, and follows its files. */
+  event("sections_written", { paths: z.array(z.string()), summary: z.string(), outcome: z.string() }),
+  event("aside_answered", {
+    key: z.string(),
+    aside: Aside,
+    text: z.string(),
+    ...Reply.pick({ usage: true, cost: true }).shape,
+  }),
+  event("skill_tried", { evidence: SkillEvidence }),
+  /** The person has this step done again. */
+  event("went_back", { step: z.string() }),
+
   /** A hook did something other than go on. If it aborted, the run fails. */
   event("hook_ran", { report: HookReport }),
   /** The hooks of this point have let the run go on, and don't run again for it. */
@@ -210,6 +226,7 @@ export const EventBody = z.discriminatedUnion("type", [
     text: z.string(),
     plan: PlanSubmission.optional(),
     delivery: DeliveryChoice.optional(),
+    anyway: z.boolean().optional(),
   }),
   /** `queuedId` is the `seq` at which it was queued, if it was. */
   event("message_sent", { ...PersonMessage.shape, queuedId: z.number().optional(), prompting: Prompting.optional() }),

@@ -7,6 +7,7 @@ import { HunkSeconds } from "./hunks.ts";
 import { LoopName, LoopOptions, LoopSnapshot } from "./loop.ts";
 import { Checks } from "./reports.ts";
 import { Routing } from "./routing.ts";
+import { SkillOptions } from "./skill-about.ts";
 import { OnGuard, PlanSubmission } from "./tools.ts";
 import { SwarmOptions } from "./units.ts";
 import { Name } from "./workflow.ts";
@@ -70,9 +71,10 @@ export const TaskOptions = z.object({
     "The outside agent that does the work: one name for every agent, or a name for each, by the agent's name.",
   ),
   on_guard: OnGuard.default("ask").describe("What follows a destructive command."),
-  workflow: Name.default("task").describe("task, quick, swarm, loop, or one of your own."),
+  workflow: Name.default("task").describe("task, quick, swarm, loop, skill, or one of your own."),
   swarm: SwarmOptions.optional().describe("For a workflow that splits the work among agents."),
   loop: LoopOptions.optional().describe("For a workflow in which a team takes turns."),
+  skill: SkillOptions.optional().describe("For a workflow that builds a skill."),
   protocols: z
     .array(Line)
     .max(20)
@@ -118,6 +120,7 @@ export type Answer = z.infer<typeof Answer>;
 export const Approval = Answer.extend({
   plan: PlanSubmission.optional().describe("At a plan: the plan as you have edited it."),
   delivery: DeliveryChoice.optional().describe("At a review: how to deliver the change."),
+  anyway: z.boolean().optional().describe("At a skill's questions: goes on with no further evaluation of the answers."),
 });
 export type Approval = z.infer<typeof Approval>;
 

@@ -4,7 +4,7 @@ import { FileFault } from "./context.ts";
 const ListedSkill = z.object({
   name: z.string(),
   description: z.string(),
-  source: z.enum(["built-in", "data folder", "repository"]),
+  source: z.enum(["built-in", "data folder", "library", "repository"]),
   path: z.string().describe("Of its SKILL.md, from the root of its source."),
   isAction: z.boolean().describe("Whether the engine does it itself, with no model."),
 });

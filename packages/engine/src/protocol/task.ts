@@ -34,12 +34,13 @@ export function isAtRest(status: Status): boolean {
 }
 
 export const Wait = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("plan") }),
+  /** With `form`, this and a question are a skill build's, and the person answers in its files. */
+  z.object({ kind: z.literal("plan"), form: z.literal("decisions").optional() }),
   /** `gates` are the reasons for which a project lets no such change pass without a person. */
   z.object({ kind: z.literal("review"), gates: z.array(z.string()).optional() }),
   /** With `server`, the command starts an MCP server of the repository's, which that value identifies. */
   z.object({ kind: z.literal("command"), command: z.string(), reason: z.string(), server: z.string().optional() }),
-  z.object({ kind: z.literal("question"), question: z.string() }),
+  z.object({ kind: z.literal("question"), question: z.string(), form: z.literal("answers").optional() }),
   z.object({ kind: z.literal("key"), reason: z.string() }),
 ]);
 export type Wait = z.infer<typeof Wait>;
@@ -86,6 +87,8 @@ export const Task = z.object({
   ref: z.string().nullable(),
   /** Present when the autopilot started it. */
   projectId: z.string().optional(),
+  /** The name of the skill that it builds. */
+  skill: z.string().optional(),
   /** What its commands last ran in. Null until its repository has been read. */
   sandbox: SandboxKind.nullable(),
   /** What the person should know about the workspace, such as uncommitted work that was left out. */

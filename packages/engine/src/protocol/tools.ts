@@ -112,6 +112,13 @@ export const toolInputs = {
   note: z.object({ text: LoopNote }),
   web_search: z.object({ query: z.string().trim().min(1).max(400) }),
   web_read: z.object({ url: z.string().trim().min(1).max(2000), offset: z.number().int().min(0).optional() }),
+  delegate: z.object({
+    tasks: z
+      .array(z.object({ name: z.string().trim().min(1).max(100), prompt: z.string().trim().min(1).max(30_000) }))
+      .min(1)
+      .max(6),
+  }),
+  submit_sections: z.object({ text: z.string().max(300_000) }),
   submit_plan: PlanSubmission,
   submit_work: Work,
   submit_review: Review,
@@ -135,6 +142,7 @@ export const WorkTool = z.enum([
   "note",
   "web_search",
   "web_read",
+  "delegate",
   ...UnitTool.options,
 ]);
 export const SubmitTool = z.enum([
@@ -143,6 +151,7 @@ export const SubmitTool = z.enum([
   "submit_review",
   "submit_verdict",
   "sign_off",
+  "submit_sections",
   ...ReportTool.options,
 ]);
 export type ToolName = keyof typeof toolInputs;

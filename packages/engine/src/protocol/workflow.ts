@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Effort } from "./conversation.ts";
 import { LoopName } from "./loop.ts";
+import { SkillPath } from "./skill-about.ts";
 import { SubmitTool, WorkTool } from "./tools.ts";
 
 /** The target that completes a run. */
@@ -45,7 +46,7 @@ const WorkingStatus = z.enum(["planning", "executing", "verifying"]);
 
 /** Those that only a lane can take. */
 export const UnitAction = z.enum(["preflight", "check", "integrate", "replan"]);
-export const ActionName = z.enum(["prove", "deliver", "audit", ...UnitAction.options]);
+export const ActionName = z.enum(["prove", "deliver", "audit", "try_skill", ...UnitAction.options]);
 export type ActionName = z.infer<typeof ActionName>;
 
 /**
@@ -61,12 +62,15 @@ export const TeamStep = z.strictObject({
 });
 export type TeamStep = z.infer<typeof TeamStep>;
 
+const Ask = z.enum(["plan", "review", "help", "answers", "decisions"]);
+export type Ask = z.infer<typeof Ask>;
+
 export const Step = z.union([
   TeamStep,
   z.strictObject({ ...stepFields, agent: Name, status: WorkingStatus }),
   z.strictObject({ ...stepFields, action: ActionName, status: WorkingStatus }),
   /** `when` is a CEL condition. Where it is false, the step counts as approved. */
-  z.strictObject({ ...stepFields, ask: z.enum(["plan", "review", "help"]), when: z.string().optional() }),
+  z.strictObject({ ...stepFields, ask: Ask, when: z.string().optional() }),
   /** Takes each step of the plan through the lane of that name, as many at once as the plan allows. */
   z.strictObject({ ...stepFields, each: Name, status: WorkingStatus }),
 ]);
@@ -82,6 +86,9 @@ export type WorkflowFile = z.infer<typeof WorkflowFile>;
 /** What one unit goes through. `on_query` is the step that answers a question to the senior. */
 export const LaneFile = WorkflowFile.extend({ on_query: Name.optional() });
 export type LaneFile = z.infer<typeof LaneFile>;
+
+/** Paths in a skill's folder, by the name that an agent knows each under. A last `*` stands for any ending. */
+const FilesByName = z.record(z.string().min(1).max(200), SkillPath).optional();
 
 export const AgentFrontMatter = z.strictObject({
   tools: z.array(WorkTool),
@@ -99,6 +106,12 @@ export const AgentFrontMatter = z.strictObject({
   mcp: z.boolean().default(false),
   /** The outside agent that does its work. */
   executor: z.string().trim().min(1).max(64).optional(),
+  /** The files that it is shown, and those that its sections replace or are added to. */
+  reads: FilesByName,
+  writes: FilesByName,
+  appends: FilesByName,
+  /** The pure skill that does its work. */
+  method: Name.optional(),
 });
 
 /** `system` and `brief` are Liquid templates. The brief opens every visit. */
@@ -111,6 +124,8 @@ export const Workflow = WorkflowFile.extend({
   agents: z.record(Name, Agent),
   /** That of its `each` step. */
   lane: LaneFile.optional(),
+  /** The text of each pure skill that an agent names, and where that came from. */
+  methods: z.record(Name, z.object({ source: z.string(), text: z.string() })).optional(),
   /** Templates that an agent's own may include. */
   partials: z.record(z.string(), z.string()),
 });

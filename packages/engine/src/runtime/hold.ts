@@ -1,3 +1,4 @@
+import { keepLogFiles } from "../builder/log-files.ts";
 import { decide } from "../core/decide.ts";
 import type { Effect } from "../core/effects.ts";
 import { taskError } from "../core/failure.ts";
@@ -17,6 +18,7 @@ import {
   type TaskError,
 } from "../protocol/index.ts";
 import { createBell } from "../support/bell.ts";
+import type { Routine } from "../support/routine.ts";
 import { inLane, ofRun, seenFrom } from "./lane-events.ts";
 import type { Parts } from "./parts.ts";
 import { perform } from "./perform.ts";
@@ -56,6 +58,7 @@ export class Hold {
   private readonly blobs: Blobs;
   private readonly resources: Resources;
   private readonly modules: Modules;
+  private readonly logFiles: Routine | null;
   private guest: Guest;
   /** Whether the log has been told of this lease. It is not, for as long as a person only looks. */
   private hasBegun = false;
@@ -83,6 +86,7 @@ export class Hold {
       },
     });
     this.modules = new Modules(parts.home);
+    this.logFiles = state.skill && keepLogFiles(parts, state);
     this.guest = this.expectGuest();
   }
 
@@ -112,6 +116,7 @@ export class Hold {
       clearInterval(renewal);
       unsubscribe();
       control.signal.removeEventListener("abort", stop);
+      await this.logFiles?.stop();
       await this.resources.close();
     }
     // After a fault the lease is left to lapse, so that a run which fails at once is not taken again and again.
@@ -283,6 +288,7 @@ export class Hold {
   private see(state: RunState): void {
     const { endings, prepared } = this.state;
     this.state = state;
+    this.logFiles?.poke();
     // What this lease has open must not outlast an ending, nor the settings that it was opened with.
     const isRebuilt = prepared !== null && state.prepared?.settings !== prepared.settings;
     if (isRebuilt || state.endings !== endings) {

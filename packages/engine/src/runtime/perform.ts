@@ -5,6 +5,7 @@ import { deliverAction } from "../actions/deliver.ts";
 import { integrateAction } from "../actions/integrate.ts";
 import { proveAction, proveAgain, recordBaseline } from "../actions/prove.ts";
 import { tryHunks } from "../actions/try-hunks.ts";
+import { trySkillAction } from "../actions/try-skill.ts";
 import type { Effect, WorkingAction } from "../core/effects.ts";
 import { currentConversation } from "../core/state.ts";
 import { runTaskHooks } from "../hooks/task-points.ts";
@@ -21,6 +22,7 @@ const actions: Record<WorkingAction, (context: EffectContext) => Promise<void>> 
   prove: proveAction,
   deliver: deliverAction,
   audit: auditAction,
+  try_skill: trySkillAction,
   check: checkAction,
   integrate: integrateAction,
 };

@@ -1,3 +1,4 @@
+import type { Source } from "../context/authored/source.ts";
 import type { BaseTree } from "../ports/workspace.ts";
 import type { FileFault } from "../protocol/index.ts";
 import { actionOf } from "./actions/index.ts";
@@ -9,8 +10,9 @@ type Listed = Pick<Skill, "name" | "description" | "source" | "path"> & { isActi
 export async function listSkills(
   home: string,
   tree: BaseTree | null,
+  library?: Source,
 ): Promise<{ skills: Listed[]; faults: FileFault[] }> {
-  const { skills, faults } = await loadSkills(home, tree);
+  const { skills, faults } = await loadSkills(home, tree, library);
   const listed = skills.map((skill) => {
     const { name, description, source, path } = skill;
     return { name, description, source, path, isAction: actionOf(skill) !== null };

@@ -22,8 +22,11 @@ export function isNamedIn(text: string, name: string): boolean {
   return new RegExp(`(?<![\\w-])${escaped}(?![\\w-])`, "i").test(text);
 }
 
-/** The best for the text first, and else in the order given. A word counts for more the fewer skills have it. */
-export function rankSkills<Skill extends Described>(skills: readonly Skill[], text: string): Skill[] {
+/** A word counts for more the fewer skills have it. */
+function scored<Skill extends Described>(
+  skills: readonly Skill[],
+  text: string,
+): { skill: Skill; score: number; words: number }[] {
   const wanted = stemsOf(text);
   const holders = new Map<string, number>();
   const matched = skills.map((skill) => {
@@ -38,11 +41,22 @@ export function rankSkills<Skill extends Described>(skills: readonly Skill[], te
   return matched
     .map(({ skill, weights }) => ({
       skill,
+      words: weights.size,
       score: [...weights].reduce(
         (sum, [stem, weight]) => sum + weight * rarity(stem),
         /[:-]/.test(skill.name) && isNamedIn(text, skill.name) ? NAMED : 0,
       ),
     }))
-    .sort((one, other) => other.score - one.score)
-    .map(({ skill }) => skill);
+    .sort((one, other) => other.score - one.score);
+}
+
+/** The best for the text first, and else in the order given. */
+export function rankSkills<Skill extends Described>(skills: readonly Skill[], text: string): Skill[] {
+  return scored(skills, text).map(({ skill }) => skill);
+}
+
+/** The first in the ranking, unless it has only one word in common with the text, which is mostly chance. */
+export function pickSkill<Skill extends Described>(skills: readonly Skill[], text: string): Skill | null {
+  const [best] = scored(skills, text);
+  return best && (best.words > 1 || best.score >= NAMED) ? best.skill : null;
 }

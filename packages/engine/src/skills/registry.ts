@@ -2,6 +2,7 @@ import { join, posix } from "node:path";
 import { diskSource } from "../context/authored/disk.ts";
 import { type Source, treeSource } from "../context/authored/source.ts";
 import { authoredText, orFault } from "../context/authored/text.ts";
+import { LIBRARY_FOLDER } from "../library/source.ts";
 import type { BaseTree } from "../ports/workspace.ts";
 import type { FileFault } from "../protocol/index.ts";
 import { assetPath } from "../support/assets.ts";
@@ -15,7 +16,7 @@ const REPOSITORY_FOLDERS = [".proofloop/skills", ".agents/skills", ".claude/skil
 const DATA_FOLDERS = ["skills", "prompts/skills"];
 
 export interface Skill extends SkillFile {
-  source: "built-in" | "data folder" | "repository";
+  source: "built-in" | "data folder" | "library" | "repository";
   /** Of its SKILL.md, from the root of its source. */
   path: string;
   files: Source;
@@ -69,6 +70,11 @@ async function readSkills(source: Skill["source"], files: Source, roots: string[
   return found;
 }
 
+/** Wherever they lie in a folder or a commit. */
+export function skillsIn(files: Source): Promise<Found> {
+  return readSkills("data folder", files, ["."]);
+}
+
 const inTrees = new WeakMap<BaseTree["files"], Promise<Found>>();
 
 function repositorySkills(tree: BaseTree): Promise<Found> {
@@ -78,9 +84,10 @@ function repositorySkills(tree: BaseTree): Promise<Found> {
 }
 
 /** The nearest skill of each name, the nearest first. Folders on disk are read anew each time. */
-export async function loadSkills(home: string, tree: BaseTree | null): Promise<Found> {
+export async function loadSkills(home: string, tree: BaseTree | null, library?: Source): Promise<Found> {
   const layers = await Promise.all([
     ...(tree ? [repositorySkills(tree)] : []),
+    ...(library ? [readSkills("library", library, [LIBRARY_FOLDER])] : []),
     readSkills("data folder", diskSource(home), DATA_FOLDERS, home),
     readSkills("built-in", diskSource(assetPath()), ["prompts/skills"], assetPath()),
   ]);

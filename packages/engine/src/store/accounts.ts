@@ -48,6 +48,7 @@ export function prismaAccounts(prisma: PrismaClient): Accounts {
         tokens AS (DELETE FROM "ApiToken" WHERE owner IN (SELECT id FROM member)),
         keys AS (DELETE FROM "Credential" WHERE owner IN (SELECT id FROM member)),
         notes AS (DELETE FROM "MemoryNote" WHERE owner IN (SELECT id FROM member)),
+        skills AS (DELETE FROM "LibrarySkill" WHERE owner IN (SELECT id FROM member)),
         projects AS (DELETE FROM "Project" WHERE owner IN (SELECT id FROM member)),
         links AS (DELETE FROM "TelegramLink" WHERE owner IN (SELECT id FROM member)),
         notices AS (DELETE FROM "TelegramNotice" WHERE owner IN (SELECT id FROM member)),

@@ -9,9 +9,9 @@ export function storable(text: string): string {
 /** Tasks as the rows of a table `task`. */
 function asTable(tasks: Task[]): Prisma.Sql {
   const rows = tasks.map(
-    ({ id, name, title, repo, ref, model, status, waiting, proof, tokensUsed, cost, createdAt, projectId }) => ({
+    ({ id, name, title, repo, ref, model, status, waiting, proof, tokensUsed, cost, createdAt, projectId, skill }) => ({
       ...{ id, title, repo, model, status, cost },
-      words: [title, name, repo, ref].join(" "),
+      words: [title, name, repo, ref, ...(skill ? [`skill:${skill}`] : [])].join(" "),
       project: projectId,
       wait: waiting?.id,
       verdict: proof?.verdict,

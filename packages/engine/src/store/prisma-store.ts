@@ -8,6 +8,7 @@ import { prismaCallbacks } from "./callbacks.ts";
 import { tellingOutages } from "./client.ts";
 import type { PrismaClient } from "./generated/client.ts";
 import { prismaLeases } from "./leases.ts";
+import { prismaLibrary } from "./library.ts";
 import { prismaMemory } from "./memory.ts";
 import { prismaProjects } from "./projects.ts";
 import { prismaRuns, type Write } from "./runs.ts";
@@ -64,6 +65,7 @@ export function prismaStore(client: PrismaClient, append?: Write): Omit<Store, "
     credentials: prismaCredentials(prisma),
     accounts: prismaAccounts(prisma),
     memory: prismaMemory(prisma),
+    library: prismaLibrary(prisma),
     projects: prismaProjects(prisma),
     telegram: prismaTelegram(prisma),
     openSignIns: async (settings) => (await import("./sign-ins.ts")).betterAuthSignIns(prisma, settings),

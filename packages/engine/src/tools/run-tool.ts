@@ -36,6 +36,8 @@ const tools: { [Name in ToolName]: Tool<Name> } = {
   publish: (input, context) => context.useUnitTool({ tool: "publish", input }, context),
   web_search: webSearch,
   web_read: webRead,
+  delegate: (input, context) => context.delegate(input, context),
+  submit_sections: ({ text }, context) => context.submitSections(text, context),
   submit_plan: submitPlan,
   submit_work: (input, context) => submit({ tool: "submit_work", input }, context),
   submit_review: (input, context) => submit({ tool: "submit_review", input }, context),

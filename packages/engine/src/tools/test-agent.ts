@@ -57,6 +57,8 @@ export async function testAgent(files: Files = {}): Promise<TestAgent> {
     faultsOf: async () => [],
     unmetBy: async () => [],
     web: { search: null, read: () => Promise.reject(new Error("These tests have no web.")) },
+    delegate: () => Promise.reject(new Error("These tests have no model.")),
+    submitSections: () => Promise.reject(new Error("These tests build no skill.")),
     keep: async () => "",
     resultCharacters: Number.POSITIVE_INFINITY,
     note,

@@ -1,3 +1,4 @@
+import { userContextEvents } from "../../builder/brief.ts";
 import { briefOf } from "../../context/brief.ts";
 import { firstPrompt } from "../../context/first-prompt.ts";
 import { WHOLE } from "../../context/fit.ts";
@@ -51,6 +52,7 @@ async function startConversation(context: EffectContext): Promise<void> {
   const sources = { project, material: { ...material, skills }, note: parts.note, prints };
   const { system, text, items } = await firstPrompt(state, sources, { window, tools, images });
   await record.commit(
+    ...(await userContextEvents(state, project.blobs)),
     { type: "conversation_started", system, tools, model, executor },
     { type: "input_added", reason: "brief", text, ...withImages(images) },
     { type: "context_loaded", items, faults: unmetFaults(state, [...material.faults, ...faults, ...mcp.faults]) },

@@ -1,4 +1,5 @@
 import { currentAgent, type RunState } from "../../core/state.ts";
+import { libraryOf } from "../../library/source.ts";
 import type { ToolContext, ToolOutcome } from "../../ports/tools.ts";
 import type { FileFault, ToolInput } from "../../protocol/index.ts";
 import { type Asker, bestSkills } from "../../skills/offer.ts";
@@ -11,24 +12,27 @@ function askerIn(state: RunState): Asker {
   return { agent: currentAgent(state), request: [state.options.task, ...said].join("\n") };
 }
 
+async function skillsFor({ state, parts, resources }: EffectContext): ReturnType<typeof loadSkills> {
+  return loadSkills(parts.home, await resources.project(state), await libraryOf(parts.store.library, state.owner));
+}
+
 /** The skills that the agent at work may use, the best for the task first. */
-export async function offerSkills({
-  state,
-  parts,
-  resources,
-}: EffectContext): Promise<{ skills: { name: string; description: string }[]; faults: FileFault[] }> {
-  const { skills, faults } = await loadSkills(parts.home, await resources.project(state));
-  const asker = askerIn(state);
+export async function offerSkills(
+  context: EffectContext,
+): Promise<{ skills: { name: string; description: string }[]; faults: FileFault[] }> {
+  const { skills, faults } = await skillsFor(context);
+  const asker = askerIn(context.state);
   return { skills: bestSkills(skills, asker, asker.request), faults };
 }
 
 export async function useSkill(
   { name, input = "" }: ToolInput<"skill">,
   tool: ToolContext,
-  { state, parts, resources }: EffectContext,
+  context: EffectContext,
 ): Promise<ToolOutcome> {
+  const { state, parts, resources } = context;
   const project = await resources.project(state);
-  const { skills } = await loadSkills(parts.home, project);
+  const { skills } = await skillsFor(context);
   const scene = { input: input.trim(), tool, state, project, github: parts.github, keys: parts.keychain.allKeys() };
   return runSkill(name, skills, askerIn(state), scene);
 }

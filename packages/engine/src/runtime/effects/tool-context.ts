@@ -1,5 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { unmetByReport } from "../../autopilot/report-facts.ts";
+import { delegate } from "../../builder/delegate.ts";
+import { submitSections } from "../../builder/submit.ts";
 import { handOffEvents } from "../../core/loop/moves.ts";
 import { type Call, currentAgent, currentConversation } from "../../core/state.ts";
 import { keeperOf } from "../../core/swarm/ownership.ts";
@@ -43,6 +45,8 @@ export async function toolContext(call: Call, context: EffectContext, remarks: s
     keeperOf: (path) => keeperOf(state, path),
     faultsOf: (plan) => faultsOfPlan(state, plan),
     unmetBy: (report) => unmetByReport(state, report, project.blobs),
+    delegate: (input, tool) => delegate(input, tool, context),
+    submitSections: (text, tool) => submitSections(text, tool, { state, blobs: project.blobs }),
     web: parts.web,
     keep: async (text) => project.blobs.put(Buffer.from(redactText(text, await parts.keychain.keysOf(state)))),
     resultCharacters: resultCharacters(state),
