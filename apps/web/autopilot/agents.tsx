@@ -5,8 +5,8 @@ import { capitalize } from "../client/format.ts";
 import { send, useRest } from "../client/rest.ts";
 import { Button } from "../ui/button.tsx";
 import { Confirm } from "../ui/confirm.tsx";
+import { LimitFields, limitOf, ModelField, SelectField } from "../ui/form-fields.tsx";
 import { Badge, type Tone } from "../ui/state.tsx";
-import { LimitFields, limitOf, ModelField, SelectField } from "./fields.tsx";
 import { SpendingBar } from "./figures.tsx";
 import { nameOf, PauseButton, type ProjectProps, pathOf, TaskLink, When } from "./parts.tsx";
 

@@ -6,9 +6,9 @@ import { send, useRest } from "../client/rest.ts";
 import { Button } from "../ui/button.tsx";
 import { Confirm } from "../ui/confirm.tsx";
 import { Dialog } from "../ui/dialog.tsx";
+import { AreaField } from "../ui/form-fields.tsx";
 import { Markdown } from "../ui/markdown.tsx";
 import { ErrorNote } from "../ui/state.tsx";
-import { AreaField } from "./fields.tsx";
 import { Remove, Retry } from "./part-actions.tsx";
 import { type ProjectProps, pathOf, StatusBadge, TABLE, TaskLink } from "./parts.tsx";
 

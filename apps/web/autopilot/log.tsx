@@ -1,8 +1,8 @@
 import { Actor, LogPage, LogTopic } from "@proofloop/engine/protocol";
 import { type ReactNode, useState } from "react";
 import { capitalize } from "../client/format.ts";
+import { SelectField } from "../ui/form-fields.tsx";
 import { Sentence } from "../ui/sentence.tsx";
-import { SelectField } from "./fields.tsx";
 import { Paged } from "./paged.tsx";
 import { nameOf, type ProjectProps, pathOf, TABLE, TaskLink, When } from "./parts.tsx";
 

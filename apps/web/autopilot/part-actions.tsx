@@ -4,7 +4,7 @@ import { textOf } from "../client/form-values.ts";
 import { send } from "../client/rest.ts";
 import { Button } from "../ui/button.tsx";
 import { Confirm } from "../ui/confirm.tsx";
-import { AreaField } from "./fields.tsx";
+import { AreaField } from "../ui/form-fields.tsx";
 import { type ProjectProps, pathOf } from "./parts.tsx";
 
 type PartProps = ProjectProps & { kind: "items" | "documents" | "schedules"; id: string };

@@ -14,9 +14,9 @@ import { Shell } from "../shell/shell.tsx";
 import { Button } from "../ui/button.tsx";
 import { Confirm } from "../ui/confirm.tsx";
 import { TextField } from "../ui/field.tsx";
+import { LimitFields, limitOf } from "../ui/form-fields.tsx";
 import { LoadFailure, Loading, Placeholder } from "../ui/placeholder.tsx";
 import { Badge } from "../ui/state.tsx";
-import { LimitFields, limitOf } from "./fields.tsx";
 import { STATUSES } from "./parts.tsx";
 
 const Projects = z.object({ projects: z.array(ProjectSummary) });

@@ -9,8 +9,8 @@ import { send } from "../client/rest.ts";
 import { Button } from "../ui/button.tsx";
 import { Confirm } from "../ui/confirm.tsx";
 import { Form, TextField } from "../ui/field.tsx";
+import { AreaField, FieldRow, LimitFields, limitOf, ModelField, SelectField } from "../ui/form-fields.tsx";
 import { ErrorNote } from "../ui/state.tsx";
-import { AreaField, FieldRow, LimitFields, limitOf, ModelField, SelectField } from "./fields.tsx";
 import { type ProjectProps, pathOf } from "./parts.tsx";
 
 const RISKS: Record<GateRisk, string> = {

@@ -7,7 +7,8 @@ import { Sentence } from "../ui/sentence.tsx";
 import { SkillList } from "../ui/skill-list.tsx";
 import { ErrorNote } from "../ui/state.tsx";
 
-const ABOUT = "Add one as `skills/NAME/SKILL.md` in the data folder. A task's context lists its repository's own.";
+const ABOUT =
+  "Build or import your own on the Skills page, or add one for everybody as `skills/NAME/SKILL.md` in the data folder. A task's context lists its repository's own.";
 
 export function Skills(): ReactNode {
   const { data, error } = useQuery(api.skills.queryOptions());

@@ -1,4 +1,4 @@
-import { Command, Gauge, History, Keyboard, Layers, Moon, Settings, SquarePen, Sun } from "lucide-react";
+import { BookOpen, Command, Gauge, History, Keyboard, Layers, Moon, Settings, SquarePen, Sun } from "lucide-react";
 import Link from "next/link";
 import { usePathname, useRouter, useSearchParams } from "next/navigation";
 import { type ComponentProps, type ReactNode, useState } from "react";
@@ -21,6 +21,7 @@ const PAGES = [
   { href: "/history", label: "History", shortcut: "h", icon: <History /> },
   { href: "/batches", label: "Batches", shortcut: "b", icon: <Layers /> },
   { href: "/autopilot", label: "Autopilot", shortcut: "d", icon: <Gauge /> },
+  { href: "/skills", label: "Skills", shortcut: "s", icon: <BookOpen /> },
 ];
 
 type ActivityButtonProps = ComponentProps<"button"> & { label: string; shortcut?: string };

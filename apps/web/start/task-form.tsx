@@ -2,10 +2,11 @@ import { Delegation } from "@proofloop/engine/protocol";
 import { useMutation } from "@tanstack/react-query";
 import { SlidersHorizontal } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { z } from "zod";
 import { client, queryClient } from "../client/api.ts";
 import { useDraft } from "../client/drafts.ts";
+import { useIdempotencyKey } from "../client/idempotency.ts";
 import { errorInPageWords } from "../client/page-words.ts";
 import { Button } from "../ui/button.tsx";
 import { Form, TextField } from "../ui/field.tsx";
@@ -20,7 +21,7 @@ import { DelegationPicker } from "./delegation-picker.tsx";
 import { KnownRepositories, RepositoryFields } from "./repository-fields.tsx";
 import { SwarmOptionFields } from "./swarm-option-fields.tsx";
 import { TaskOptionFields } from "./task-option-fields.tsx";
-import { APPROACHES, newIdempotencyKey, taskRequestOf } from "./task-request.ts";
+import { APPROACHES, taskRequestOf } from "./task-request.ts";
 import { useRepository } from "./use-repository.ts";
 
 const Choices = z
@@ -40,22 +41,19 @@ export function TaskForm({ defaultModel }: { defaultModel: string | null }): Rea
   const { approach = "plan", delegation = "ask", model = "", uncommitted = false } = choices ?? {};
   const choose = (choice: z.infer<typeof Choices>): void => changeChoices((now) => ({ ...now, ...choice }));
   const [showsOptions, setShowsOptions] = useState(false);
-  // Sending the same request again, after an answer that was lost, must not start a second task.
-  const attempt = useRef({ request: "", key: "" });
+  const keyFor = useIdempotencyKey();
   const start = useMutation({
     async mutationFn(form: FormData) {
       if (prompt.isAttaching) throw new Error("An image is still being scaled. Start again in a moment.");
       requireSendable(prompt);
       const { text, images } = prompt;
       const body = { ...taskRequestOf(form, approach), ...(images.length > 0 && { images }) };
-      const request = JSON.stringify(body);
-      if (attempt.current.request !== request) attempt.current = { request, key: newIdempotencyKey() };
       const { paths } = repository;
       // A repository that can't be listed now is reported by the start itself, and its agents can still read a path.
       const files = await mentionedFiles(text, async () =>
         typeof paths === "string" ? [] : queryClient.fetchQuery(paths).catch(() => []),
       );
-      const { id } = await client.start.mutate({ ...body, files, idempotencyKey: attempt.current.key });
+      const { id } = await client.start.mutate({ ...body, files, idempotencyKey: keyFor(body) });
       prompt.clear({ text, images: images.length });
       repository.forgetTyped();
       changeChoices(() => null);

@@ -66,8 +66,3 @@ export function taskRequestOf(form: FormData, approach: Approach): Partial<TaskR
     ...(approach === "loop" && { loop: { team: textOf(form, "team") } }),
   };
 }
-
-/** `crypto.randomUUID` is absent from a page that is served over plain HTTP. */
-export function newIdempotencyKey(): string {
-  return crypto.getRandomValues(new Uint32Array(4)).join("-");
-}

@@ -1,5 +1,6 @@
 import { CloudOff, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
+import { BuilderPage } from "../builder/builder-page.tsx";
 import { Shell } from "../shell/shell.tsx";
 import { ButtonLink } from "../ui/button.tsx";
 import { Loading, Placeholder } from "../ui/placeholder.tsx";
@@ -20,9 +21,10 @@ export function TaskPage({ id }: { id: string }): ReactNode {
     );
   }
   if (view) {
+    const Page = view.state.skill ? BuilderPage : Workbench;
     return (
       <SpendingContext value={view.spending}>
-        <Workbench view={view} isOffline={connection === "offline"} />
+        <Page view={view} isOffline={connection === "offline"} />
       </SpendingContext>
     );
   }

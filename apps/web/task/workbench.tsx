@@ -1,6 +1,6 @@
 import { statusOf, titleOf } from "@proofloop/engine/core";
 import { waitsForPerson } from "@proofloop/engine/protocol";
-import { CloudOff, SquareTerminal } from "lucide-react";
+import { SquareTerminal } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { ActivityButton } from "../shell/activity-bar.tsx";
 import { useCommands } from "../shell/commands.ts";
@@ -15,6 +15,7 @@ import { QuickOpen } from "./editor/quick-open.tsx";
 import { SearchPane } from "./editor/search-pane.tsx";
 import { NarrowLayout, WideLayout } from "./layouts.tsx";
 import type { RunView } from "./log/run-view.ts";
+import { OfflineLabel } from "./offline-label.tsx";
 import { OutputPanel } from "./output/output-panel.tsx";
 import { usePlace } from "./place.ts";
 import { ChangedFiles } from "./review/changed-files.tsx";
@@ -24,15 +25,6 @@ import { PastBanner } from "./timeline/past-banner.tsx";
 import { TimelinePane } from "./timeline/timeline-pane.tsx";
 import { usePanes } from "./use-panes.ts";
 import { WorkbenchContext } from "./workbench-context.ts";
-
-function OfflineLabel(): ReactNode {
-  return (
-    <p role="status" className="flex gap-2 border-b bg-attention/10 px-3 py-1 text-xs text-waiting">
-      <CloudOff className="mt-0.5" />
-      Offline. This page keeps trying to reach the server, and will catch up.
-    </p>
-  );
-}
 
 export function Workbench({ view, isOffline }: { view: RunView; isOffline: boolean }): ReactNode {
   const { state, checkpoints } = view;

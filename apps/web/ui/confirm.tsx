@@ -43,7 +43,7 @@ export function Confirm({
       <AlertDialog.Trigger asChild>{children}</AlertDialog.Trigger>
       <AlertDialog.Portal>
         <AlertDialog.Overlay className="fixed inset-0 z-40 bg-scrim" />
-        <AlertDialog.Content className="card fixed top-1/5 left-1/2 z-50 max-h-3/4 w-104 max-w-[calc(100vw-2rem)] -translate-x-1/2 overflow-y-auto p-4 shadow-2xl wrap-anywhere">
+        <AlertDialog.Content className="card fixed top-1/8 left-1/2 z-50 max-h-4/5 w-104 max-w-[calc(100vw-2rem)] -translate-x-1/2 overflow-y-auto p-4 shadow-2xl wrap-anywhere">
           <Form className="flex flex-col gap-3" onSend={deed.mutate}>
             <div className="space-y-1">
               <AlertDialog.Title className="text-base font-semibold">{title}</AlertDialog.Title>

@@ -8,7 +8,7 @@ import { type OpenFile, WrappedPath } from "./fault.tsx";
 import { Sentence } from "./sentence.tsx";
 
 const PAGE = 100;
-const NEAREST_FIRST: ListedSkill["source"][] = ["repository", "data folder", "built-in"];
+const NEAREST_FIRST: ListedSkill["source"][] = ["repository", "library", "data folder", "built-in"];
 
 function SkillRow({ skill, open }: { skill: ListedSkill; open?: OpenFile }): ReactNode {
   const { name, description, source, path, isAction } = skill;

@@ -17,8 +17,8 @@ async function dispatch(request: Request): Promise<Response> {
   for (const { route, pattern } of MATCHERS) {
     const match = pattern.exec(line);
     if (!match) continue;
-    const { id = "", agent = "", part = "" } = match.groups ?? {};
-    return route.handle(request, { id, part, agent: decodeURIComponent(agent) });
+    const { id = "", agent = "", part = "", name = "" } = match.groups ?? {};
+    return route.handle(request, { id, part, name, agent: decodeURIComponent(agent) });
   }
   throw new Problem("not_found", "There is no such route. The page /docs/api lists them.");
 }

@@ -4,6 +4,7 @@ import type { Route } from "./route.ts";
 
 const PATH_MEANINGS: Record<string, string> = {
   agent: "The id of the agent's unit, percent-encoded.",
+  name: "The skill's name.",
   part: "An id such as item-3.",
 };
 

@@ -20,11 +20,12 @@ interface Description<Body extends z.ZodType, Query extends z.ZodObject> {
   gives: Partial<Record<200 | 201 | 202, z.ZodType | string>>;
 }
 
-/** The path's `{id}`, `{agent}` and `{part}`. One that the route doesn't have is empty. */
+/** The path's `{id}`, `{agent}`, `{part}` and `{name}`. One that the route doesn't have is empty. */
 interface PathValues {
   id: string;
   agent: string;
   part: string;
+  name: string;
 }
 
 interface Call<Body extends z.ZodType, Query extends z.ZodObject> extends PathValues {

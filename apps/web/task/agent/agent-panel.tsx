@@ -55,9 +55,9 @@ function Heading({ state }: { state: RunState }): ReactNode {
         )}
         {state.ended && <DeleteTask state={state} />}
       </div>
-      <div className="space-y-2 px-3 pb-2">
+      <div className="space-y-2 px-3 pb-2 empty:hidden">
         <Membership state={state} />
-        <WorkflowProgress state={state} />
+        {!state.skill && <WorkflowProgress state={state} />}
         {!state.ended && <ErrorNote error={cancel.error} />}
       </div>
     </div>

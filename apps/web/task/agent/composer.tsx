@@ -1,4 +1,4 @@
-import { isSwarming, type RunState } from "@proofloop/engine/core";
+import { formOf, isSwarming, type RunState } from "@proofloop/engine/core";
 import { modelName, type Wait } from "@proofloop/engine/protocol";
 import { useMutation } from "@tanstack/react-query";
 import { ArrowUp, ListEnd, Square } from "lucide-react";
@@ -24,6 +24,7 @@ const INVITATIONS: Partial<Record<Wait["kind"], string>> = {
 
 function invitation(state: RunState): string {
   const { wait, ended } = state;
+  if (formOf(state)) return formOf(state) === "answers" ? "Or answer in a message…" : "Say what should change…";
   if (ended) return ended === "complete" ? "Ask for a follow-up…" : "Say how to go on…";
   const usual = isSwarming(state)
     ? "Message every unit that is not done…"

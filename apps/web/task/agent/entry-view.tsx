@@ -9,6 +9,7 @@ import {
   Lightbulb,
   RotateCw,
   Shuffle,
+  Split,
   TriangleAlert,
   Undo2,
   UserRound,
@@ -69,6 +70,12 @@ function Body({
     case "reasoning":
       return (
         <Folded icon={<Lightbulb className="text-faint" />} title="Reasoning">
+          <Markdown>{entry.text}</Markdown>
+        </Folded>
+      );
+    case "aside":
+      return (
+        <Folded icon={<Split className="text-faint" />} title={entry.title}>
           <Markdown>{entry.text}</Markdown>
         </Folded>
       );

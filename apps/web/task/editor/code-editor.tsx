@@ -77,7 +77,7 @@ export const CodeEditor = memo(function CodeEditor({
       ariaLabel: `Edit ${path}`,
       readOnly: isReadOnly,
       domReadOnly: isReadOnly,
-      wordWrap: isWide ? "off" : "on",
+      wordWrap: isWide && !/\.md$/i.test(path) ? "off" : "on",
     }),
     [data, path, isReadOnly, isWide],
   );

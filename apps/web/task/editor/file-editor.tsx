@@ -96,7 +96,7 @@ function OpenFile({
         {draft && <Badge>{stored.blob === null ? "New, not saved" : "Not saved"}</Badge>}
         {readOnly && file?.text !== null && <span className="text-xs text-faint">Read-only. {readOnly}</span>}
         <span className="flex-1" />
-        {state.files.has(path) && (
+        {state.files.has(path) && !state.skill && (
           <IconButton label="Show the diff" onClick={() => open(path)}>
             <FileDiff />
           </IconButton>

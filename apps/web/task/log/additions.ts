@@ -6,6 +6,7 @@ import { autopilotNews } from "./autopilot-news.ts";
 import type { CheckpointMark } from "./checkpoints.ts";
 import type { Entry, EntryBody, Transition } from "./entries.ts";
 import { carriedHandOffs, handOffIn } from "./hand-offs.ts";
+import { skillNews } from "./skill-news.ts";
 import { swarmNews } from "./swarm-news.ts";
 
 const decision = (text: string): EntryBody[] => [{ kind: "decision", text }];
@@ -172,5 +173,5 @@ export function additions(entries: readonly Entry[], event: RunEvent, run: Surro
   if (news) return [{ kind: "news", news }];
   // The person answers a lane's wait in the run's own panel, and looks for the answer there.
   if (isHearsay(event, run) && event.type !== "wait_answered") return [];
-  return autopilotNews(event, run) ?? ownAdditions(entries, event, run);
+  return autopilotNews(event, run) ?? skillNews(event, run) ?? ownAdditions(entries, event, run);
 }

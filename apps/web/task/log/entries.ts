@@ -49,6 +49,7 @@ export type EntryBody =
   | { kind: "retry"; message: string; attempt: number; delayMs: number }
   | { kind: "notice" | "failure" | "decision" | "answer" | "warning" | "merged"; text: string }
   | { kind: "model" | "fallback" | "too_long" | "summary" | "report"; text: string }
+  | { kind: "aside"; title: string; text: string }
   | { kind: "hook"; report: HookReport }
   | { kind: "faults"; faults: FileFault[] }
   /** `index` is its place in the run's `messages`, or -1 once a rewind has taken it out. */

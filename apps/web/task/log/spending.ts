@@ -7,12 +7,10 @@ export type Spending = ReadonlyMap<string, { tokens: number; cost: number | null
 export const NO_SPENDING: Spending = new Map();
 
 export function foldSpending(spending: Spending, event: RunEvent, before: RunState): Spending {
-  if (event.type !== "model_replied" && event.type !== "conversation_summarised" && event.type !== "executor_answered")
-    return spending;
-  const agent = nameOfAgent(before);
-  if (agent === null) return spending;
+  const charge = event.type === "model_replied" ? event.reply : "usage" in event ? event : null;
+  const agent = charge && (nameOfAgent(before) ?? (event.type === "aside_answered" ? "engine" : null));
+  if (!charge || agent === null) return spending;
   const { tokens, cost } = spending.get(agent) ?? { tokens: 0, cost: 0 };
-  const charge = event.type === "model_replied" ? event.reply : event;
   return new Map(spending).set(agent, {
     tokens: tokens + totalTokens(charge.usage),
     cost: cost === null || charge.cost === null ? null : cost + charge.cost,

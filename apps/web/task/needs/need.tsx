@@ -1,4 +1,4 @@
-import type { RunState } from "@proofloop/engine/core";
+import { formOf, type RunState } from "@proofloop/engine/core";
 import { type OpenWait, teamStepsOf } from "@proofloop/engine/protocol";
 import { Ban, MessageCircleQuestion, Plug, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
@@ -74,6 +74,8 @@ function Waiting({ state, wait }: { state: RunState; wait: OpenWait }): ReactNod
 
 /** What the task needs from the person, or how it ended. Nothing while it works. */
 export function Need({ state }: { state: RunState }): ReactNode {
+  // A skill build shows its forms and its result in a pane of their own.
+  if (state.skill && (formOf(state) || state.ended === "complete")) return null;
   if (state.wait) return <Waiting key={state.wait.id} state={state} wait={state.wait} />;
   if (state.ended === "complete") return <Delivery state={state} />;
   if (state.ended === "error" && state.error) return <Recovery key={state.seq} state={state} error={state.error} />;

@@ -6,6 +6,7 @@ import { openRoute, type Route, route } from "../route.ts";
 import { accountRoutes } from "./accounts.ts";
 import { backlogRoutes } from "./backlog.ts";
 import { batchRoutes } from "./batches.ts";
+import { builderRoutes, libraryRoutes } from "./builder.ts";
 import { deliveryRoutes } from "./delivery.ts";
 import { githubRoutes } from "./github.ts";
 import { historyRoutes } from "./history.ts";
@@ -55,7 +56,8 @@ const GROUPS = {
   Telegram: telegramRoutes,
   History: historyRoutes,
   Memory: memoryRoutes,
-  Skills: skillRoutes,
+  Skills: [...skillRoutes, ...libraryRoutes],
+  "The skill builder": builderRoutes,
   Batches: batchRoutes,
   Keys: keyRoutes,
   GitHub: githubRoutes,

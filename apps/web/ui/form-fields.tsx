@@ -1,8 +1,8 @@
 import type { Limit } from "@proofloop/engine/protocol";
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { limitsOf } from "../client/form-values.ts";
-import { Field, TextField, VERBATIM } from "../ui/field.tsx";
-import { ModelPicker } from "../ui/model-picker.tsx";
+import { Field, TextField, VERBATIM } from "./field.tsx";
+import { ModelPicker } from "./model-picker.tsx";
 
 type AreaProps = ComponentProps<"textarea"> & { label: string; hint?: string; isCode?: boolean };
 
