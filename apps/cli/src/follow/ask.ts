@@ -20,7 +20,7 @@ export function hasPerson(): boolean {
 }
 
 /** Gives nothing at Ctrl-D. */
-async function readLine(prompt: string, signal: AbortSignal): Promise<string | undefined> {
+export async function readLine(prompt: string, signal: AbortSignal): Promise<string | undefined> {
   const lines = createInterface({ input: process.stdin, output: process.stderr, prompt: "" });
   // While a line is edited, the terminal sends Ctrl-C as a key.
   lines.on("SIGINT", () => process.kill(process.pid, "SIGINT"));
@@ -64,7 +64,7 @@ export async function askPerson(
 ): Promise<boolean> {
   const { waiting } = task;
   const prompt = waiting && PROMPTS[waiting.kind];
-  if (!prompt) return false;
+  if (!prompt || task.skill) return false;
   console.error(["", ...describeWait(task), ""].join("\n"));
 
   const over = new AbortController();

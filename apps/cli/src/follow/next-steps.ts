@@ -3,7 +3,8 @@ import { oneLine, table } from "../runs/text.ts";
 
 type Step = [command: string, does: string];
 
-function stepsFor({ name, status, waiting, error, result, repo }: Task, goOn: string): Step[] {
+function stepsFor({ name, status, waiting, error, result, repo, skill }: Task, goOn: string): Step[] {
+  if (skill) return [[`proofloop skill resume ${name}`, "shows the build, and goes on with it"]];
   const [approve, reject] = [`proofloop approve ${name}`, `proofloop reject ${name}`];
   const message = `proofloop message ${name} "..."`;
   const patch: Step = [`proofloop runs show ${name} --patch`, "prints the change so far"];

@@ -20,7 +20,7 @@ interface Following extends FollowOptions {
 }
 
 /** A command's engine signs no browser in by itself. Its link holds the token, so only a person is shown it. */
-function pageOf(engine: ReachedEngine, { id }: Task): string | null {
+export function pageOf(engine: ReachedEngine, { id }: Task): string | null {
   if (engine.role === "server") return `${engine.client.url}/tasks/${id}`;
   return hasPerson() ? engine.signInLink(`/tasks/${id}`) : null;
 }

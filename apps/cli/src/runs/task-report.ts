@@ -58,6 +58,7 @@ export function describeWait({ waiting, plan, proof }: Task): string[] {
   const whose = waiting?.unit ? ` (${oneLine(waiting.unit)})` : "";
   switch (waiting?.kind) {
     case "plan": {
+      if (waiting.form) return ["Decisions wait for your confirmation."];
       const steps = (plan?.steps ?? []).map(
         ({ title, files, risk }, place) => `${place + 1}. ${title} (${[`${risk} risk`, ...files].join(", ")})`,
       );

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { addLoop } from "./loop.ts";
 import { REPOSITORY, WHICH_ENGINE, withCheckOptions, withFollowOptions, withTermOptions } from "./shared.ts";
+import { addSkill } from "./skill.ts";
 
 function addRun(program: Command): void {
   const run = program
@@ -99,4 +100,5 @@ export function addWorkCommands(program: Command): void {
   addLoop(program);
   addProve(program);
   addBatch(program);
+  addSkill(program);
 }
