@@ -10,6 +10,7 @@ import { loopDoors } from "./doors/loops.ts";
 import { memoryDoors } from "./doors/memory.ts";
 import { projectDoors } from "./doors/projects.ts";
 import { serverDoors } from "./doors/server.ts";
+import { skillDoors } from "./doors/skills.ts";
 import { swarmDoors } from "./doors/swarms.ts";
 import { taskDoors } from "./doors/tasks.ts";
 import { INVITATION, teamDoors } from "./doors/team.ts";
@@ -53,6 +54,7 @@ const DOORS = [
   swarmDoors,
   loopDoors,
   projectDoors,
+  skillDoors,
   deliveryDoors,
   historyDoors,
   memoryDoors,
@@ -64,6 +66,7 @@ const jwtAs = (dreamTrustLevel) => issueJwt({ sub: "tenant", dreamTrustLevel });
 const ids = {};
 const tokens = { owner: TOKEN };
 
+const SPARE_SKILL = { path: "spare/SKILL.md", base64: btoa("A spare skill.") };
 const PARTS = { items: "item-1", documents: "idea-1", schedules: "schedule-1" };
 
 async function pausedProject(client) {
@@ -81,14 +84,17 @@ beforeAll(async () => {
   const { task } = agents.cast({ executor: [calls(write("a.txt", PRIVATE)), submitWork()] }, PRIVATE);
   const taskId = await tenant.start({ task, workflow: "quick", review: true });
   const swarmId = await tenant.start({ task, workflow: "swarm", swarm: { delegation: "manual" }, mode: "execute" });
+  const buildId = await tenant.start({ task, workflow: "skill" });
   const batch = await tenant.call("POST /batches", { tasks: [{ task, workflow: "quick" }] });
-  await Promise.all([taskId, swarmId, ...batch.taskIds].map(tenant.settled));
+  await Promise.all([taskId, swarmId, buildId, ...batch.taskIds].map(tenant.settled));
   tokens.other = other.token;
   Object.assign(ids, {
     project: () => pausedProject(tenant),
     othersProject: () => pausedProject(other),
     task: () => taskId,
     swarm: () => swarmId,
+    build: () => buildId,
+    skill: async () => (await other.call("POST /skills/library", { files: [SPARE_SKILL], replace: true })).name,
     batch: () => batch.id,
     note: async () => (await tenant.call("POST /memory", { repo: "/notes", text: PRIVATE })).id,
     othersNote: async () => (await other.call("POST /memory", { repo: "/notes", text: "Spare." })).id,
@@ -105,7 +111,7 @@ function byRoute(route, { id, input, token }) {
   const body = method === "GET" ? undefined : JSON.stringify({ ...input, authToken: token });
   const query = method === "GET" ? `?${new URLSearchParams(input)}` : "";
   const filled = path
-    .replace("{id}", id)
+    .replace(/\{(id|name)\}/, id)
     .replace("{agent}", "whole")
     .replace(/(\w+)\/\{part\}/, (_, kind) => `${kind}/${PARTS[kind]}`);
   return { url: `/api${filled}${query}`, method, body };

@@ -22,6 +22,7 @@ const ROLES = {
   submit_backlog: "task",
   submit_research: "research",
   submit_qa: "qa",
+  submit_sections: "builder",
 } as const;
 type Role = (typeof ROLES)[keyof typeof ROLES] | "teammate" | "summariser";
 
@@ -70,6 +71,7 @@ const AGREEABLE: Required<Cast> = {
   spec: NO_PART,
   task: NO_PART,
   research: NO_PART,
+  builder: NO_PART,
   summariser: [{ text: "Hello." }],
 };
 
@@ -107,6 +109,8 @@ export interface Agents extends ModelStandIn {
   /** The settings that point the product at this stand-in. */
   variables: Record<string, string>;
   cast(cast: Cast, title?: string): Play;
+  /** Plays every request that has no play's mark, as a sub-agent's has none. */
+  understudy(cast: Cast): void;
 }
 
 /** One strict stand-in that plays the agents of any number of tasks. */
@@ -125,6 +129,7 @@ export async function startAgents(): Promise<Agents> {
   return {
     ...standIn,
     variables: { PROOFLOOP_ANTHROPIC_URL: standIn.url, PROOFLOOP_ANTHROPIC_KEY: KEY },
+    understudy: (cast) => void casts.set("", cast),
     cast(cast, title = "Make sum add") {
       const mark = randomUUID();
       casts.set(mark, cast);
