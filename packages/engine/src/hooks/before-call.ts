@@ -20,7 +20,7 @@ export interface Step {
 }
 
 function mcpInput({ name, arguments: json }: Call, state: RunState): HookData | null {
-  if (name in toolInputs || !currentConversation(state).tools.some((offer) => offer.name === name)) return null;
+  if (!currentConversation(state).tools.some((offer) => offer.name === name)) return null;
   // Read as the call itself reads it, since one that gets no input here skips its hooks.
   return parseObject(json.trim() || "{}");
 }

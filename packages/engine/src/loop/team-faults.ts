@@ -8,7 +8,6 @@ import {
   ModelClass,
   messageOf,
   SIGN_OFF,
-  toolInputs,
   type Workflow,
 } from "../protocol/index.ts";
 import { classNamed } from "../routing/settings.ts";
@@ -22,7 +21,11 @@ export interface TeamFault {
 }
 
 const SHORT_MODELS = ["opus", "sonnet", "haiku", ...ModelClass.options];
-const TAKEN_TOOL_NAMES = [...Object.keys(toolInputs), "note", SIGN_OFF];
+/** This list never grows, or a team's file would stop working. A team's own tool takes the place of any later built-in. */
+const TAKEN_TOOL_NAMES = [
+  ...["read", "list", "search", "edit", "write", "bash", "skill", "ask", "message", "observe", "progress", "publish"],
+  ...["note", "submit_plan", "submit_work", "submit_review", "submit_verdict", SIGN_OFF],
+];
 
 function fault(message: string, ...path: TeamFault["path"]): TeamFault[] {
   return [{ path, message }];
