@@ -18,7 +18,12 @@ module.exports = {
       [engine("core", "protocol"), library("@marcbachmann/cel-js")],
       "core does no I/O and runs in the browser too. It imports only protocol and CEL.",
     ),
-    layer("ports", engine("ports"), [engine("ports", "protocol")], "A port imports only protocol and other ports."),
+    layer(
+      "ports",
+      engine("ports"),
+      [engine("ports", "protocol"), "^stream$"],
+      "A port imports only protocol, other ports and the type of a stream.",
+    ),
     {
       name: "adapters-behind-ports",
       comment: "The store, the queue and the sandbox are reached through ports/. apps/worker wires them in.",

@@ -138,6 +138,9 @@ submit_plan:
     steps.id: A short name, needed only if another step depends on this one.
     steps.dependsOn: The ids of steps that must come first.
     risks: What could go wrong, and what you assumed. May be empty.
+    preview: Only for a change to how web pages look. The person is shown each page before and after.
+    preview.command: Starts the project's server.
+    preview.pages: Paths, such as /cart.
 
 submit_work:
   description: >-
@@ -256,3 +259,31 @@ submit_sections:
   description: Hand in your result, which ends your turn once the engine has accepted every section.
   fields:
     text: Every section, each under its own line of the form === NAME ===.
+
+screen:
+  description: >-
+    Look at the sandbox's desktop, which has a terminal and the browser. Use it for what text can't show: a page's
+    look, a full-screen program, a desktop application. Programs that bash starts appear there with DISPLAY=:1.
+  fields: {}
+
+keyboard:
+  description: Type into the desktop's front window. alt+Tab brings the next one to the front.
+  fields:
+    text: Up to 2000 characters, in any script. A line break is Enter.
+    keys: Keys to press after any text, between spaces, such as "ctrl+o Enter" or "Escape Down Down".
+
+mouse:
+  description: Use the desktop's mouse, at pixels counted from the top left of the screenshot.
+  fields:
+    to_x: With to_y, where a drag ends.
+    steps: How far to scroll. Negative is up.
+
+browser:
+  description: >-
+    Drive Chromium on the desktop. Gives the page's accessibility tree, and its console and network errors.
+    Start the project's server first, with bash in the background.
+  fields:
+    url: For open, such as http://localhost:3000/.
+    ref: For click and type, the number before an element in the latest tree.
+    text: For type. It replaces what the field holds.
+    submit: For type, to press Enter afterwards.

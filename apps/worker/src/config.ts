@@ -24,6 +24,8 @@ export interface Config extends Place {
   /** The key of the outside issuer whose JWTs are accepted. */
   issuerKey: KeyObject | null;
   allowedHosts: string[];
+  /** Each preview is served from a name of its own under this one. */
+  previewUrl: string | null;
   requestsPerMinute: number;
   trustedHosts: HostRule[];
   repoRoots: string[];
@@ -99,6 +101,7 @@ export function readConfig(env: NodeJS.ProcessEnv): Config {
     callbackSecret: settings.PROOFLOOP_CALLBACK_SECRET,
     issuerKey: settings.PROOFLOOP_JWT_PUBLIC_KEY ?? null,
     allowedHosts: settings.PROOFLOOP_ALLOWED_HOSTS,
+    previewUrl: settings.PROOFLOOP_PREVIEW_URL ?? null,
     requestsPerMinute: settings.PROOFLOOP_REQUESTS_PER_MINUTE,
     trustedHosts: settings.PROOFLOOP_TRUSTED_HOSTS,
     repoRoots: settings.PROOFLOOP_REPO_ROOTS,

@@ -68,6 +68,13 @@ export const Settings = z.object({
     .optional(),
   PROOFLOOP_JWT_PUBLIC_KEY: parsedBy(readIssuerKey).optional(),
   PROOFLOOP_ALLOWED_HOSTS: List.default([]),
+  PROOFLOOP_PREVIEW_URL: z
+    .string()
+    .regex(
+      /^https:\/\/([a-z\d-]+\.)+[a-z][a-z\d-]*(:\d{1,5})?\/?$/i,
+      "must be https:// and a host name, with no * and no path",
+    )
+    .optional(),
   PROOFLOOP_REQUESTS_PER_MINUTE: Count.default(6000),
   PROOFLOOP_TRUSTED_HOSTS: parsedBy((hosts) => parseHosts(hosts.split(","), "it")).default([]),
   PROOFLOOP_REPO_ROOTS: List.pipe(z.array(z.string().refine(isAbsolute, "must be an absolute path"))).default([]),

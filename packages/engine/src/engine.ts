@@ -10,6 +10,7 @@ import type { Builder, Library } from "./api/skills.ts";
 import type { Swarms } from "./api/swarms.ts";
 import type { Telegram } from "./api/telegram.ts";
 import type { Terminals } from "./api/terminals.ts";
+import type { Visits } from "./api/visits.ts";
 import type {
   Answer,
   Approval,
@@ -74,6 +75,7 @@ export interface Engine {
   swarms: Swarms;
   telegram: Telegram;
   terminals: Terminals;
+  visits: Visits;
 
   start(user: User, request: TaskRequest, idempotencyKey?: string): Promise<Task>;
   /** Starts the scripted task on the bundled repository. */

@@ -50,6 +50,14 @@ function judgeLimits(kind: SandboxKind, output: string, { limits }: Config["sand
   return warn(`${found} Not in force for a whole sandbox: ${named(false)}. ${fix}`);
 }
 
+async function checkDesktop(sandboxes: Sandboxes, kind: SandboxKind, signal: AbortSignal): Promise<Finding> {
+  const obstacle = await sandboxes.desktopObstacle(kind, { image: null, signal });
+  // Most tasks need none, so its lack is no warning.
+  return findingsOf("desktop").ok(
+    obstacle ? `None, so agents can't see pages or screens. ${obstacle}` : "Agents can use one.",
+  );
+}
+
 /** Runs a command in a real sandbox. Its folder is in the data folder, which a Docker daemon must be able to see. */
 export async function trySandbox(config: Config, hasConsent: boolean): Promise<Finding[]> {
   let folder: string | undefined;
@@ -63,7 +71,11 @@ export async function trySandbox(config: Config, hasConsent: boolean): Promise<F
       tryExecutors(config, sandbox, signal),
     ]).finally(() => sandbox.close());
     if (exitCode !== 0) return [fail(`${sandbox.kind} could not run a command (${head.trim()}). It needs bash.`)];
-    return [judgeLimits(sandbox.kind, head, config.sandbox), ...executors];
+    return [
+      judgeLimits(sandbox.kind, head, config.sandbox),
+      await checkDesktop(sandboxes, sandbox.kind, signal),
+      ...executors,
+    ];
   } catch (error) {
     return [fail(messageOf(error))];
   } finally {

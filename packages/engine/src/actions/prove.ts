@@ -2,10 +2,11 @@ import { setTimeout } from "node:timers/promises";
 import { gatesOf } from "../autopilot/gates.ts";
 import { violationsOf, withoutSizeLimits } from "../conduct/index.ts";
 import { totalTokens } from "../core/budget.ts";
+import { previewOf } from "../core/preview.ts";
 import type { RunState } from "../core/state.ts";
 import { firingsFor } from "../core/triggers.ts";
 import type { Cache } from "../ports/cache.ts";
-import { type ProofContext, prove, runBaseline } from "../proof/index.ts";
+import { comparePages, type ProofContext, prove, runBaseline } from "../proof/index.ts";
 import { withViolations } from "../proof/verdict.ts";
 import type { EventBody, Proof } from "../protocol/index.ts";
 import type { EffectContext } from "../runtime/effect-context.ts";
@@ -62,7 +63,10 @@ export async function proveAction(context: EffectContext): Promise<void> {
 export async function proveFiles(context: EffectContext): Promise<Proof> {
   const { state } = context;
   const proving = await proofContext(context);
-  const proof = await prove(proving, state.files);
+  const checked = await prove(proving, state.files);
+  const preview = previewOf(state);
+  const hasPages = preview.pages.length > 0 && state.files.size > 0 && checked.verdict !== "failed";
+  const proof = hasPages ? { ...checked, visual: await comparePages(proving, preview, state.files) } : checked;
   const protocols = state.prepared?.protocols;
   if (!protocols) return proof;
   const violations = await violationsOf(state.swarm ? withoutSizeLimits(protocols) : protocols, {

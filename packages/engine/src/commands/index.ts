@@ -40,6 +40,7 @@ import { createSwarms } from "./swarms.ts";
 import { createTelegram } from "./telegram.ts";
 import { createTerminals } from "./terminals.ts";
 import { forkTask, rewindTask } from "./timeline.ts";
+import { createVisits } from "./visits.ts";
 
 export function createEngine(installation: Installation): Engine {
   const { store, log, keychain } = installation;
@@ -65,6 +66,7 @@ export function createEngine(installation: Installation): Engine {
     swarms: createSwarms(installation),
     telegram: createTelegram(installation),
     terminals: createTerminals(installation),
+    visits: createVisits(installation),
 
     start: (user, request, idempotencyKey) => startTask(installation, user, { request, idempotencyKey }),
     startTour: (user) => startTour(installation, user),

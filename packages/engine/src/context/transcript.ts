@@ -8,7 +8,7 @@ const LEAST_TOKENS_EACH = 60;
 const FRAME_TOKENS = 30;
 
 function piecesOf(entry: Entry): { label: string; text: string }[] {
-  if (entry.role === "user") return [{ label: "to the agent", text: entry.text }];
+  if (entry.role === "user") return entry.isScreenshot ? [] : [{ label: "to the agent", text: entry.text }];
   if (entry.role === "tool") return [{ label: entry.isError ? "error" : "result", text: entry.text }];
   return entry.blocks.flatMap((block) => {
     if (block.type === "tool_call") return { label: "call", text: `${block.name} ${block.arguments}` };

@@ -4,6 +4,7 @@ import type { Move } from "./effects.ts";
 import { failure } from "./failure.ts";
 import { REPEATS_BEFORE_STUCK, REPLIES_WITHOUT_CALL_BEFORE_STUCK } from "./repetition.ts";
 import { leave, messageStep } from "./routing.ts";
+import { dueDrop } from "./screenshots.ts";
 import {
   currentAgent,
   currentConversation,
@@ -66,6 +67,8 @@ function inputOwed(state: RunState, visit: Visit): Exclude<InputReason, "brief">
 function requestMove(state: RunState, visit: Visit): Move {
   const crowded = crowding(state);
   if (crowded === "hopeless") return { event: tooLarge(state) };
+  const drop = dueDrop(currentConversation(state), { isOutgrown: crowded === "outgrown" });
+  if (drop) return { event: drop };
   if (crowded === "outgrown") return { effect: { kind: "summarise", id: `summary:${currentConversation(state).id}` } };
   const allowed = allowance(state, visit);
   if (!allowed) return null;

@@ -7,6 +7,7 @@ export { agentState, type Board, changeBoard, openBoard, openTasks, progressOf }
 export { changesBetween } from "./loop/changes.ts";
 export { isBetweenTurns } from "./loop/moves.ts";
 export { type Loop, loopSummary, subscribersOf } from "./loop/state.ts";
+export { previewOf } from "./preview.ts";
 export { currentProof, hunkSeconds, isProvingAgain, isStale } from "./proof-state.ts";
 export { reduce } from "./reduce.ts";
 export { reviewStep } from "./routing.ts";

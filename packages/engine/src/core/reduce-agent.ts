@@ -3,6 +3,7 @@ import { recordReport } from "./autopilot/errand.ts";
 import { estimatePlanCost, estimateTokens, IMAGE_TOKENS, totalTokens } from "./budget.ts";
 import { recordSignOff } from "./loop/reduce.ts";
 import { REPEATS_BEFORE_NUDGE, trackRepeats } from "./repetition.ts";
+import { withoutOldScreenshots } from "./screenshots.ts";
 import {
   type Call,
   type Conversation,
@@ -102,6 +103,11 @@ export function dropReasoning(state: RunState): RunState {
     entry.role === "assistant" ? { ...entry, blocks: entry.blocks.filter(({ type }) => type !== "reasoning") } : entry,
   );
   return withVisit(withConversation(state, { ...conversation, entries }), { request: null });
+}
+
+/** Reasoning is signed together with all that came before it, so it goes too. */
+export function dropScreenshots(state: RunState, { keep }: EventOf<"screenshots_dropped">): RunState {
+  return dropReasoning(withConversation(state, withoutOldScreenshots(currentConversation(state), keep)));
 }
 
 function addUsage(a: Usage, b: Usage): Usage {
@@ -231,11 +237,16 @@ export function endCall(state: RunState, { result, submission }: EventOf<"tool_e
   const visit = required(state.visit, "visit");
   const call = required(visit.calls[0], "open tool call");
   const before = currentConversation(state);
+  const told = withInput(before, { role: "tool", index: call.index, text: result.text, isError: result.isError });
   const conversation = {
-    ...withInput(before, { role: "tool", index: call.index, text: result.text, isError: result.isError }),
+    // Not every provider takes an image in a result, so it follows as the user's.
+    ...(result.image ? withInput(told, { role: "user", text: "", images: [result.image], isScreenshot: true }) : told),
     seen: result.seen ? withEntry(before.seen, result.seen.path, result.seen.blob) : before.seen,
     // An MCP call runs too, but leaves nothing of the agent's that a new workspace would lack.
-    ranCommands: before.ranCommands || (call.phase === "running" && ["bash", "skill"].includes(call.name)),
+    ranCommands:
+      before.ranCommands ||
+      result.scene !== undefined ||
+      (call.phase === "running" && ["bash", "skill"].includes(call.name)),
   };
   const next = {
     ...withVisit(withConversation(state, conversation), {

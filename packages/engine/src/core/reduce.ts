@@ -20,6 +20,7 @@ import {
   addInput,
   charged,
   dropReasoning,
+  dropScreenshots,
   endCall,
   fallBack,
   filesAffectedBy,
@@ -200,6 +201,8 @@ function apply(state: RunState, event: RunEvent): RunState {
       return addInput(state, event);
     case "reply_requested":
       return withVisit(passUnhooked(state), { request: { id: event.seq, maxOutputTokens: event.maxOutputTokens } });
+    case "screenshots_dropped":
+      return dropScreenshots(state, event);
     case "reasoning_dropped":
       return dropReasoning(state);
     case "model_replied":

@@ -19,7 +19,9 @@ export function trackRepeats(
   { call, result, checkpoint }: { call: Call; result: ToolResult; checkpoint: string | null },
 ): Pick<Visit, "recentCalls" | "repeats" | "fault"> {
   // Without its digits, because timings and process ids differ between runs that are otherwise the same.
-  const print = fingerprint([call.name, call.arguments, checkpoint, result.text.replace(/\d+/g, "")].join("\0"));
+  const print = fingerprint(
+    [call.name, call.arguments, checkpoint, result.text.replace(/\d+/g, "")].join("\0") + (result.scene ?? ""),
+  );
   const repeats = visit.recentCalls.includes(print) ? visit.repeats + 1 : 0;
   const stillOwed = repeats > 0 ? visit.fault : null;
   return {

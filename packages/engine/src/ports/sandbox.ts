@@ -1,3 +1,4 @@
+import type { Duplex } from "node:stream";
 import type { FileMode, FileVersion, SandboxKind, TerminalSize } from "../protocol/index.ts";
 
 export interface Command {
@@ -70,6 +71,9 @@ export interface Listener {
   close(): Promise<void>;
 }
 
+/** A port on which one of the sandbox's commands listens, or a socket file. */
+export type Socket = { port: number } | { path: string };
+
 export type FileFailure = "missing" | "is_folder" | "not_folder" | "outside" | "too_large" | "unreadable";
 
 /** `path` is the file's real place in the workspace, after links. */
@@ -126,6 +130,12 @@ export interface Sandbox {
   startProgram(line: string, env?: Record<string, string>): Promise<Program>;
   /** It lasts until it is closed, or the runner is lost. */
   listen(onConnection: (stream: NodeJS.ReadWriteStream & { destroy(): void }) => void): Promise<Listener>;
+  /** Those on which its commands listen, lowest first. Known only on Linux. */
+  ports(): Promise<number[]>;
+  /** Null when nothing answers there. */
+  connect(to: Socket): Promise<Duplex | null>;
+  /** How often the runner has been lost, and every process with it. */
+  crashes(): number;
   /** With `link: "read"`, a symbolic link gives its target's name and mode 120000. */
   read(path: string, options: { maxBytes: number; link: "follow" | "read" }): Promise<ReadResult>;
   /**
@@ -164,6 +174,8 @@ export interface Sandboxes {
   status(): Promise<SandboxStatus>;
   /** Throws `sandbox_unavailable`. */
   open(spec: SandboxSpec): Promise<Sandbox>;
+  /** Why such a sandbox can have no desktop, and the fix. Null when it can. */
+  desktopObstacle(kind: SandboxKind, spec: Pick<SandboxSpec, "image" | "signal">): Promise<string | null>;
   /** Removes what an earlier process with the same data folder left running. */
   reap(): Promise<void>;
 }

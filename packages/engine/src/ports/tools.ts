@@ -1,5 +1,6 @@
 import type {
   ContextItem,
+  DesktopTool,
   EventBody,
   LoopAgent,
   LoopInput,
@@ -21,6 +22,8 @@ import type { Web } from "./web.ts";
 import type { FileLimits, WatchCommand } from "./workspace.ts";
 
 export type UnitCall = { [Name in UnitTool]: { tool: Name; input: ToolInput<Name> } }[UnitTool];
+
+export type DesktopCall = { [Name in DesktopTool]: { tool: Name; input: ToolInput<Name> } }[DesktopTool];
 
 /** All that a tool may use. */
 export interface ToolContext {
@@ -55,6 +58,7 @@ export interface ToolContext {
   unmetBy(report: Report): Promise<string[]>;
   delegate(input: ToolInput<"delegate">, context: ToolContext): Promise<ToolOutcome>;
   submitSections(text: string, context: ToolContext): Promise<ToolOutcome>;
+  useDesktop(call: DesktopCall, context: ToolContext): Promise<ToolOutcome>;
   web: Web;
   /** Stores a page's text with the run, and gives its blob. */
   keep(text: string): Promise<string>;

@@ -43,7 +43,7 @@ export interface Snapshot {
 /** Shows a command that the engine runs to the person. */
 interface CommandWatcher {
   output(piece: string): void;
-  end(exitCode: number | null): Promise<void>;
+  end(exitCode: number | null, goesOn?: true): Promise<void>;
 }
 export type WatchCommand = (line: string) => Promise<CommandWatcher>;
 

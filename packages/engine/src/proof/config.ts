@@ -2,7 +2,7 @@ import type { SchemaOptions } from "yaml";
 import { z } from "zod";
 import { HookSettings } from "../hooks/settings.ts";
 import type { BaseTree } from "../ports/workspace.ts";
-import { Problem } from "../protocol/index.ts";
+import { MAX_PAGES, PagePath, PortNumber, Problem } from "../protocol/index.ts";
 import { ModelSettings } from "../routing/settings.ts";
 import { parseYaml } from "../support/yaml-file.ts";
 import { textReader } from "./text.ts";
@@ -58,6 +58,15 @@ const Variables = z.record(
   { error: "must be lines like NAME: value, with letters, digits and _ in each name" },
 );
 
+const Preview = z.strictObject(
+  {
+    command: Command.pipe(z.string().min(1)).optional(),
+    port: z.coerce.number({ error: "must be a port, such as 5173" }).pipe(PortNumber).optional(),
+    pages: listOf(PagePath).refine((pages) => (pages?.length ?? 0) <= MAX_PAGES, `may name ${MAX_PAGES} pages`),
+  },
+  { error: "must be lines with the keys command, port and pages" },
+);
+
 const fields = {
   setup: listOf(Command)
     .transform((commands) => commands && inOrder(commands.filter(Boolean)))
@@ -70,6 +79,7 @@ const fields = {
   deny: listOf(z.string()),
   hooks: HookSettings.nullish(),
   models: ModelSettings.nullish(),
+  preview: Preview.nullish(),
 };
 
 const KEYS = `The keys are ${Object.keys(fields).join(", ")}, in lower case`;

@@ -12,6 +12,7 @@ export { tryEachHunk } from "./hunks/index.ts";
 export { checkPart } from "./part.ts";
 export type { LatestPart, ProofContext } from "./run.ts";
 export { resolveSettings } from "./settings.ts";
+export { comparePages } from "./visual.ts";
 
 /** Run A, from the cache where it can be. */
 export async function runBaseline(context: ProofContext): Promise<ProofRun> {

@@ -11,6 +11,17 @@ const settingsOf = (files: Record<string, string | Buffer>, overrides = {}) =>
 const UNITTEST = "import unittest\n";
 const VENV = 'PATH="$PWD/.venv/bin:$PATH" python3';
 
+test("a preview is read as typed, and a page that is no path is named", async () => {
+  const previewIn = async (lines) => (await settingsOf({ [CONFIG]: `preview:\r\n  ${lines.join("\r\n  ")}` })).preview;
+  expect(await previewIn(["command: npm run dev", "port: 5173", "pages: /"])).toEqual({
+    command: "npm run dev",
+    port: 5173,
+    pages: ["/"],
+  });
+  await expect(previewIn(["pages: [/, //elsewhere]"])).rejects.toThrow(/preview\.pages\.1.*begins with one slash/);
+  await expect(previewIn(["page: /"])).rejects.toThrow("command, port and pages");
+});
+
 describe("detection", () => {
   test.each<[string, Record<string, string>, string | null, string[]]>([
     ["nothing", { "README.md": "" }, null, []],

@@ -24,5 +24,6 @@ export async function resolveSettings(
     env: config.env ?? {},
     deny: config.deny ?? [],
     ...(config.hooks?.length && { hooks: config.hooks }),
+    ...(config.preview && { preview: config.preview }),
   };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { BlobId } from "./files.ts";
+import { BlobId } from "./blob-id.ts";
 
 export const Provider = z.enum(["anthropic", "openai", "mistral", "xai", "openrouter", "gemini", "local", "tour"]);
 export type Provider = z.infer<typeof Provider>;
@@ -63,12 +63,12 @@ export type Reply = z.infer<typeof Reply>;
 export const ImageType = z.enum(["image/png", "image/jpeg", "image/webp", "image/gif"]);
 export type ImageType = z.infer<typeof ImageType>;
 
-/** An image that a person gave. Its bytes are a blob of the run. */
+/** An image that a person gave, or a screenshot. Its bytes are a blob of the run. */
 export const Image = z.object({ blob: BlobId, mediaType: ImageType });
 export type Image = z.infer<typeof Image>;
 
 export type Entry =
-  | { role: "user"; text: string; images?: Image[] }
+  | { role: "user"; text: string; images?: Image[]; isScreenshot?: true }
   | { role: "assistant"; blocks: Block[] }
   /** `index` counts the tool calls of the assistant entry before it, since providers' ids can repeat. */
   | { role: "tool"; index: number; text: string; isError: boolean };

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { BlobId, FileVersion } from "./files.ts";
+import { BlobId } from "./blob-id.ts";
+import { FileVersion } from "./files.ts";
 
 /** Half of what a request's body may hold, which leaves room for JSON's escapes. */
 export const MAX_EDITED_BYTES = 512 * 1024;

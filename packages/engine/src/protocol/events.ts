@@ -1,10 +1,11 @@
 import { z } from "zod";
+import { BlobId } from "./blob-id.ts";
 import { ContextItem, FileFault } from "./context.ts";
 import { Image, Reply, ToolOffer } from "./conversation.ts";
 import { DeliveryChoice } from "./delivery.ts";
 import { Audit, Duty, Halt, Prompting } from "./duty.ts";
 import { PersonEdit } from "./edits.ts";
-import { Base, BlobId, FileChange, FileVersion, ProjectSettings, SandboxKind } from "./files.ts";
+import { Base, FileChange, FileVersion, ProjectSettings, SandboxKind } from "./files.ts";
 import { PullRequest } from "./github.ts";
 import { HookPoint, HookReport } from "./hooks.ts";
 import { HunkTrial } from "./hunks.ts";
@@ -127,6 +128,8 @@ export const EventBody = z.discriminatedUnion("type", [
   event("text_streamed", { text: z.string() }),
   event("model_retrying", { message: z.string(), attempt: z.number(), delayMs: z.number() }),
   event("reasoning_dropped", {}),
+  /** All but the last few leave the conversation. */
+  event("screenshots_dropped", { keep: z.int().positive() }),
   event("model_replied", { reply: Reply }),
   /** An outside agent wants a model call of about this size, which is judged like any other. */
   event("executor_asked", { inputTokens: z.number() }),
@@ -137,7 +140,12 @@ export const EventBody = z.discriminatedUnion("type", [
 
   event("command_started", { commandId: z.string(), command: z.string(), source: CommandSource }),
   event("command_output", { commandId: z.string(), text: z.string() }),
-  event("command_ended", { commandId: z.string(), exitCode: z.number().nullable() }),
+  /** With `goesOn`, it has been left to run in the background. */
+  event("command_ended", {
+    commandId: z.string(),
+    exitCode: z.number().nullable(),
+    goesOn: z.literal(true).optional(),
+  }),
   event("file_changed", { change: FileChange, diff: z.string() }),
   event("checkpoint_saved", { hash: z.string() }),
   /** Follows the checkpoint that a person's own edit made. */

@@ -1,12 +1,11 @@
 import { z } from "zod";
+import { BlobId } from "./blob-id.ts";
 import { RepositoryHook } from "./hooks.ts";
+import { PreviewSettings } from "./preview.ts";
 
 /** Git's modes for a plain file, an executable one and a symbolic link. */
 export const FileMode = z.enum(["100644", "100755", "120000"]);
 export type FileMode = z.infer<typeof FileMode>;
-
-/** Git's object id of some bytes, which is also their key in the blob store. */
-export const BlobId = z.string().regex(/^[0-9a-f]{40}$/);
 
 export const FileVersion = z.object({ blob: BlobId, mode: FileMode });
 export type FileVersion = z.infer<typeof FileVersion>;
@@ -67,6 +66,7 @@ export const ProjectSettings = z.object({
   /** Patterns in gitignore syntax that the repository adds to the operator's deny list. */
   deny: z.array(z.string()),
   hooks: z.array(RepositoryHook).optional(),
+  preview: PreviewSettings.optional(),
 });
 export type ProjectSettings = z.infer<typeof ProjectSettings>;
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { BlobId, FileMode } from "./files.ts";
+import { BlobId } from "./blob-id.ts";
+import { FileMode } from "./files.ts";
 
 export const MAX_LOOP_AGENTS = 20;
 export const MAX_LOOP_TOOLS = 20;

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { HunkReport } from "./hunks.ts";
+import { VisualEvidence } from "./preview.ts";
 import { Violation } from "./protocols.ts";
 
 export const Verdict = z.enum(["unchecked", "failed", "disputed", "proven", "passing"]);
@@ -85,6 +86,8 @@ export const Proof = z.object({
   hunks: HunkReport.optional(),
   /** The constraints of the task's protocols that do not hold. Each is a finding too. */
   violations: z.array(Violation).optional(),
+  /** The pages that the settings or the plan name, on the base and on the change. */
+  visual: VisualEvidence.optional(),
 });
 export type Proof = z.infer<typeof Proof>;
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { BlobId } from "./files.ts";
+import { BlobId } from "./blob-id.ts";
 import { SkillAbout } from "./skill-about.ts";
 
 export const MAX_ANSWER_CHARACTERS = 10_000;

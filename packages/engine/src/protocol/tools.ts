@@ -1,5 +1,8 @@
 import { z } from "zod";
+import { Image } from "./conversation.ts";
+import { DesktopTool, desktopInputs } from "./desktop-tools.ts";
 import { LoopNote } from "./loop.ts";
+import { PreviewSettings } from "./preview.ts";
 import { CheckedClaim } from "./proof.ts";
 import { Report, ReportTool, reportInputs } from "./reports.ts";
 import { MAX_MAIL_CHARACTERS, MailType } from "./swarm.ts";
@@ -27,6 +30,7 @@ export const PlanSubmission = z.object({
   summary: z.string(),
   steps: z.array(PlanStep).min(1).max(MAX_UNITS),
   risks: Sentences,
+  preview: PreviewSettings.optional(),
 });
 export type PlanSubmission = z.infer<typeof PlanSubmission>;
 
@@ -125,6 +129,7 @@ export const toolInputs = {
   submit_verdict: ClaimsVerdict,
   sign_off: SignOff,
   ...reportInputs,
+  ...desktopInputs,
 };
 
 /** Those that only an agent of a swarm's unit can use. */
@@ -144,6 +149,7 @@ export const WorkTool = z.enum([
   "web_read",
   "delegate",
   ...UnitTool.options,
+  ...DesktopTool.options,
 ]);
 export const SubmitTool = z.enum([
   "submit_plan",
@@ -183,5 +189,9 @@ export const ToolResult = z.object({
   seen: z.object({ path: z.string(), blob: z.string() }).optional(),
   /** Something that the reviewer should hear about too. */
   warning: z.string().optional(),
+  /** A screenshot, which the model is shown after the text. */
+  image: Image.optional(),
+  /** A fingerprint of the screen or the page afterwards. The same call on another scene is no repeat. */
+  scene: z.string().optional(),
 });
 export type ToolResult = z.infer<typeof ToolResult>;

@@ -1,5 +1,6 @@
 import { pathsBetween } from "../core/checkpoints.ts";
 import type { RunState } from "../core/state.ts";
+import { Desktop } from "../desktop/index.ts";
 import type { CommandResult } from "../ports/sandbox.ts";
 import type { SetupOptions, Snapshot, SnapshotOptions, Workspace } from "../ports/workspace.ts";
 import type { Checkpoint } from "../protocol/index.ts";
@@ -11,6 +12,7 @@ import { advance } from "./checkpoint-events.ts";
  */
 export class Bench {
   readonly workspace: Workspace;
+  readonly desktop: Desktop;
   /** Whether an agent's command has run in this copy. */
   ranCommands = false;
   isSettingUp = false;
@@ -26,6 +28,7 @@ export class Bench {
   private expected: Checkpoint;
   private visitId: number | undefined;
   private hasUnseenScratch = false;
+  private knownCrashes = 0;
   private latestSetup: Promise<CommandResult | null> | null = null;
   private turns: Promise<unknown> = Promise.resolve();
 
@@ -35,6 +38,7 @@ export class Bench {
     private readonly keys: () => Promise<string[]>,
   ) {
     [this.onDisk, this.expected, this.visitId] = [files, files, visit?.id];
+    this.desktop = new Desktop(workspace.sandbox);
     this.workspace = {
       ...workspace,
       setUp: (options) => {
@@ -87,6 +91,12 @@ export class Bench {
   async admitGuest({ isToolRunning }: { isToolRunning: boolean }): Promise<void> {
     this.hasGuest = true;
     if (this.hasUnseenScratch && !isToolRunning) await this.passOverScratch();
+  }
+
+  hasCrashedSinceAsked(): boolean {
+    const known = this.knownCrashes;
+    this.knownCrashes = this.workspace.sandbox.crashes();
+    return this.knownCrashes > known;
   }
 
   spoil(): void {

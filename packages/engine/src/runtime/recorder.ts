@@ -76,7 +76,8 @@ export function createRecorder(append: (eventsFor: EventsFor) => Promise<void>, 
       await commit({ type: "command_started", commandId, command, source });
       return {
         output: (text) => stream({ type: "command_output", commandId, text }),
-        end: async (exitCode) => stream({ type: "command_ended", commandId, exitCode }),
+        end: async (exitCode, goesOn) =>
+          stream({ type: "command_ended", commandId, exitCode, ...(goesOn && { goesOn }) }),
       };
     },
     close: () => void takeWaiting(),

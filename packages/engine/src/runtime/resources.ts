@@ -19,6 +19,8 @@ export interface Resources {
   benchAsItIs(state: RunState): Promise<Bench>;
   /** After a tool call that was cut off, and may have left files half changed. */
   spoilBench(): Promise<void>;
+  hasBench(): boolean;
+  /** Here or in a lane. */
   hasWorkspace(): boolean;
   mcp: McpPool;
   desk: Desk;
@@ -117,6 +119,7 @@ export function createResources(
       return bench;
     },
     spoilBench: async () => (await openBench?.catch(() => null))?.spoil(),
+    hasBench: () => openBench !== null,
     hasWorkspace: () => openBench !== null || [...lanes.values()].some((lane) => lane.hasWorkspace()),
     mcp,
     desk,

@@ -1,6 +1,6 @@
 import type { Duplex } from "node:stream";
 import type { Listener, Sandbox, ScanSetup } from "../ports/sandbox.ts";
-import { type FileVersion, messageOf, Problem, type SandboxKind } from "../protocol/index.ts";
+import { type FileVersion, isProblem, messageOf, Problem, type SandboxKind } from "../protocol/index.ts";
 import { type CallOptions, type Connection, connect } from "./connection.ts";
 import type { Enclosure } from "./kinds/kind.ts";
 import { forgetMark, newMark } from "./kinds/marks.ts";
@@ -35,6 +35,9 @@ export async function startSandbox({ kind, instance, enclosure, proxy, setup }: 
   let current: Promise<Connection> | null = null;
   let closing: Promise<void> | null = null;
 
+  let latest: Connection | null = null;
+  let lives = 0;
+
   const listeners = new Map<number | null, (stream: Duplex) => void>();
 
   function accept(stream: Duplex, port: number | null): void {
@@ -46,14 +49,15 @@ export async function startSandbox({ kind, instance, enclosure, proxy, setup }: 
     const mark = newMark(instance);
     const launched = await enclosure.launch(mark).catch((error) => {
       forgetMark(mark);
-      throw failedStart(kind, messageOf(error));
+      throw isProblem(error) ? error : failedStart(kind, messageOf(error));
     });
     const runner = connect({ ...launched, stop: () => launched.stop().finally(() => forgetMark(mark)) }, accept);
     try {
       await runner.call("start", { ...setup, paths: enclosure.paths, mark });
       if (belief) await runner.call("watch", { ...belief, files: [...belief.files] });
-      if (runner.loss() === null) return runner;
-      throw failedStart(kind, runner.loss());
+      if (runner.loss() !== null) throw failedStart(kind, runner.loss());
+      [latest, lives] = [runner, lives + 1];
+      return runner;
     } catch (error) {
       await runner.close();
       throw error;
@@ -123,6 +127,15 @@ export async function startSandbox({ kind, instance, enclosure, proxy, setup }: 
     openShell: async (size) => openShell(await live(), size),
     startProgram: async (line, env = {}) => startProgram(await live(), proxy, { line, env }),
     listen,
+    ports: async () => (await ask("ports", null)).value,
+    async connect(to) {
+      const runner = await live();
+      const { id: tunnel, stream } = runner.openTunnel();
+      if ((await runner.call("connect", { tunnel, to }))?.value) return stream;
+      stream.destroy();
+      return null;
+    },
+    crashes: () => (latest?.loss() ? lives : lives - 1),
     async read(path, { maxBytes, link }) {
       const { value, bytes } = await ask(
         "read",

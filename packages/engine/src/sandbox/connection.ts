@@ -1,10 +1,10 @@
 import type { Duplex } from "node:stream";
 import { OUTPUT_TAIL_BYTES } from "../ports/sandbox.ts";
 import { messageOf, Problem } from "../protocol/index.ts";
+import { createTunnels } from "../support/tunnels.ts";
 import type { RunnerProcess } from "./kinds/kind.ts";
 import { readFrames, writeFrame } from "./wire/frames.ts";
 import { type Operation, type Reply, type Requests, RunnerMessage, replySchemas } from "./wire/messages.ts";
-import { createTunnels } from "./wire/tunnels.ts";
 
 const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
 const MAX_UNREAD_BYTES = 1024 * 1024 * 1024;

@@ -99,6 +99,7 @@ export function createSandboxes(options: SandboxOptions): Sandboxes {
   return {
     status,
     open,
+    desktopObstacle: (kind, spec) => kinds[kind].desktopObstacle(spec),
     async reap() {
       // A container that the daemon won't give up must not keep the server from starting. The next start tries again.
       if (candidates.includes("docker")) await kinds.docker.reap().catch(() => {});

@@ -6,6 +6,7 @@ import { beforeEach, describe, onTestFinished } from "vitest";
 import type { Command, CommandResult, Sandbox, Sandboxes, SandboxSpec } from "../ports/sandbox.ts";
 import type { SandboxKind } from "../protocol/index.ts";
 import { createSandboxes, DEFAULT_SANDBOX_LIMITS, type SandboxOptions } from "../sandbox/index.ts";
+import { missingOnHost } from "../sandbox/kinds/desktop-needs.ts";
 import { type Files, temporaryFolder, writeFiles } from "./folders.ts";
 import { needs } from "./needs.ts";
 
@@ -16,6 +17,16 @@ const { PATH, HOME, DOCKER_HOST, PROOFLOOP_TEST_IMAGE } = process.env;
 /** Tests must never pull an image, so they use Docker only when it holds one that is named, as by `.ci/docker.sh`. */
 export const hasDocker =
   !!PROOFLOOP_TEST_IMAGE && spawnSync("docker", ["image", "inspect", PROOFLOOP_TEST_IMAGE]).status === 0;
+
+/** Desktops are tried under bubblewrap, or in the Docker image that this names. */
+const { PROOFLOOP_TEST_DESKTOP_IMAGE: desktopImage } = process.env;
+export const DESKTOP_PARTS = "bubblewrap, TigerVNC, Openbox, xterm, Chromium, Tesseract and nano";
+export const hasDesktopParts =
+  Boolean(desktopImage) ||
+  (hasBubblewrap && missingOnHost() === null && ["tesseract", "nano"].every((name) => existsSync(`/usr/bin/${name}`)));
+export const DESKTOP_SANDBOX = desktopImage
+  ? ({ PROOFLOOP_SANDBOX: "docker", PROOFLOOP_SANDBOX_IMAGE: desktopImage, DOCKER_HOST } as const)
+  : ({ PROOFLOOP_SANDBOX: "bubblewrap" } as const);
 
 export function testSandboxes(kind: SandboxKind = "none", options: Partial<SandboxOptions> = {}): Sandboxes {
   return createSandboxes({

@@ -27,7 +27,7 @@ export async function bash(input: ToolInput<"bash">, context: ToolContext): Prom
       onOutput: (piece) => watcher.output(piece),
     });
   } finally {
-    await watcher.end(ran?.exitCode ?? null);
+    await watcher.end(ran?.exitCode ?? null, ran?.end === "running" || undefined);
   }
 
   const { note } = context;

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { z } from "zod";
 import type { WorkingAgent } from "../core/loop/state.ts";
 import type { Note } from "../ports/notes.ts";
-import type { ToolName, ToolOffer } from "../protocol/index.ts";
+import { type DesktopTool, isDesktopTool, type ToolName, type ToolOffer } from "../protocol/index.ts";
 import { assetPath } from "../support/assets.ts";
 import { parseYaml } from "../support/yaml-file.ts";
 import { offerHandOff } from "./hand-off.ts";
@@ -27,13 +27,27 @@ export function offerTools(names: readonly ToolName[], { isSwarm = false } = {})
   });
 }
 
-export function builtInTools({ tools, submit, member }: WorkingAgent): ToolName[] {
-  return member && !member.closes ? tools : [...tools, submit];
+export function builtInTools(
+  { tools, submit, member }: WorkingAgent,
+  isUsable: (name: DesktopTool) => boolean,
+): ToolName[] {
+  const isReplaced = (name: string): boolean => member?.tools.some((own) => own.name === name) ?? false;
+  const usable = tools.filter((name) => !isReplaced(name) && (!isDesktopTool(name) || isUsable(name)));
+  return member && !member.closes ? usable : [...usable, submit];
 }
 
-export function offerAgentTools(agent: WorkingAgent, { isSwarm, note }: { isSwarm: boolean; note: Note }): ToolOffer[] {
+export function offerAgentTools(
+  agent: WorkingAgent,
+  { isSwarm, hasDesktop, note }: { isSwarm: boolean; hasDesktop: boolean; note: Note },
+): ToolOffer[] {
   const ofTeam = agent.member?.tools.map((tool) => offerHandOff(tool, note("hand_off_description"))) ?? [];
-  return [...offerTools(builtInTools(agent), { isSwarm }), ...ofTeam];
+  return [
+    ...offerTools(
+      builtInTools(agent, () => hasDesktop),
+      { isSwarm },
+    ),
+    ...ofTeam,
+  ];
 }
 
 /** Uses only the keywords that every provider accepts. The limits are checked when a call arrives. */

@@ -1,6 +1,9 @@
 import type { ToolContext } from "../ports/tools.ts";
 import type { ToolResult } from "../protocol/index.ts";
 
+/** What a call has touched when nobody knows. */
+export const ANY_FILE = { command: "", isCheck: false };
+
 export interface Finished {
   result: ToolResult;
 }

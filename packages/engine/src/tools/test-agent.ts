@@ -59,6 +59,7 @@ export async function testAgent(files: Files = {}): Promise<TestAgent> {
     web: { search: null, read: () => Promise.reject(new Error("These tests have no web.")) },
     delegate: () => Promise.reject(new Error("These tests have no model.")),
     submitSections: () => Promise.reject(new Error("These tests build no skill.")),
+    useDesktop: () => Promise.reject(new Error("These tests have no desktop.")),
     keep: async () => "",
     resultCharacters: Number.POSITIVE_INFINITY,
     note,

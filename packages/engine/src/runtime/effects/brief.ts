@@ -11,6 +11,7 @@ import { requireExecutor } from "../../outside/declarations.ts";
 import { executorOf, type Image, MAX_IMAGES } from "../../protocol/index.ts";
 import { offerAgentTools } from "../../tools/index.ts";
 import type { EffectContext } from "../effect-context.ts";
+import { mayUseDesktop } from "./desktop.ts";
 import { unmetFaults } from "./faults.ts";
 import { withImages } from "./inputs.ts";
 import { offerMcpTools } from "./mcp.ts";
@@ -47,7 +48,12 @@ async function startConversation(context: EffectContext): Promise<void> {
     gatherMaterial(state, { project, store: parts.store, prints }),
     prints("skills") && agent.tools.includes("skill") ? offerSkills(context) : { skills: [], faults: [] },
   ]);
-  const tools = [...offerAgentTools(agent, { isSwarm: Boolean(state.workflow.lane), note: parts.note }), ...mcp.offers];
+  // An outside agent's results are text alone.
+  const hasDesktop = !executor && (await mayUseDesktop(context));
+  const tools = [
+    ...offerAgentTools(agent, { isSwarm: Boolean(state.workflow.lane), hasDesktop, note: parts.note }),
+    ...mcp.offers,
+  ];
   const images = imagesFor(state);
   const sources = { project, material: { ...material, skills }, note: parts.note, prints };
   const { system, text, items } = await firstPrompt(state, sources, { window, tools, images });

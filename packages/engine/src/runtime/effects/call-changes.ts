@@ -6,7 +6,7 @@ import { runsOnly } from "../../policy/index.ts";
 import type { Sandbox } from "../../ports/sandbox.ts";
 import type { ToolOutcome } from "../../ports/tools.ts";
 import type { FileUpdate, Snapshot, SnapshotOptions } from "../../ports/workspace.ts";
-import type { EventBody } from "../../protocol/index.ts";
+import { type EventBody, isDesktopTool } from "../../protocol/index.ts";
 import { collidesWith } from "../../workspace/index.ts";
 import type { Bench } from "../bench.ts";
 import { advance, checkpointEvents } from "../checkpoint-events.ts";
@@ -77,7 +77,10 @@ export class CallChanges implements Place {
    */
   private contestedPaths(now: RunState): string[] {
     const began = this.context.state;
-    const known = this.call.name === "bash" ? currentConversation(began).editsHeard : began.edits.length;
+    const known =
+      this.call.name === "bash" || isDesktopTool(this.call.name)
+        ? currentConversation(began).editsHeard
+        : began.edits.length;
     return now.edits.slice(known).flatMap(({ way, paths }) => (this.isTypedBeside && way === "terminal" ? [] : paths));
   }
 

@@ -4,13 +4,12 @@ import { resultRoom } from "../../core/window.ts";
 import { parseObject } from "../../models/json.ts";
 import type { ToolContext, ToolOutcome } from "../../ports/tools.ts";
 import { type ToolResult, toolInputs } from "../../protocol/index.ts";
+import { ANY_FILE } from "../../tools/results.ts";
 import type { EffectContext } from "../effect-context.ts";
 
 /** The agent has the whole result. The log's copy is for people, and for a program that takes over. */
 const RESULT_TOKENS = 4000;
 const NAME_CHARACTERS = 100;
-
-export const ANY_FILE = { command: "", isCheck: false };
 
 export function ownToolName(state: RunState, name: string): string {
   return `${currentConversation(state).executor}:${name.slice(0, NAME_CHARACTERS)}`;

@@ -5,10 +5,11 @@ import type { CommandMove, ModelMove, ReportMove, ToolMove } from "../../outside
 import { isWork, tokensOf } from "../../outside/relay.ts";
 import type { Session } from "../../outside/session.ts";
 import { type Block, type EventBody, Problem, type Reply, type ToolCallBlock } from "../../protocol/index.ts";
+import { ANY_FILE } from "../../tools/results.ts";
 import type { EffectContext } from "../effect-context.ts";
 import { CallChanges } from "./call-changes.ts";
 import { askModel } from "./call-model.ts";
-import { ANY_FILE, ownToolName } from "./executor-call.ts";
+import { ownToolName } from "./executor-call.ts";
 import { seatExecutor } from "./seat-executor.ts";
 
 function replied(blocks: Block[], stop: Reply["stop"] = "complete"): EventBody {

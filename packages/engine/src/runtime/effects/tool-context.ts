@@ -12,6 +12,7 @@ import { useUnitTool } from "../../swarm/tools.ts";
 import { builtInTools } from "../../tools/index.ts";
 import type { Bench } from "../bench.ts";
 import type { EffectContext } from "../effect-context.ts";
+import { desktopCall } from "./desktop.ts";
 import { resultCharacters } from "./shown-result.ts";
 import { useSkill } from "./skills.ts";
 
@@ -22,7 +23,8 @@ export async function readyForCommands(
   bench: Bench,
   { state, parts, record, signal }: EffectContext,
 ): Promise<string[]> {
-  if (bench.ranCommands) return [];
+  const hasCrashed = bench.hasCrashedSinceAsked();
+  if (bench.ranCommands) return hasCrashed ? [parts.note("sandbox_restarted")] : [];
   bench.ranCommands = true;
   const remarks = currentConversation(state).ranCommands ? [parts.note("workspace_rebuilt")] : [];
   const setup = await bench.workspace.setUp({ signal, watch: record.watch("setup") });
@@ -37,7 +39,7 @@ export async function toolContext(call: Call, context: EffectContext, remarks: s
   const agent = currentAgent(state);
   const project = await resources.project(state);
   return {
-    offered: builtInTools(agent),
+    offered: builtInTools(agent, (name) => currentConversation(state).tools.some((offer) => offer.name === name)),
     team: agent.member && { member: agent.member, handOff: (tool, input) => handOffEvents(state, tool, input) },
     useSkill: (input, tool) => useSkill(input, tool, context),
     isSwarm: Boolean(state.workflow.lane),
@@ -47,6 +49,7 @@ export async function toolContext(call: Call, context: EffectContext, remarks: s
     unmetBy: (report) => unmetByReport(state, report, project.blobs),
     delegate: (input, tool) => delegate(input, tool, context),
     submitSections: (text, tool) => submitSections(text, tool, { state, blobs: project.blobs }),
+    useDesktop: (desktop, tool) => desktopCall(desktop, tool, context),
     web: parts.web,
     keep: async (text) => project.blobs.put(Buffer.from(redactText(text, await parts.keychain.keysOf(state)))),
     resultCharacters: resultCharacters(state),

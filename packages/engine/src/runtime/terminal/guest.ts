@@ -1,8 +1,8 @@
-import type { Sandbox } from "../../ports/sandbox.ts";
 import { isOutage, isProblem, Problem } from "../../protocol/index.ts";
 import type { Bench } from "../bench.ts";
 import type { Parts } from "../parts.ts";
 import type { Resources } from "../resources.ts";
+import { Visitors } from "../visits/visitors.ts";
 import { type EditLog, recordShellEdits } from "./edits.ts";
 import type { ShellPlaces } from "./places.ts";
 import { setUpInView } from "./setup.ts";
@@ -33,13 +33,16 @@ export interface Hospitality extends EditLog {
   ring(): void;
 }
 
-/** A person's stay in a run's workspace: their shells, and what they change through them. */
+/** A person's stay in a run's workspace: their shells, previews and desktop, and what they change through them. */
 export class Guest {
   private readonly shells: Shells;
+  private readonly visitors: Visitors;
   private readonly skipSetup = new AbortController();
-  private admission: Promise<Sandbox> | null = null;
+  private admission: Promise<Bench> | null = null;
   /** Set once shells may run in it. */
   private bench: Bench | null = null;
+  /** One who only looks has made no edit, whatever the server that they look at may write. */
+  private hasHands = false;
   private expectedUntil: number;
   private activeAt = 0;
   private lookedAt = 0;
@@ -56,18 +59,28 @@ export class Guest {
     this.shells = new Shells(parts, {
       run: host.state(),
       places: host.places,
-      prepare: () => this.admitOnce(),
+      prepare: async () => (await this.admit({ hasHands: true })).workspace.sandbox,
       onInput: (text) => this.noteInput(text),
       onActivity: () => this.noteActivity(),
+    });
+    this.visitors = new Visitors(parts, {
+      ...host,
+      admit: (how) => this.admit(how),
+      onInput: () => {
+        this.noteInput("");
+        this.noteActivity();
+      },
     });
   }
 
   /** Whether the workspace should stay open though the run has nothing to do. */
   get isPresent(): boolean {
+    if (this.visitors.isPresent) return true;
     return this.shells.count > 0 ? !this.isUnwatched : Date.now() < this.expectedUntil;
   }
 
   get isUnwatched(): boolean {
+    if (this.visitors.isPresent) return false;
     return this.shells.count > 0 && Date.now() - this.shells.watchedAt >= UNWATCHED_MINUTES * 60_000;
   }
 
@@ -77,9 +90,9 @@ export class Guest {
     if (!bench) return;
     const hasPaused = Date.now() - activeAt >= PAUSE_MS;
     // A job in the background may write files and print nothing.
-    const isOverdue = this.shells.count > 0 && Date.now() - lookedAt > LOOK_MS;
+    const isOverdue = (this.shells.count > 0 || bench.desktop.isStarted) && Date.now() - lookedAt > LOOK_MS;
     await this.tellingFaults(async () => {
-      await bench.admitGuest({ isToolRunning: false });
+      if (this.hasHands) await bench.admitGuest({ isToolRunning: false });
       const isDue = isOverdue || (activeAt >= lookedAt && (isWorkDue || hasPaused));
       if (isDue && Date.now() - lookedAt >= this.restMs) await this.look(bench);
       await bench.follow(this.host.state());
@@ -96,6 +109,7 @@ export class Guest {
     this.hasLeft = true;
     this.stopSetup();
     this.shells.close(FAREWELLS[farewell]);
+    this.visitors.close();
     clearTimeout(this.pause);
     const { bench } = this;
     if (bench && mayRecord) await this.tellingFaults(() => this.look(bench));
@@ -120,31 +134,33 @@ export class Guest {
     this.pause = this.pause?.refresh() ?? setTimeout(this.host.ring, PAUSE_MS + 10);
   }
 
-  private admitOnce(): Promise<Sandbox> {
-    this.admission ??= this.admit().catch((error: unknown) => {
+  private async admit({ hasHands }: { hasHands: boolean }): Promise<Bench> {
+    this.admission ??= this.openBench().catch((error: unknown) => {
       this.admission = null;
       throw error;
     });
-    return this.admission;
+    const bench = await this.admission;
+    if (hasHands && !this.hasHands) await bench.admitGuest({ isToolRunning: this.host.isToolRunning() });
+    this.hasHands ||= hasHands;
+    return bench;
   }
 
-  private async admit(): Promise<Sandbox> {
+  private async openBench(): Promise<Bench> {
     const { state, resources, isToolRunning } = this.host;
     if (!state().prepared) {
-      throw new Problem("conflict", "The task has not read its repository yet. Open a shell once it has.");
+      throw new Problem("conflict", "The task has not read its repository yet. Try again once it has.");
     }
     const bench = await resources.benchAsItIs(state());
     if (!isToolRunning()) await bench.follow(state());
     await setUpInView(bench, (text) => this.shells.show(text), this.skipSetup.signal);
-    await bench.admitGuest({ isToolRunning: isToolRunning() });
     [this.bench, this.lookedAt] = [bench, Date.now()];
     this.host.ring();
-    return bench.workspace.sandbox;
+    return bench;
   }
 
   private async look(bench: Bench): Promise<void> {
     this.lookedAt = Date.now();
-    if (bench.isSpoiled) return;
+    if (bench.isSpoiled || !this.hasHands) return;
     const { paths, notice } = await recordShellEdits(bench, this.host);
     if (notice) this.shells.announce({ type: "notice", message: notice });
     if (paths.length === 0 || ++this.unaskedEdits !== FREE_EDITS) return;

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { ACKNOWLEDGED_CHARACTERS, type TerminalNews } from "../../protocol/index.ts";
-import type { Line, ToViewer } from "./line.ts";
+import type { Line } from "../sealed-line.ts";
+import type { ToViewer } from "./line.ts";
 
 const MAX_UNDRAWN_CHARACTERS = 16 * ACKNOWLEDGED_CHARACTERS;
 

@@ -3,7 +3,8 @@ import type { Attachment } from "../../api/terminals.ts";
 import type { Unsubscribe } from "../../ports/queue.ts";
 import type { TerminalNews, TerminalRequest } from "../../protocol/index.ts";
 import type { Parts } from "../parts.ts";
-import { HELLO_MS, type Line, SILENCE_MS, type ToViewer, type ToWorker, viewerLine, workerLine } from "./line.ts";
+import { HELLO_MS, type Line, SILENCE_MS } from "../sealed-line.ts";
+import { type ToViewer, type ToWorker, viewerLine, workerLine } from "./line.ts";
 import { SHELLS_PER_TASK, TOO_MANY_IN_TASK } from "./places.ts";
 
 const EAGER_HELLO_MS = 100;

@@ -7,8 +7,10 @@ const SHARED_MEMORY_BYTES = 512 * 1024 * 1024;
 
 /** The entries of /etc that programs need and that hold nothing private. */
 const SHARED_ETC =
-  /^(alternatives|ld\.so\..*|localtime|os-release|debian_version|protocols|services|mime\.types|fonts|terminfo|perl|python[\d.]*|java.*|ca-certificates|crypto-policies)$/;
+  /^(alternatives|ld\.so\..*|localtime|os-release|debian_version|protocols|services|mime\.types|fonts|chromium\.d|terminfo|perl|python[\d.]*|java.*|ca-certificates|crypto-policies)$/;
 const SHARED_TLS = ["/etc/ssl/certs", "/etc/ssl/openssl.cnf", "/etc/pki/ca-trust", "/etc/pki/tls/certs"];
+/** The desktop's key bindings, and the index of fonts that each of its programs would otherwise make. */
+const SHARED_DESKTOP = ["/etc/xdg/openbox", "/var/cache/fontconfig"];
 
 /** Where people keep settings and applications under /usr. */
 const HIDDEN = ["/usr/etc", "/usr/src", "/usr/local/etc", "/usr/local/src"];
@@ -27,7 +29,7 @@ function systemArguments(): string[] {
     ...SYSTEM_FOLDERS.filter(existsSync).flatMap((path) =>
       lstatSync(path).isSymbolicLink() ? ["--symlink", readlinkSync(path), path] : ["--ro-bind", path, path],
     ),
-    ...[...etc, ...SHARED_TLS].filter(existsSync).flatMap((path) => ["--ro-bind", path, path]),
+    ...[...etc, ...SHARED_TLS, ...SHARED_DESKTOP].filter(existsSync).flatMap((path) => ["--ro-bind", path, path]),
     ...HIDDEN.filter(existsSync).flatMap((path) => ["--tmpfs", path, "--remount-ro", path]),
   ];
 }

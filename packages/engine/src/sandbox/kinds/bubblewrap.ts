@@ -4,6 +4,7 @@ import { endMarked } from "../runner/processes.ts";
 import { bubblewrapLine, type Layout, USER_ID } from "./bubblewrap-line.ts";
 import { createGroups, joinGroups, removeGroups, removeIfEmpty } from "./cgroups.ts";
 import { spawnRunner } from "./child.ts";
+import { missingOnHost } from "./desktop-needs.ts";
 import { accountFiles, handOver, INSIDE, inPlace, sandboxMounts, writeEtcFiles } from "./folder.ts";
 import type { Kind, KindOptions, Obstacle, RunnerProcess } from "./kind.ts";
 import { isLeftOver } from "./marks.ts";
@@ -62,6 +63,7 @@ export function bubblewrapKind({ instance, limits, env, shown = [] }: KindOption
       const found = await features();
       return isObstacle(found) ? found : null;
     },
+    desktopObstacle: async () => missingOnHost(),
     async prepare({ folder }) {
       const found = await features();
       if (isObstacle(found)) return found;

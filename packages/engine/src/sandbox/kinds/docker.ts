@@ -1,6 +1,7 @@
 import type Docker from "dockerode";
 import type { SandboxSpec } from "../../ports/sandbox.ts";
 import { messageOf, Problem } from "../../protocol/index.ts";
+import { DESKTOP_LABEL, missingInImage } from "./desktop-needs.ts";
 import { removeContainer, startContainer } from "./docker-container.ts";
 import { type Daemon, ensureImage, reachDaemon } from "./docker-daemon.ts";
 import { findRunnerNode, type RunnerNode } from "./docker-node.ts";
@@ -67,7 +68,10 @@ export function dockerKind({ instance, limits, env, shown = [], ...options }: Ki
   }
 
   /** The default image is an obstacle when it can't be had. A repository's own has no substitute. */
-  async function fetchImage(daemon: Daemon, { image, signal }: SandboxSpec): Promise<Obstacle | null> {
+  async function fetchImage(
+    daemon: Daemon,
+    { image, signal }: Pick<SandboxSpec, "image" | "signal">,
+  ): Promise<Obstacle | null> {
     const name = image ?? defaultImage;
     const known = image ? null : await recentFailure(daemon);
     if (known) return known;
@@ -84,10 +88,28 @@ export function dockerKind({ instance, limits, env, shown = [], ...options }: Ki
     }
   }
 
+  async function blameDaemon(error: unknown): Promise<never> {
+    const daemon = await reachDaemon(env);
+    if (!isObstacle(daemon)) throw error;
+    throw new Problem(
+      "sandbox_unavailable",
+      `Docker has gone away, and the work so far is kept. Start Docker again, then resume the task. ${daemon.cause}`,
+    );
+  }
+
   return {
     async obstacle() {
       const daemon = await reachDaemon(env);
       return isObstacle(daemon) ? daemon : recentFailure(daemon);
+    },
+    async desktopObstacle(spec) {
+      const daemon = await reachDaemon(env);
+      if (isObstacle(daemon)) return `${daemon.cause} ${daemon.fix}`;
+      const obstacle = await fetchImage(daemon, spec);
+      if (obstacle) return `${obstacle.cause} ${obstacle.fix}`;
+      const image = spec.image ?? defaultImage;
+      const { Config } = await daemon.docker.getImage(image).inspect();
+      return Config?.Labels?.[DESKTOP_LABEL] ? null : missingInImage(image);
     },
     async prepare(spec) {
       const daemon = await reachDaemon(env);
@@ -123,7 +145,7 @@ export function dockerKind({ instance, limits, env, shown = [], ...options }: Ki
               ...mounts,
               ...inPlace(shown),
             ]),
-          }),
+          }).catch(blameDaemon),
       };
     },
     async reap() {

@@ -50,5 +50,6 @@ export interface Kind {
   /** Null when this kind can be used. */
   obstacle(): Promise<Obstacle | null>;
   prepare(spec: SandboxSpec): Promise<Enclosure | Obstacle>;
+  desktopObstacle(spec: Pick<SandboxSpec, "image" | "signal">): Promise<string | null>;
   reap(): Promise<void>;
 }

@@ -15,6 +15,7 @@ export function noneKind({ instance, env }: KindOptions): Kind {
   const hostEnv = { PATH: [...new Set([...searchPath(env), "/usr/bin", "/bin"])].join(":") };
   return {
     obstacle: async () => null,
+    desktopObstacle: async () => "A desktop needs a sandbox. Install Docker or bubblewrap.",
     async prepare(spec) {
       const folder = await realpath(spec.folder);
       const [work, home, tmp] = [join(folder, "work"), join(folder, "home"), join(folder, "tmp")];

@@ -2,7 +2,7 @@ import { createServer, type IncomingHttpHeaders, type IncomingMessage, type Serv
 import { type Duplex, pipeline } from "node:stream";
 import { authorityOf, parseHost, type Target, targetOf } from "../../policy/hosts.ts";
 import { messageOf } from "../../protocol/index.ts";
-import { splice } from "../wire/tunnels.ts";
+import { splice } from "../../support/tunnels.ts";
 import { type Allowlist, admit } from "./hosts.ts";
 import { dial, proxyFor, type Route, request, type Upstream } from "./upstream.ts";
 

@@ -1,11 +1,12 @@
 import type { Socket } from "node:net";
+import { createTunnels, splice } from "../../support/tunnels.ts";
 import { NO_BYTES, readFrames, writeFrame } from "../wire/frames.ts";
 import type { RequestMessage, RunnerMessage, RunnerSetup, WorkerMessage } from "../wire/messages.ts";
-import { createTunnels, splice } from "../wire/tunnels.ts";
 import { type Commands, createCommands } from "./commands.ts";
 import { watchDisk } from "./disk.ts";
 import { listFolder, readFile, removeFile, writeFile } from "./files.ts";
 import { listen, openListeners, unlisten } from "./listeners.ts";
+import { connectTo, servedPorts } from "./ports.ts";
 import { createPrograms, type Programs } from "./programs.ts";
 import { createScanner } from "./scanner.ts";
 import { search } from "./search.ts";
@@ -46,7 +47,7 @@ async function start(setup: RunnerSetup): Promise<null> {
 async function perform(request: RequestMessage, bytes: Buffer): Promise<{ value: unknown; bytes?: Buffer }> {
   if (request.operation === "start") return { value: await start(request.input) };
   if (!started) throw new Error("The runner has not been started.");
-  const { paths } = started.setup;
+  const { paths, mark } = started.setup;
   switch (request.operation) {
     case "run":
       return started.commands.run(request.id, request.input, (head) => send({ type: "output", id: request.id }, head));
@@ -58,6 +59,10 @@ async function perform(request: RequestMessage, bytes: Buffer): Promise<{ value:
       return { value: await started.programs.start(request.id, request.input, tunnels.open(request.input.tunnel)) };
     case "stop":
       return started.programs.stop(request.input);
+    case "ports":
+      return { value: [...servedPorts(mark).keys()] };
+    case "connect":
+      return { value: await connectTo(mark, request.input, tunnels.open(request.input.tunnel)) };
     case "listen":
       return { value: { port: await listen(0, (socket) => forward(socket, socket.localPort ?? null)) } };
     case "unlisten":

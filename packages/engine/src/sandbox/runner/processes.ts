@@ -29,7 +29,7 @@ export function requestMark(sandboxMark: string, id: number): string {
   return commandMark(sandboxMark, 1 + (id % 99_999));
 }
 
-function procFile(pid: string, name: string): string {
+export function procFile(pid: string, name: string): string {
   try {
     return readFileSync(`/proc/${pid}/${name}`, "latin1");
   } catch {
@@ -62,7 +62,7 @@ function processesFromPs(): Process[] {
     });
 }
 
-function findMarked(matches: (mark: string) => boolean): number[] {
+export function findMarked(matches: (mark: string) => boolean): number[] {
   const listed = process.platform === "linux" ? processesFromProc() : processesFromPs();
   const all = listed.filter(({ pid }) => pid !== process.pid);
   const found = new Set(all.filter(({ mark }) => mark !== undefined && matches(mark)).map(({ pid }) => pid));

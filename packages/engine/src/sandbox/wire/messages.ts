@@ -1,6 +1,7 @@
 import { z } from "zod";
-import type { ScanSetup, SearchQuery } from "../../ports/sandbox.ts";
-import { FileMode, FileVersion, type TerminalSize } from "../../protocol/index.ts";
+import type { ScanSetup, SearchQuery, Socket } from "../../ports/sandbox.ts";
+import { FileMode, FileVersion, PortNumber, type TerminalSize } from "../../protocol/index.ts";
+import type { TunnelMessage } from "../../support/tunnels.ts";
 
 // The runner imports only types from here, which keeps Zod out of its bundle.
 
@@ -34,6 +35,9 @@ export interface Requests {
   /** The program's standard input and output go through the tunnel. */
   program: { tunnel: number; line: string; env: Record<string, string> };
   stop: { tunnel: number };
+  ports: null;
+  /** The connection goes through the tunnel. */
+  connect: { tunnel: number; to: Socket };
   listen: null;
   unlisten: { port: number };
   read: { path: string; maxBytes: number; link: "follow" | "read" };
@@ -72,6 +76,8 @@ export const replySchemas = {
   program: z.null(),
   /** Its bytes are the end of the program's standard error. */
   stop: z.object({ exitCode: z.int().nullable() }),
+  ports: z.array(PortNumber).max(100),
+  connect: z.boolean(),
   listen: z.object({ port: Count }),
   unlisten: z.null(),
   read: z.union([z.object({ path: WorkspacePath, mode: FileMode }), Failure]),
@@ -89,12 +95,11 @@ export interface Reply<Name extends Operation> {
   bytes: Buffer;
 }
 
-const TunnelMessage = z.object({
+const TunnelStep = z.object({
   type: z.literal("tunnel"),
   id: Count,
   step: z.enum(["data", "more", "end", "close"]),
 });
-export type TunnelMessage = z.infer<typeof TunnelMessage>;
 
 export const RunnerMessage = z.discriminatedUnion("type", [
   z.object({ type: z.literal("reply"), id: Count, value: z.unknown() }),
@@ -102,7 +107,7 @@ export const RunnerMessage = z.discriminatedUnion("type", [
   z.object({ type: z.literal("output"), id: Count }),
   /** A program connected to a forwarded port, to one that the worker listens on or, with null, to the proxy. */
   z.object({ type: z.literal("connection"), id: Count, port: Count.nullable() }),
-  TunnelMessage,
+  TunnelStep,
 ]);
 export type RunnerMessage = z.infer<typeof RunnerMessage>;
 

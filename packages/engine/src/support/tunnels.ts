@@ -1,7 +1,12 @@
 import { Duplex } from "node:stream";
-import type { TunnelMessage } from "./messages.ts";
 
 const MAX_TUNNELS = 512;
+
+export interface TunnelMessage {
+  type: "tunnel";
+  id: number;
+  step: "data" | "more" | "end" | "close";
+}
 
 export interface Tunnels {
   open(id: number): Duplex;
@@ -17,7 +22,7 @@ interface Tunnel {
 }
 
 /** A side sends one piece and waits for `more`, so a slow reader holds up its own connection and no other. */
-function createTunnel(send: (step: Step, bytes?: Buffer) => void): Tunnel {
+export function createTunnel(send: (step: Step, bytes?: Buffer) => void): Tunnel {
   let written: (() => void) | null = null;
   let owesMore = false;
   let peerEnded = false;
@@ -71,7 +76,7 @@ function createTunnel(send: (step: Step, bytes?: Buffer) => void): Tunnel {
   return { stream, receive };
 }
 
-/** Many connections over the one stream between the worker and the runner. Both sides use this. */
+/** Many connections over the one stream between a worker and its runner. Both sides use this. */
 export function createTunnels(send: (message: TunnelMessage, bytes?: Buffer) => void): Tunnels {
   const tunnels = new Map<number, Tunnel>();
   return {
