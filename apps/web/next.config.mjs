@@ -11,6 +11,8 @@ function contentSecurityPolicy(isDevelopment) {
     "worker-src 'self' blob:",
     "img-src 'self' data:",
     "font-src 'self' data:",
+    // Previews. This is fixed at the build, before their domain is known.
+    "frame-src http://*.localhost:* https:",
     "object-src 'none'",
     "base-uri 'none'",
     "form-action 'self'",

@@ -65,7 +65,7 @@ export function BuilderPage({ view, isOffline }: { view: RunView; isOffline: boo
         composer.current?.focus();
       },
       // A build runs no commands, and has no swarm or team.
-      ...{ showOutput() {}, showSwarm() {}, showTeam() {} },
+      ...{ showOutput() {}, showSwarm() {}, showTeam() {}, showLive() {} },
     }),
     [],
   );

@@ -53,7 +53,7 @@ export function commandReach(keys: string, { target }: KeyboardEvent): "acts" | 
   const isChord = ctrl || meta || alt || /^f\d+$/.test(key);
   if (target.closest("[role$=dialog]")) return ctrl || meta ? "muted" : "none";
   if (target.matches(READ_ONLY)) return "acts";
-  if (target.closest(".xterm")) return meta || (ctrl && (shift || key === "`")) ? "acts" : "none";
+  if (target.closest(".xterm, [data-takes-keys]")) return meta || (ctrl && (shift || key === "`")) ? "acts" : "none";
   return isChord || !target.closest(TEXT_BOX) ? "acts" : "none";
 }
 

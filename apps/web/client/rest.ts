@@ -6,10 +6,15 @@ import { request } from "./request.ts";
 const REFRESH_MS = 2000;
 
 /** What the REST API has at `path`, kept fresh. */
-export function useRest<Schema extends z.ZodType>(path: string, schema: Schema): UseQueryResult<z.output<Schema>> {
+export function useRest<Schema extends z.ZodType>(
+  path: string,
+  schema: Schema,
+  { enabled = true } = {},
+): UseQueryResult<z.output<Schema>> {
   return useQuery({
     queryKey: ["rest", path],
     queryFn: async (): Promise<z.output<Schema>> => schema.parse(await (await request(`/api${path}`)).json()),
+    enabled,
     refetchInterval: REFRESH_MS,
     placeholderData: keepPreviousData as undefined | (() => undefined),
   });

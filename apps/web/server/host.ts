@@ -1,5 +1,6 @@
 import type { Engine } from "@proofloop/engine/api";
 import type { JoinForm, PasswordForm, User } from "@proofloop/engine/protocol";
+import type { PreviewLinks } from "./preview/links.ts";
 
 /** Tells who is calling. Its methods throw `unauthorized`, `forbidden` for another site's request, or `too_many`. */
 export interface Gate {
@@ -18,6 +19,7 @@ export interface Host extends Gate {
   /** Throws `unavailable` while no task could be taken. */
   checkHealth(): Promise<void>;
   isWebhookSecret(given: string): boolean;
+  previewLink: PreviewLinks["link"];
   metrics(): Promise<string>;
   /** Logs a fault of ours, with no key in it. */
   reportFault(error: unknown): void;

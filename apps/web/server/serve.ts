@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { RequestListener } from "node:http";
+import { type RequestListener, Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import {
   type Address,
@@ -17,8 +17,10 @@ import { refusingForeignNames } from "./auth/host-names.ts";
 import { isSame } from "./auth/owner.ts";
 import { provideHost } from "./host.ts";
 import { restAndPages } from "./pages.ts";
+import { previewDoor } from "./preview/door.ts";
+import { previewLinks } from "./preview/links.ts";
 import { refusingBadEscapes } from "./rest/bad-escapes.ts";
-import { openTerminalDoor } from "./terminal/door.ts";
+import { socketDoor } from "./sockets/door.ts";
 
 export interface WebServer {
   url: string;
@@ -37,25 +39,39 @@ interface ServeOptions {
 function openDoors(
   listener: Listener,
   service: Service,
-  { config, pages }: { config: Config; pages: RequestListener },
+  { config, pages, nextsSockets }: { config: Config; pages: RequestListener; nextsSockets: Server },
 ): () => void {
   const gate = createGate(service, config);
   const reportFault = (error: unknown): void => service.logger.fault(error, "A request");
+  const { engine, secret, store } = service;
+  const links = previewLinks({ secret, previewUrl: config.previewUrl });
   provideHost({
-    engine: service.engine,
+    engine,
+    previewLink: links.link,
     ...gate,
-    checkHealth: async () => void (await service.store.settings.get("instance")),
+    checkHealth: async () => void (await store.settings.get("instance")),
     isWebhookSecret: (given) => isSame(given, service.webhookSecret),
     metrics: service.metrics.text,
     reportFault,
   });
-  listener.handleWith(refusingForeignNames(config, refusingBadEscapes(pages)));
-  return openTerminalDoor(listener.server, {
+  const ide = refusingForeignNames(config, refusingBadEscapes(pages));
+  const previews = previewDoor({ links, visits: engine.visits, current: store.accounts.current, reportFault });
+  const sockets = socketDoor({
     ...gate,
-    terminals: service.engine.terminals,
+    engine,
     guarded: (handle) => refusingForeignNames(config, handle),
     reportFault,
   });
+  listener.handleWith((request, response) =>
+    (links.isPreview(request.headers.host) ? previews.handle : ide)(request, response),
+  );
+  listener.server.on("upgrade", (incoming, socket, head) => {
+    if (links.isPreview(incoming.headers.host)) previews.upgrade(incoming, head);
+    else if (incoming.url?.startsWith("/ws/")) sockets.upgrade(incoming, head);
+    // Next has sockets of its own while it reloads pages.
+    else if (!nextsSockets.emit("upgrade", incoming, socket, head)) socket.destroy();
+  });
+  return sockets.close;
 }
 
 /** The IDE, the API and the worker, on one port, whose address it leaves in the data folder. */
@@ -74,9 +90,15 @@ export async function serve(config: Config, { role, dev = false, onWarning }: Se
   }
   try {
     service = await startService(config, onWarning);
-    const pages = restAndPages(server, dev);
+    // Next would answer every upgrade of the server that it is given, a preview's too.
+    const nextsSockets = new Server();
+    const pages = restAndPages(nextsSockets, dev);
     const key = randomBytes(32).toString("base64url");
-    closeSockets = openDoors(listener, service, { config, pages: answeringHandshakes([key, service.token], pages) });
+    closeSockets = openDoors(listener, service, {
+      config,
+      nextsSockets,
+      pages: answeringHandshakes([key, service.token], pages),
+    });
     const url = localUrl({ host: config.host, port: (server.address() as AddressInfo).port });
     takeAddressBack = await leaveAddress(config.home, { url, pid: process.pid, role, key });
     return { url: config.url ?? listener.url, token: service.token, stop };

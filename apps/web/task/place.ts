@@ -20,12 +20,17 @@ export interface TeamPlace {
 
 export const WHOLE_TEAM: TeamPlace = { agent: null, tab: null };
 
+export const LIVE_VIEWS = ["preview", "desktop", "pages"] as const;
+/** The sandbox's servers, its desktop, or the proof's pictures of pages. */
+export type LiveView = (typeof LIVE_VIEWS)[number];
+
 /** What the workbench shows. All of it is in the URL, so that it can be linked to and gone back to. */
 export interface Place {
   /** Null for the task and its plan. Undefined until something has been opened, and in the swarm or team view. */
   path: string | null | undefined;
   swarm: SwarmPlace | null;
   team: TeamPlace | null;
+  live: LiveView | null;
   line: number | null;
   /** True for a changed file's editor in the place of its diff. */
   edit: boolean;
@@ -41,10 +46,12 @@ function placeIn(search: Pick<URLSearchParams, "get" | "has">): Place {
   const [view, file] = [search.get("view"), search.get("file")];
   const swarm = view === "swarm" ? { unit: search.get("unit"), tab: search.get("tab"), file } : null;
   const team = view === "team" ? { agent: search.get("agent"), tab: search.get("tab") } : null;
+  const live = LIVE_VIEWS.find((name) => name === view) ?? null;
   return {
-    path: view === "task" ? null : swarm || team ? undefined : (file ?? undefined),
+    path: view === "task" || live ? null : swarm || team ? undefined : (file ?? undefined),
     swarm,
     team,
+    live,
     line: whole("line"),
     edit: search.has("edit"),
     at: whole("at"),
@@ -59,10 +66,16 @@ export function usePlace(): Place {
 }
 
 export function goTo(change: Partial<Place>): void {
-  const { path, swarm, team, line, edit, at, side } = { ...present(), ...change };
+  const { path, swarm, team, live, line, edit, at, side } = {
+    ...present(),
+    ...("path" in change && { live: null }),
+    ...change,
+  };
   const crew = swarm ? { view: "swarm", ...swarm } : team && { view: "team", ...team };
   const shown =
-    crew && path === undefined ? crew : { view: path === null && "task", file: path, line, edit: edit && "1" };
+    crew && path === undefined
+      ? crew
+      : { view: live ?? (path === null && "task"), file: path, line, edit: edit && "1" };
   const fields = { ...shown, at, side };
   const search = Object.entries(fields).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
   history.replaceState(null, "", search.length > 0 ? `?${new URLSearchParams(search)}` : location.pathname);

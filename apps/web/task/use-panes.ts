@@ -34,7 +34,7 @@ export function usePanes(place: Place, needsRoom: boolean): PaneState {
   const need = useRef<HTMLDivElement>(null);
   const search = useRef<HTMLInputElement>(null);
   const [pane, setPane] = useState<NarrowPane>(
-    place.swarm || place.team ? "crew" : place.path || place.side ? "code" : "agent",
+    place.swarm || place.team ? "crew" : place.path || place.side || place.live ? "code" : "agent",
   );
   const [side, setSide] = useState<Side | null>(place.side ?? "changes");
   const [wantsOutput, setShowsOutput] = useState<boolean | null>(null);
@@ -70,6 +70,10 @@ export function usePanes(place: Place, needsRoom: boolean): PaneState {
         goToTeam(agent ? { agent, tab: null } : {});
         setPane("crew");
       },
+      showLive(live) {
+        goTo({ path: null, line: null, edit: false, live });
+        showEditor();
+      },
       focusComposer() {
         flushSync(() => setPane("agent"));
         composer.current?.focus();
@@ -102,6 +106,8 @@ export function usePanes(place: Place, needsRoom: boolean): PaneState {
     { title: "Go to what the task needs from you", group: "Task", keys: "a", run: focusNeed },
     { title: "Write to the agent", group: "Task", keys: "m", run: actions.focusComposer },
     { title: "Show the task and its plan", group: "Task", keys: "t", run: () => actions.open(null) },
+    { title: "Show the preview", group: "Task", run: () => actions.showLive("preview") },
+    { title: "Show the desktop", group: "Task", run: () => actions.showLive("desktop") },
     ...SIDES.map(({ name, label, keys }) => ({
       title: name === "search" ? "Search the workspace" : `Show or hide the ${label.toLowerCase()}`,
       group: "View" as const,

@@ -1,6 +1,6 @@
 import type { CommandSource } from "@proofloop/engine/protocol";
 import { createContext, use } from "react";
-import type { SwarmPlace } from "./place.ts";
+import type { LiveView, SwarmPlace } from "./place.ts";
 
 /** What one pane may ask of another. The functions never change, so using them renders nothing again. */
 export interface WorkbenchActions {
@@ -12,6 +12,7 @@ export interface WorkbenchActions {
   showSwarm(place?: Partial<SwarmPlace>): void;
   /** Shows the team view, on a member if one is named. */
   showTeam(agent?: string): void;
+  showLive(view: LiveView): void;
   focusComposer(): void;
 }
 

@@ -31,7 +31,7 @@ export function Workbench({ view, isOffline }: { view: RunView; isOffline: boole
   const place = usePlace();
   const crew = useCrew(view, place);
   const isPlanAwaited = state.workflow.lane !== undefined && state.wait?.kind === "plan";
-  const layout = usePanes(place, crew?.isShown || isPlanAwaited);
+  const layout = usePanes(place, crew?.isShown || isPlanAwaited || place.live === "desktop" || place.live === "pages");
   const { isWide, side, actions, toggleSide } = layout;
   const [isPicking, setPicking] = useState(false);
   useCommands([{ title: "Open a file", group: "Editor", keys: "mod+p", run: () => setPicking(true) }]);
@@ -75,7 +75,14 @@ export function Workbench({ view, isOffline }: { view: RunView; isOffline: boole
       />
     ),
     editor: (
-      <EditorArea state={viewed} shown={shown} line={place.line} pastBanner={pastBanner} crew={isWide ? crew : null} />
+      <EditorArea
+        state={viewed}
+        shown={shown}
+        live={place.live}
+        line={place.line}
+        pastBanner={pastBanner}
+        crew={isWide ? crew : null}
+      />
     ),
     output: <OutputPanel state={state} output={view.output} asked={layout.askedOutput} />,
     agent: <AgentPanel view={view} composer={layout.composer} need={layout.need} />,

@@ -63,5 +63,6 @@ export function planOf(draft: PlanDraft, planned: PlanSubmission, ofUnits: boole
     summary: draft.summary,
     steps: ofUnits ? withoutRemoved(steps, planned.steps) : steps,
     risks: planned.risks,
+    preview: planned.preview,
   };
 }

@@ -7,6 +7,7 @@ import { Sentence } from "../../ui/sentence.tsx";
 import { Badge, Spinner, TEXT_TONES, VERDICT_TONES, VerdictBadge } from "../../ui/state.tsx";
 import { Findings } from "../evidence/findings.tsx";
 import { HunkSummary } from "../evidence/hunk-summary.tsx";
+import { PagesSummary } from "../evidence/pages.tsx";
 import { isBlockedByProtocol } from "../evidence/protocol-block.ts";
 import { TestsAndClaims } from "../evidence/tests-and-claims.tsx";
 import { Card } from "./card.tsx";
@@ -92,6 +93,7 @@ export function ProofCard({ proof, isStale, failedBefore, state }: ProofCardProp
       )}
       <Evidence proof={proof}>
         {!isStale && <HunkSummary proof={proof} state={state} />}
+        {proof.visual && <PagesSummary visual={proof.visual} />}
         <TestsAndClaims proof={proof} />
       </Evidence>
       {failedBefore > 0 && (

@@ -8,10 +8,13 @@ import {
   Flag,
   Folder,
   Globe,
+  Keyboard,
   type LucideIcon,
   Megaphone,
   MessageCircleQuestion,
   MessageSquare,
+  Monitor,
+  MousePointer2,
   NotebookPen,
   PackageCheck,
   Pencil,
@@ -29,6 +32,7 @@ import { Disclosure, Output } from "../../ui/disclosure.tsx";
 import { Markdown } from "../../ui/markdown.tsx";
 import { Sentence } from "../../ui/sentence.tsx";
 import { LineCounts, Spinner } from "../../ui/state.tsx";
+import { Picture } from "../live/picture.tsx";
 import type { ToolCall } from "../log/entries.ts";
 import { mcpToolOf } from "../log/tool-call.ts";
 import { useWorkbench } from "../workbench-context.ts";
@@ -48,6 +52,10 @@ const TOOLS = new Map<string, [verb: string, icon: LucideIcon]>([
   ["skill", ["Skill", BookOpen]],
   ["web_search", ["Search the web", Search]],
   ["web_read", ["Read", Globe]],
+  ["screen", ["Look at the screen", Monitor]],
+  ["keyboard", ["Type", Keyboard]],
+  ["mouse", ["Mouse", MousePointer2]],
+  ["browser", ["Browser", Globe]],
   ["delegate", ["Delegate", Split]],
   ["submit_sections", ["Hand in", PackageCheck]],
   ["ask", ["Ask", MessageCircleQuestion]],
@@ -114,6 +122,7 @@ function ToolCard({ call, isRunning }: { call: ToolCall; isRunning: boolean }): 
       <div className={DETAILS}>
         {name === "bash" && <Output label="Command">{subject}</Output>}
         {mcp && subject && <Output label="Input">{subject}</Output>}
+        {result?.image && <Picture blob={result.image.blob} label="The screen" />}
         <Output label="Result">{result?.text ?? "No result yet."}</Output>
         {warning}
       </div>

@@ -5,6 +5,7 @@ import { IconButton } from "../../ui/button.tsx";
 import { Confirm } from "../../ui/confirm.tsx";
 import { reveal } from "../../ui/reveal.ts";
 import type { Crew } from "../crew/crew.ts";
+import type { LiveView } from "../place.ts";
 import { useWorkbench } from "../workbench-context.ts";
 import { sameTab, type Tab } from "./use-tabs.ts";
 
@@ -68,32 +69,43 @@ interface TabStripProps {
   shown: Tab | null;
   unsaved: string[];
   crew: Crew | null;
+  live: LiveView | null;
   onClose(tab: Tab): void;
+  /** Stands at its end. */
+  children: ReactNode;
 }
 
-export function TabStrip({ tabs, shown, unsaved, crew, onClose }: TabStripProps): ReactNode {
+export function TabStrip({ tabs, shown, unsaved, crew, live, onClose, children }: TabStripProps): ReactNode {
   const actions = useWorkbench();
   const { open } = actions;
   return (
-    <nav aria-label="Open tabs" className="shrink-0 bg-panel">
-      <ul className="flex h-9 overflow-x-auto [scrollbar-width:none] after:flex-1 after:border-b after:border-line">
-        <TabItem label="Task" icon={ListChecks} isShown={shown === null && !crew?.isShown} onOpen={() => open(null)} />
-        {crew && (
-          <TabItem label={crew.label} icon={crew.icon} isShown={crew.isShown} onOpen={() => actions[crew.show]()} />
-        )}
-        {tabs.map((tab) => (
+    <div className="flex shrink-0 bg-panel">
+      <nav aria-label="Open tabs" className="min-w-0 flex-1">
+        <ul className="flex h-9 overflow-x-auto [scrollbar-width:none] after:flex-1 after:border-b after:border-line">
           <TabItem
-            key={`${tab.edit} ${tab.path}`}
-            label={baseName(tab.path)}
-            title={`${tab.path}${tab.edit ? "" : " (diff)"}`}
-            icon={tab.edit ? File : FileDiff}
-            isShown={sameTab(tab, shown)}
-            onOpen={() => open(tab.path, { edit: tab.edit })}
-          >
-            <CloseButton tab={tab} isUnsaved={tab.edit && unsaved.includes(tab.path)} onClose={() => onClose(tab)} />
-          </TabItem>
-        ))}
-      </ul>
-    </nav>
+            label="Task"
+            icon={ListChecks}
+            isShown={shown === null && !crew?.isShown && !live}
+            onOpen={() => open(null)}
+          />
+          {crew && (
+            <TabItem label={crew.label} icon={crew.icon} isShown={crew.isShown} onOpen={() => actions[crew.show]()} />
+          )}
+          {tabs.map((tab) => (
+            <TabItem
+              key={`${tab.edit} ${tab.path}`}
+              label={baseName(tab.path)}
+              title={`${tab.path}${tab.edit ? "" : " (diff)"}`}
+              icon={tab.edit ? File : FileDiff}
+              isShown={sameTab(tab, shown)}
+              onOpen={() => open(tab.path, { edit: tab.edit })}
+            >
+              <CloseButton tab={tab} isUnsaved={tab.edit && unsaved.includes(tab.path)} onClose={() => onClose(tab)} />
+            </TabItem>
+          ))}
+        </ul>
+      </nav>
+      {children}
+    </div>
   );
 }

@@ -24,6 +24,7 @@ const MOVES_CONVERSATION = new Set<RunEvent["type"]>([
   "model_replied",
   "model_fell_back",
   "prompt_refused",
+  "screenshots_dropped",
   "tool_ended",
 ]);
 

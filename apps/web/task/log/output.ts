@@ -66,13 +66,13 @@ function write(output: Output, commandId: string, piece: Omit<Piece, "previous">
   return { ...output, channels: { ...output.channels, [running.source]: { last, writer: commandId } } };
 }
 
-function end(output: Output, commandId: string, exitCode: number | null): Output {
+function end(output: Output, commandId: string, exitCode: number | null, goesOn = false): Output {
   const { [commandId]: ended, ...running } = output.running;
   if (!ended) return output;
   const channel = output.channels[ended.source];
-  const ending = exitCode === null ? "stopped" : `exit code ${exitCode}`;
+  const ending = goesOn ? "goes on in the background" : exitCode === null ? "stopped" : `exit code ${exitCode}`;
   const start = channel?.writer === commandId ? lineBreak(channel) : "";
-  const text = `${start}${RESET}${exitCode === 0 ? GREY : RED}${ending}${RESET}\n\n`;
+  const text = `${start}${RESET}${exitCode === 0 || goesOn ? GREY : RED}${ending}${RESET}\n\n`;
   return { ...write(output, commandId, { text, isOutput: false }), running };
 }
 
@@ -86,7 +86,7 @@ export function foldOutput(output: Output, event: RunEvent): Output {
     case "command_output":
       return write(output, event.commandId, { text: event.text, isOutput: true });
     case "command_ended":
-      return end(output, event.commandId, event.exitCode);
+      return end(output, event.commandId, event.exitCode, event.goesOn);
     case "lease_taken":
     case "run_completed":
     case "run_failed":

@@ -1,3 +1,5 @@
+import { isDesktopTool } from "@proofloop/engine/protocol";
+
 /** The input that says what a call of each tool is about. */
 const SUBJECT_FIELDS = new Map([
   ["read", "path"],
@@ -35,6 +37,7 @@ export function subjectOf(call: { name: string; arguments: string }): string {
     // The tools of an outside agent are named `executor:tool`.
     if (mcpToolOf(call.name) || call.name.includes(":")) return asLines(input);
     if (call.name === "message") return typeof input.text === "string" ? `To ${input.to}: ${input.text}` : "";
+    if (isDesktopTool(call.name)) return Object.values(input).join(" ");
     if (call.name === "progress") return [input.milestones ?? input.decisions ?? input.next_step].flat().join(", ");
     const subject = input[SUBJECT_FIELDS.get(call.name) ?? ""];
     return typeof subject === "string" ? subject : "";

@@ -13,6 +13,7 @@ import { historyRoutes } from "./history.ts";
 import { keyRoutes } from "./keys.ts";
 import { loopRoutes } from "./loops.ts";
 import { memoryRoutes } from "./memory.ts";
+import { previewRoutes } from "./preview.ts";
 import { projectRoutes } from "./projects.ts";
 import { skillRoutes } from "./skills.ts";
 import { swarmRoutes } from "./swarms.ts";
@@ -50,6 +51,7 @@ const serverRoutes: Route[] = [
 const GROUPS = {
   Tasks: taskRoutes,
   "A task's work": [...workRoutes, ...deliveryRoutes],
+  "Preview and desktop": previewRoutes,
   Swarms: swarmRoutes,
   Loops: loopRoutes,
   Autopilot: [...projectRoutes, ...backlogRoutes],

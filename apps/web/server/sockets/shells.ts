@@ -2,9 +2,8 @@ import type { Engine } from "@proofloop/engine/api";
 import { isProblem, Problem, parseInput, type TerminalNews, TerminalRequest } from "@proofloop/engine/protocol";
 import type { RawData, WebSocket } from "ws";
 import { perMinute } from "../auth/rate-limit.ts";
+import { keepChecking } from "./guard.ts";
 
-const CHECK_MS = 3000;
-const UNANSWERED_PINGS = 20;
 const MAX_UNSENT_BYTES = 32 * 1024 * 1024;
 const MESSAGES_PER_MINUTE = 12_000;
 /** Each of these has the worker lay out a whole screen. */
@@ -28,11 +27,10 @@ function parse(data: RawData): TerminalRequest {
 }
 
 /** Joins one socket to a task's shells. A refusal is a message, because a browser can't read a handshake's status. */
-export function serveSocket(socket: WebSocket, { attach, requireAccess, reportFault }: SocketParts): void {
+export function serveShells(socket: WebSocket, { attach, requireAccess, reportFault }: SocketParts): void {
   const countMessage = perMinute(MESSAGES_PER_MINUTE, "messages");
   const countRedraw = perMinute(REDRAWS_PER_MINUTE, "changes of a screen");
   const isOpen = (): boolean => socket.readyState === socket.OPEN;
-  let pings = 0;
 
   function send(news: TerminalNews): void {
     if (socket.bufferedAmount > MAX_UNSENT_BYTES) socket.terminate();
@@ -56,22 +54,11 @@ export function serveSocket(socket: WebSocket, { attach, requireAccess, reportFa
     (await attached).send(request);
   }
 
-  const checks = setInterval(() => {
-    if (++pings > UNANSWERED_PINGS) return socket.terminate();
-    socket.ping();
-    requireAccess().catch(refuse);
-  }, CHECK_MS);
-
+  keepChecking(socket, () => requireAccess().catch(refuse));
   socket.on("message", (data) => {
     turns = turns.then(() => receive(data)).catch(refuse);
   });
-  socket.on("pong", () => {
-    pings = 0;
-  });
-  // After a frame that breaks the protocol or the limit, `ws` closes the socket itself, with the code that says why.
-  socket.on("error", () => {});
   socket.once("close", () => {
-    clearInterval(checks);
     attached.then(
       (attachment) => attachment.detach(),
       () => {},
