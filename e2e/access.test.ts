@@ -8,6 +8,7 @@ import { PRIVATE } from "./doors/door.ts";
 import { historyDoors } from "./doors/history.ts";
 import { loopDoors } from "./doors/loops.ts";
 import { memoryDoors } from "./doors/memory.ts";
+import { previewDoors } from "./doors/preview.ts";
 import { projectDoors } from "./doors/projects.ts";
 import { serverDoors } from "./doors/server.ts";
 import { skillDoors } from "./doors/skills.ts";
@@ -53,6 +54,7 @@ const DOORS = [
   taskDoors,
   swarmDoors,
   loopDoors,
+  previewDoors,
   projectDoors,
   skillDoors,
   deliveryDoors,

@@ -1,11 +1,12 @@
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { commitFiles, git, temporaryFolder, temporaryRepository } from "@proofloop/engine/testing/folders.ts";
 import { describeKinds, uniqueSleep } from "@proofloop/engine/testing/sandboxes.ts";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { bash, calls, edit, heardIn, submitWork, write } from "./support/agents.ts";
 import { NO_LEFTOVERS, watchLeftovers } from "./support/leftovers.ts";
-import { checkoutState, useStage } from "./support/stage.ts";
+import { checkoutState, gate, useStage } from "./support/stage.ts";
 import { FIX, FIX_WITH_TEST, FIXED_SUM, NEW_TEST, SUM } from "./support/sum.ts";
 
 const { PATH, DOCKER_HOST, PROOFLOOP_TEST_IMAGE } = process.env;
@@ -180,5 +181,40 @@ describeKinds(["bubblewrap", "docker"], (kind) => {
     await stage.product.revive();
     expect(await stage.product.settled(id)).toMatchObject({ status: "complete", proof: { verdict: "proven" } });
     await expect.poll(leftovers).toEqual(NO_LEFTOVERS);
+  });
+});
+
+describeKinds(["docker"], () => {
+  test("a daemon that goes away stops the task with its cause, and a resume goes on from the checkpoint", async () => {
+    const [path, open] = [join(temporaryFolder(), "docker.sock"), new Set()];
+    const relay = createServer({ allowHalfOpen: true }, (client) => {
+      const daemon = connect({ path: DOCKER_HOST.replace("unix://", ""), allowHalfOpen: true });
+      for (const socket of [client, daemon]) open.add(socket.on("error", () => {}));
+      client.pipe(daemon).pipe(client);
+    }).listen(path);
+    const cut = () => {
+      relay.close();
+      for (const socket of open) socket.destroy();
+    };
+    onTestFinished(cut);
+    await serveWith({ PROOFLOOP_SANDBOX: "docker", DOCKER_HOST: `unix://${path}` });
+    const [reached, gone] = [gate(), gate()];
+    const afterCut = async () => {
+      reached.open();
+      await gone.opened;
+      return calls(bash("true"), bash("true"));
+    };
+    const { id, repo } = await quick([calls(FIX), afterCut, submitWork()], { checks: [] });
+    await reached.opened;
+    cut();
+    gone.open();
+    expect((await stage.product.settled(id)).error).toMatchObject({
+      code: "sandbox_unavailable",
+      message: expect.stringMatching(/^Docker has gone away, and the work so far is kept/),
+    });
+    relay.listen(path);
+    await stage.product.answer(id, "resume");
+    const { result } = await stage.product.settled(id);
+    expect(changedOn(repo, result.branch)).toEqual(["sum.js"]);
   });
 });

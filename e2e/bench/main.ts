@@ -10,6 +10,7 @@ const PARTS: Record<string, () => unknown> = {
   swarm: () => import("./swarm.ts"),
   loop: () => import("./loop.ts"),
   telegram: () => import("./telegram.ts"),
+  desktop: () => import("./desktop.ts"),
   autopilot: () =>
     hasTeamParts ? import("./autopilot.ts") : console.log(`\nThe autopilot's figures need ${TEAM_PARTS}.`),
   team: () => (hasTeamParts ? import("./team.ts") : console.log(`\nThe team's figures need ${TEAM_PARTS}.`)),

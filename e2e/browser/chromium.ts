@@ -38,7 +38,7 @@ export function launchChromium(executablePath: string | undefined = chromiumPath
       // A test's page is gone before optimised code could pay for itself. A benchmark's is not.
       ...(process.env.VITEST ? ["--js-flags=--no-turbofan --single-threaded-gc --min-semi-space-size=16"] : []),
       "--no-proxy-server",
-      `--host-resolver-rules=MAP ${LAN_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
+      `--host-resolver-rules=MAP ${LAN_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE *.localhost`,
     ],
   });
 }
