@@ -20,7 +20,7 @@ export interface TeamPlace {
 
 export const WHOLE_TEAM: TeamPlace = { agent: null, tab: null };
 
-export const LIVE_VIEWS = ["preview", "desktop", "pages"] as const;
+const LIVE_VIEWS = ["preview", "desktop", "pages"] as const;
 /** The sandbox's servers, its desktop, or the proof's pictures of pages. */
 export type LiveView = (typeof LIVE_VIEWS)[number];
 

@@ -13,7 +13,7 @@ const Pass = z.object({
   taskId: z.string(),
   port: PortNumber,
 });
-export type Pass = z.infer<typeof Pass>;
+type Pass = z.infer<typeof Pass>;
 
 export interface PreviewLinks {
   /** An address that lets one browser in, for the next minute. `from` is the IDE's own. */
