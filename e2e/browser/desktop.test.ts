@@ -97,12 +97,12 @@ test("a person watches the desktop, takes control, types and hands it back", asy
   const told = requests("executor").map(lastResult);
   expect(told[2]).toMatch(/the person has taken control.*not carried out/s);
   expect(told[3]).toMatch(/1280×800.*typed by hand/s);
-  await expectText(page.getByRole("main"), "mine.txt");
+  expect(await (await stage.product.request(`/agent/task/${id}/patch`)).text()).toContain("+typed by hand");
 
   // With no agent at work, what they save there is their own edit.
   await button(page, "Take control").click();
   await expectText(desktop, "You have control");
-  await page.keyboard.type("\necho more > later.txt\n", { delay: 20 });
+  await page.keyboard.type("echo more > later.txt\n", { delay: 20 });
   await expectText(transcript(page), /Your terminal changed\s+later\.txt/s);
   await audit(page, "desktop-control");
 }, 180_000);

@@ -1,15 +1,26 @@
-import { type Duplex, pipeline } from "node:stream";
-import { createWebSocketStream, type WebSocket } from "ws";
+import type { Duplex } from "node:stream";
+import type { WebSocket } from "ws";
 import { keepChecking } from "./guard.ts";
+
+const MAX_UNSENT_BYTES = 1024 * 1024;
+const LAST_KEYS_MS = 5000;
+
+/** The keys that a person pressed just before they left are still on their way. */
+export function hangUp(vnc: Duplex): void {
+  vnc.end().resume();
+  setTimeout(() => vnc.destroy(), LAST_KEYS_MS).unref();
+}
 
 /** Joins one socket to a task's VNC server. */
 export function serveDesktop(socket: WebSocket, vnc: Duplex, requireAccess: () => Promise<void>): void {
-  const page = createWebSocketStream(socket);
-  const end = (): void => {
-    vnc.destroy();
-    socket.close();
-  };
-  keepChecking(socket, () => requireAccess().catch(end));
-  pipeline(vnc, page, end);
-  pipeline(page, vnc, end);
+  keepChecking(socket, () => requireAccess().catch(() => socket.terminate()));
+  vnc.on("data", (bytes: Buffer) => {
+    vnc.pause();
+    socket.send(bytes, () => vnc.resume());
+  });
+  vnc.once("end", () => socket.close()).once("close", () => socket.close());
+  socket.on("message", (bytes) => {
+    if (vnc.writableLength > MAX_UNSENT_BYTES) socket.terminate();
+    else if (vnc.writable) vnc.write(bytes);
+  });
 }

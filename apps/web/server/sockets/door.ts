@@ -4,7 +4,7 @@ import { desktopPath, Problem, terminalsPath, type User } from "@proofloop/engin
 import { WebSocketServer } from "ws";
 import type { Host } from "../host.ts";
 import { errorResponse } from "../rest/errors.ts";
-import { serveDesktop } from "./desktop.ts";
+import { hangUp, serveDesktop } from "./desktop.ts";
 import { responseTo } from "./guard.ts";
 import { serveShells } from "./shells.ts";
 
@@ -52,8 +52,8 @@ export function socketDoor(parts: DoorParts): {
     }
     const requireAccess = async (): Promise<void> => terminals.requireAccess(await parts.identify(request), taskId);
     const vnc = desktopOf && (await visits.connect(user, taskId, { control: control !== undefined }));
-    // The handshake may yet fail, and control must not outlast it.
-    if (vnc) finished(incoming.socket, () => vnc.destroy());
+    // Control must not outlast the connection, even one whose handshake fails. `ws` first hands on what it holds.
+    if (vnc) finished(incoming.socket, () => setImmediate(hangUp, vnc));
     response.detachSocket(incoming.socket);
     sockets.handleUpgrade(incoming, incoming.socket, head, (socket) => {
       users.set(socket, user.id);
