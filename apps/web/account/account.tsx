@@ -3,7 +3,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { LogOut, UserRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { capitalize } from "../client/format.ts";
-import { post, request } from "../client/request.ts";
+import { request, signOut } from "../client/request.ts";
 import { forgetDrafts } from "../client/storage.ts";
 import { TRUST_MEANINGS } from "../client/user.ts";
 import { Button } from "../ui/button.tsx";
@@ -12,18 +12,12 @@ import { Row, Rows, Section } from "./section.tsx";
 
 const Me = Member.partial({ name: true, email: true });
 
-async function signOut(): Promise<void> {
-  await post("/api/logout", {});
-  forgetDrafts();
-  location.replace("/login");
-}
-
 export function Account(): ReactNode {
   const { data: me, error } = useQuery({
     queryKey: ["me"],
     queryFn: async () => Me.parse(await (await request("/api/me")).json()),
   });
-  const leave = useMutation({ mutationFn: signOut });
+  const leave = useMutation({ mutationFn: () => signOut(forgetDrafts) });
   return (
     <Section title="Account" about={me && TRUST_MEANINGS[me.trustLevel]}>
       <Rows>

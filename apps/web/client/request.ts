@@ -2,7 +2,21 @@ const LOGIN_PATH = "/login";
 /** On these pages a 401 is the answer to their own form. */
 const DOORS = [LOGIN_PATH, "/join"];
 
+let isSigningOut = false;
+
+/** A poll that is refused meanwhile must not leave the page first, or `forget` would never run. */
+export async function signOut(forget: () => void): Promise<void> {
+  isSigningOut = true;
+  await post("/api/logout", {}).catch((error: unknown) => {
+    isSigningOut = false;
+    throw error;
+  });
+  forget();
+  location.replace(LOGIN_PATH);
+}
+
 function leaveForLogin(): void {
+  if (isSigningOut) return;
   const here = location.pathname + location.search;
   location.replace(here === "/" ? LOGIN_PATH : `${LOGIN_PATH}?next=${encodeURIComponent(here)}`);
 }
