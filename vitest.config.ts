@@ -2,13 +2,15 @@ import { defineConfig } from "vitest/config";
 
 /** These need a fresh process: one sets a proxy before the first request, and three hold a whole server in theirs. */
 const ALONE = ["packages/engine/src/models/network.test.ts", "e2e/{day,simulation,windows}.test.ts"];
+/** It takes minutes, so only `npm run test:day` runs it. */
+const LONG = process.env.PROOFLOOP_TEST_DAY ? [] : ["e2e/day.test.ts"];
 const BUILT = ["**/node_modules/**", "**/.next/**"];
 
 export default defineConfig({
   test: {
     // Projects start in the order of their names, so the short unit tests come last and fill the gaps.
     projects: [
-      { extends: true, test: { name: "alone", include: ALONE, exclude: BUILT } },
+      { extends: true, test: { name: "alone", include: ALONE, exclude: [...BUILT, ...LONG] } },
       // Other files take turns in one process, so that the libraries are loaded once and not for each file.
       {
         extends: true,

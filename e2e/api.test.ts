@@ -72,7 +72,7 @@ test.each([
   ["a folder that is not there", { task: "x", repo: "/no/such/folder" }, /\/no\/such\/folder/],
   ["a URL with a password", { task: "x", repo: "https://me:hunter2@example.invalid/a.git" }, /credential helper/],
   ["a model with no provider", { task: "x", model: "gpt" }, /provider\/model/],
-  ["an unknown workflow", { task: "x", workflow: "slow" }, /"slow".*quick, swarm, task/],
+  ["an unknown workflow", { task: "x", workflow: "slow" }, /"slow".*quick, skill, swarm, task/],
   ["a limit for an unknown agent", { task: "x", agent_limits: { tester: 5000 } }, /"tester".*executor/],
   ["a limit in dollars on a model with no price", { task: "x", model: "local/m", max_cost: 1 }, /budget_limit/],
 ])("a body with %s is refused with the cause, and starts nothing", async (_name, body, cause) => {

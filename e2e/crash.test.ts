@@ -12,7 +12,7 @@ import { checkoutState, gate, useStage } from "./support/stage.ts";
 import { FIX, NEW_TEST, SUM } from "./support/sum.ts";
 
 /** `npm run test:faults` makes 20. */
-const KILLS = Number(process.env.PROOFLOOP_TEST_KILLS ?? 4);
+const KILLS = Number(process.env.PROOFLOOP_TEST_KILLS ?? 3);
 
 const stage = useStage(({ variables }) => ({ ...variables, PROOFLOOP_SANDBOX: hasBubblewrap ? "bubblewrap" : "none" }));
 

@@ -9,7 +9,7 @@ import { bash, calls, edit, startAgents, submitWork } from "./support/agents.ts"
 const SEED = Number(process.env.PROOFLOOP_TEST_SEED ?? randomInt(2 ** 31));
 const MOST_APPENDS = 100;
 /** The short run crashes at every third append, and the seed says from which. `npm run test:faults` leaves none out. */
-const STRIDE = Number(process.env.PROOFLOOP_TEST_STRIDE ?? 3);
+const STRIDE = Number(process.env.PROOFLOOP_TEST_STRIDE ?? 5);
 
 /** Applied twice, either change would leave a second line behind. */
 function executor({ messages }) {

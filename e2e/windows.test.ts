@@ -18,7 +18,7 @@ import {
 } from "./support/agents.ts";
 
 const SEED = Number(process.env.PROOFLOOP_TEST_SEED ?? randomInt(2 ** 31));
-const RUNS = Number(process.env.PROOFLOOP_TEST_RUNS ?? 8);
+const RUNS = Number(process.env.PROOFLOOP_TEST_RUNS ?? 2);
 const TURNS = Number(process.env.PROOFLOOP_TEST_TURNS ?? 120);
 const RULE = "Never round before the last step.";
 

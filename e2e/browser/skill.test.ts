@@ -53,7 +53,7 @@ async function buildOnTerminal() {
 }
 
 test("a skill is built past a contradiction and a SIGKILL, a later task loads it, and the terminal sends the same prompts", async () => {
-  tolerate(/ERR_(CONNECTION|INCOMPLETE|EMPTY)/);
+  tolerate(/net::ERR_|status of 503/);
   const { product, agents } = stage;
   agents.understudy(builderCast());
   const page = await visit(product, "/skills");

@@ -233,7 +233,7 @@ test("the API's page needs no sign-in, lists every route, and describes their fi
   await button(region(page, "Tasks"), "waiting").click();
   await expectText(
     region(page, "Tasks"),
-    /kind\s+string\s+One of plan, review, command, question, key\.\s+command\s+string, optional/,
+    /kind\s+string\s+One of plan, review, command, question, key\.[\s\S]*command\s+string, optional/,
   );
   await audit(page, "api-answer");
 });

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { SubmitTool, UnitTool, WorkTool } from "../protocol/index.ts";
+import { SubmitTool, WorkTool } from "../protocol/index.ts";
 import { assetPath } from "../support/assets.ts";
-import { offerTools } from "./index.ts";
+import { builtInTools, offerTools } from "./index.ts";
 
 interface Schema {
   description?: string;
@@ -39,7 +39,9 @@ test("only the required fields are marked so", () => {
 });
 
 test("the executor's tools stay short, since every request carries them", () => {
-  expect(
-    JSON.stringify(offerTools([...WorkTool.exclude([...UnitTool.options, "note"]).options, "submit_work"])).length,
-  ).toBeLessThan(5200);
+  const { tools } = parse(readFileSync(assetPath("prompts", "agents", "executor.md"), "utf8").split("---")[1]);
+  const lengthOf = (hasDesktop) =>
+    JSON.stringify(offerTools(builtInTools({ tools, submit: "submit_work" }, () => hasDesktop))).length;
+  expect(lengthOf(false)).toBeLessThan(5200);
+  expect(lengthOf(true) - lengthOf(false)).toBeLessThan(2100);
 });
