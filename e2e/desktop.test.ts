@@ -35,6 +35,26 @@ test("an agent edits a file in a full-screen editor by screen and keyboard alone
   expect(git(repo, "show", `${result.branch}:notes.txt`)).toBe(`Remember the Tea\n${SCRIPTS}`);
 }, 120_000);
 
+test("a program hears each deed of the mouse", async () => {
+  const mouse = (action, more) => call("mouse", { action, x: 300, y: 300, ...more });
+  const executor = [
+    keyboard({ text: "printf '\\e[?1002h\\e[?1006h'; cat > heard.txt\n" }),
+    calls(
+      mouse("click"),
+      mouse("right_click"),
+      mouse("scroll", { steps: -2 }),
+      mouse("drag", { to_x: 600, to_y: 300 }),
+    ),
+    keyboard({ keys: "Enter ctrl+d" }),
+    submitWork(),
+  ];
+  const { id, repo } = await stage.play({ executor }, QUICK);
+  const heard = git(repo, "show", `${(await stage.product.settled(id)).result.branch}:heard.txt`);
+  // xterm reports a button's number, the column and the row, and then M for down or m for up.
+  const deeds = [...heard.matchAll(/<(\d+);\d+;\d+(m)/gi)].map(([, button, way]) => button + way);
+  expect(deeds.join(" ")).toMatch(/^0M 0m 2M 2m 64M 64M 0M( 32M)+ 0m$/);
+}, 120_000);
+
 test("old screenshots leave the conversation, and the text that was read from them stays", async () => {
   const look = calls(call("keyboard", { text: "x" }), ...Array(3).fill(call("screen", {})));
   const { id, requests } = await stage.play({ executor: [look, look, look, submitWork()] }, QUICK);
