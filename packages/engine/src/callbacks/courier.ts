@@ -5,6 +5,7 @@ import { isOutage, messageOf } from "../protocol/index.ts";
 import type { Parts } from "../runtime/parts.ts";
 import { createOutbound } from "../support/outbound.ts";
 import { startRoutine } from "../support/routine.ts";
+import { withTimeLimit } from "../support/time-limit.ts";
 import { createEventReader } from "./event-reader.ts";
 import { reportNews } from "./news.ts";
 
@@ -44,7 +45,7 @@ export function startCourier(parts: Parts, secret: string): { stop(): Promise<vo
         "webhook-signature": signer.sign(id, now, body),
       },
       dispatcher: await dispatcherFor(url, { publicOnly: !addresses.isTrusted(url) }),
-      signal: AbortSignal.any([stopper.signal, AbortSignal.timeout(ANSWER_MS)]),
+      signal: withTimeLimit(stopper.signal, ANSWER_MS),
     });
     await response.body.dump();
     if (response.statusCode >= 300) throw new Error(`It answered ${response.statusCode}.`);

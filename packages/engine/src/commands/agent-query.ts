@@ -15,6 +15,7 @@ import {
   type User,
 } from "../protocol/index.ts";
 import type { RunLog } from "../runtime/run-log.ts";
+import { withTimeLimit } from "../support/time-limit.ts";
 import { answer } from "./answer.ts";
 import type { Installation } from "./installation.ts";
 import { type Member, memberOf } from "./swarm-member.ts";
@@ -69,21 +70,15 @@ async function awaitAnswer(
   const questionId = asked.seq + 1;
   const isAnswer = ({ from, to, type, replyTo = questionId }: Mail): boolean =>
     from === agent && to === PERSON && type === "response" && replyTo === questionId;
-  // Not AbortSignal.timeout, which Node 20 may collect while only AbortSignal.any holds it.
-  const patience = new AbortController();
-  const timer = setTimeout(() => patience.abort(), seconds * 1000);
   let run = asked;
-  try {
-    for await (const { events } of log.follow(run.id, run.seq, AbortSignal.any([signal, patience.signal]))) {
-      for (const event of events) {
-        if (event.type === "mail_sent" && isAnswer(event.mail)) return { from: agent, text: event.mail.text };
-        run = reduce(run, event);
-      }
-      if (!isAtWork(run, agent)) return fromRecord(memberOf(run, agent), "stopped work before it answered");
+  for await (const { events } of log.follow(run.id, run.seq, withTimeLimit(signal, seconds * 1000))) {
+    for (const event of events) {
+      if (event.type === "mail_sent" && isAnswer(event.mail)) return { from: agent, text: event.mail.text };
+      run = reduce(run, event);
     }
-  } finally {
-    clearTimeout(timer);
+    if (!isAtWork(run, agent)) return fromRecord(memberOf(run, agent), "stopped work before it answered");
   }
+
   return fromRecord(memberOf(run, agent), `has the question, but has not answered within ${seconds} s`);
 }
 

@@ -1,6 +1,7 @@
 import type { AddressPolicy } from "../policy/addresses.ts";
 import type { Web } from "../ports/web.ts";
 import { createOutbound } from "../support/outbound.ts";
+import { withTimeLimit } from "../support/time-limit.ts";
 import { readPage } from "./page.ts";
 import { type SearchService, search } from "./search.ts";
 
@@ -11,7 +12,7 @@ const MOST_BYTES = 5 * 1024 * 1024;
 
 export function createWeb(service: SearchService | null, addresses: AddressPolicy): Web {
   const outbound = createOutbound({ maxResponseSize: MOST_BYTES });
-  const limited = (signal: AbortSignal): AbortSignal => AbortSignal.any([signal, AbortSignal.timeout(ANSWER_MS)]);
+  const limited = (signal: AbortSignal): AbortSignal => withTimeLimit(signal, ANSWER_MS);
   return {
     search:
       service &&
