@@ -7,11 +7,12 @@ function unmetNeeds({ items }: ProjectState, { dependsOn }: WorkItem): string[] 
   return dependsOn.filter((id) => (items.get(id)?.status ?? "completed") !== "completed");
 }
 
-/** Every unfinished item that needs this one, directly or not. */
+/** Every item that needs this one, directly or not, and is not completed. One that has failed may yet be retried. */
 export function dependentsOf({ items }: ProjectState, id: string): string[] {
   const found = new Set([id]);
   for (const needed of found)
-    for (const item of items.values()) if (!isOver(item) && item.dependsOn.includes(needed)) found.add(item.id);
+    for (const item of items.values())
+      if (item.status !== "completed" && item.dependsOn.includes(needed)) found.add(item.id);
   return [...found].slice(1);
 }
 
