@@ -28,3 +28,8 @@ test("a spec is read as models write it, and neither a code block nor an empty h
   expect(spec.requirements.get("R1")).toContain("as CSV");
   expect(spec).toMatchObject({ unnumbered: 2, checkboxes: 2 });
 });
+
+test("a fence within a longer one hides no later section", () => {
+  const { requirements } = readSpec("## Design\n````\n```js\n````\n## Requirements\n- R1: Saves");
+  expect([...requirements.keys()]).toEqual(["R1"]);
+});

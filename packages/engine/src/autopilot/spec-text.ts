@@ -1,5 +1,6 @@
+import { linesOf } from "../builder/formats/lines.ts";
+
 const HEADING = /^ {0,3}(#{1,6})[ \t]+(.*)$/;
-const FENCE = /^ {0,3}(```|~~~)/;
 /** A list item that begins with its id, as in `- R1: …` or `1. **R2** …`. */
 const REQUIREMENT = /^ {0,3}(?:[-*+]|\d+[.)])[ \t]+[*_`]{0,2}(R\d{1,3})\b/i;
 const CHECKBOX = /^\s*(?:[-*+]|\d+[.)])[ \t]+\[[ xX]\][ \t]+\S/;
@@ -18,14 +19,15 @@ export interface SpecText {
 function sectionsOf(markdown: string): SpecText["sections"] {
   const sections = new Map<string, string[]>();
   let open: { depth: number; name: string }[] = [];
-  let isFenced = false;
-  for (const line of markdown.split(/\r\n?|\n/)) {
-    if (FENCE.test(line)) isFenced = !isFenced;
-    if (isFenced || FENCE.test(line) || line.trim() === "") continue;
+  for (const { text: line, isCode } of linesOf(markdown).lines) {
+    if (isCode || line.trim() === "") continue;
     const [, marks, words] = HEADING.exec(line) ?? [];
     if (marks === undefined || words === undefined) {
-      for (const name of new Set(open.map((section) => section.name)))
-        sections.set(name, [...(sections.get(name) ?? []), line]);
+      for (const name of new Set(open.map((section) => section.name))) {
+        const lines = sections.get(name) ?? [];
+        sections.set(name, lines);
+        lines.push(line);
+      }
       continue;
     }
     const name = words
