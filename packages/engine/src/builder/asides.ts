@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import { estimateTokens, roomForAsides } from "../core/budget.ts";
+import { required } from "../core/state.ts";
 import type { Connection, ModelRequest } from "../ports/models.ts";
 import { type Aside, type ModelChoice, Problem } from "../protocol/index.ts";
 import { nextTry } from "../routing/next-try.ts";
@@ -47,7 +48,7 @@ async function askOne(
 /** Asks them all at once, within the task's budget. Each answer is recorded as it comes, and never asked for again. */
 export async function askAsides(context: EffectContext, asides: Aside[], model: ModelChoice): Promise<string[]> {
   const { state, parts, record, signal } = context;
-  const known = state.skill?.asides ?? new Map<string, string>();
+  const known = required(state.visit, "visit").asides;
   const open = asides.filter((aside) => !known.has(keyOf(aside)));
   const connection = await parts.keychain.connectionFor({ owner: state.owner, model });
   if ("missing" in connection) {

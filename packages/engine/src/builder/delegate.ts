@@ -1,4 +1,4 @@
-import { currentModel } from "../core/state.ts";
+import { currentModel, required } from "../core/state.ts";
 import type { ToolContext, ToolOutcome } from "../ports/tools.ts";
 import type { ToolInput } from "../protocol/index.ts";
 import type { EffectContext } from "../runtime/effect-context.ts";
@@ -15,7 +15,7 @@ export async function delegate(
   context: EffectContext,
 ): Promise<ToolOutcome> {
   const { state } = context;
-  if ((state.skill?.asides.size ?? 0) >= MOST_IN_A_VISIT)
+  if (required(state.visit, "visit").asides.size >= MOST_IN_A_VISIT)
     return failure(tool, "delegate_spent", { most: MOST_IN_A_VISIT });
   const system = tool.note("sub_agent");
   const texts = await askAsides(

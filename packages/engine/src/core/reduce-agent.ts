@@ -132,6 +132,11 @@ export function recordSummary(state: RunState, event: EventOf<"conversation_summ
   return withVisit(charged(state, event), { briefed: false, summary: event.summary, recentCalls: [] });
 }
 
+export function recordAside(state: RunState, event: EventOf<"aside_answered">): RunState {
+  const asides = withEntry(required(state.visit, "visit").asides, event.key, event.text);
+  return withVisit(charged(state, event), { asides });
+}
+
 function countsAfter(usage: Usage, at: number): Pick<Conversation, "countedTokens" | "addedTokens" | "cachedAt"> {
   return {
     countedTokens: totalTokens(usage) - usage.output,

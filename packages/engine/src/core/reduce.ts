@@ -18,13 +18,13 @@ import {
 import { recordProof, recordTrials } from "./proof-state.ts";
 import {
   addInput,
-  charged,
   dropReasoning,
   dropScreenshots,
   endCall,
   fallBack,
   filesAffectedBy,
   recordAnswer,
+  recordAside,
   recordAsking,
   recordContext,
   recordReply,
@@ -275,9 +275,7 @@ function apply(state: RunState, event: RunEvent): RunState {
     case "sections_written":
       return withVisit(recordSections(state, event), { outcome: event.outcome });
     case "aside_answered":
-      return withSkill(charged(state, event), {
-        asides: withEntry(state.skill?.asides ?? new Map(), event.key, event.text),
-      });
+      return recordAside(state, event);
     case "skill_tried":
       return withSkill(
         { ...state, work: { summary: evidenceSummary(event.evidence), claims: [] } },

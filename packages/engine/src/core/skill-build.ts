@@ -15,8 +15,6 @@ export interface SkillWork {
   about: SkillAbout & { name: string };
   /** The place of the furthest step that has been reached, in the workflow's own order. */
   furthest: number;
-  /** What this visit has asked beside its conversation, so that a crash repeats none of it. */
-  asides: ReadonlyMap<string, string>;
   /** Whether the evaluation is of the questions as they are now. */
   isEvaluated: boolean;
   evidence: SkillEvidence | null;
@@ -29,7 +27,7 @@ export function buildsSkill({ agents }: Pick<Workflow, "agents">): boolean {
 export function startSkillWork({ skill }: TaskOptions): SkillWork | null {
   if (skill?.name === undefined) return null;
   const { from: _from, repo: _repo, name, ...about } = skill;
-  return { about: { name, ...about }, furthest: -1, asides: new Map(), isEvaluated: false, evidence: null };
+  return { about: { name, ...about }, furthest: -1, isEvaluated: false, evidence: null };
 }
 
 export function withSkill(state: RunState, change: Partial<SkillWork>): RunState {
@@ -39,7 +37,7 @@ export function withSkill(state: RunState, change: Partial<SkillWork>): RunState
 export function reachStep(state: RunState, step: string): RunState {
   if (!state.skill) return state;
   const furthest = Math.max(state.skill.furthest, Object.keys(state.workflow.steps).indexOf(step));
-  return withSkill(state, { furthest, asides: new Map() });
+  return withSkill(state, { furthest });
 }
 
 export function recordSections(state: RunState, { paths, summary }: EventOf<"sections_written">): RunState {

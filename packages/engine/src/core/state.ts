@@ -97,6 +97,8 @@ export interface Visit {
   since: number;
   /** The protocols' triggers that have only told of it. */
   noticed: string[];
+  /** The answers to what it has asked beside a conversation, so that a crash repeats none of it. */
+  asides: ReadonlyMap<string, string>;
   /** In a team's step, each turn is a visit, and this is whose. */
   member: string | null;
 

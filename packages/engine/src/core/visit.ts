@@ -14,6 +14,7 @@ export function newVisit(before: Visit | null, { seq, at, step }: { seq: number;
     detour: null,
     since: at,
     noticed: [],
+    asides: new Map(),
     member: null,
     briefed: false,
     summary: null,

@@ -185,3 +185,12 @@ test("a rejected unit holds no lock, and a lock's time stands still with the tas
   swarm.ring("a");
   expect(swarm.now).toBe(1_060_000);
 });
+
+test("a unit's sub-agents count against its visit and against the task's budget", () => {
+  const swarm = new PaperSwarm([step("a")]);
+  const usage = { input: 700, cacheRead: 0, cacheWrite: 0, output: 300 };
+  swarm.brief("a");
+  swarm.append("a", { type: "aside_answered", key: "k", aside: {}, text: "Yes.", usage, cost: null });
+  expect(swarm.state.usage).toEqual(usage);
+  expect([...swarm.lane("a").visit.asides]).toEqual([["k", "Yes."]]);
+});

@@ -65,7 +65,7 @@ function reduceLane(before: RunState, id: string, event: RunEvent, apply: Apply)
   let run = withLane({ ...before, windows, consents, faults }, id, withHooks(lane, { failing: null }));
   if (hooks.failing) run = withHooks(run, { failing: run.hooks.failing ?? hooks.failing });
   if (event.type === "model_replied") run = charged(run, event.reply);
-  if (event.type === "conversation_summarised" || event.type === "executor_answered") run = charged(run, event);
+  if ("usage" in event) run = charged(run, event);
   if (consents !== before.consents) run = withoutSettledConsents(run);
   return withOldestWait(reduceUnit(run, id, event));
 }
