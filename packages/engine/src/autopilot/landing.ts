@@ -87,7 +87,7 @@ async function moveOntoTip(beat: Beat, job: Job, run: RunState): Promise<boolean
   const { installation } = beat;
   const limits = fundsFor(beat, job.role, run);
   if (!limits) return false;
-  const move = await planMove(installation, run);
+  const move = await planMove(installation, run, beat.signal);
   if (!move)
     throw new Problem(
       "conflict",

@@ -7,6 +7,7 @@ import type { DeliveryOffer } from "../protocol/index.ts";
 import { collidesWith, filesWithMarkers, trailerOf } from "../workspace/index.ts";
 import { type Installation, ownRun } from "./installation.ts";
 import { movementOf, updateBase } from "./update-base.ts";
+import { withGit } from "./with-git.ts";
 
 async function offerFor({ github, store }: Installation, state: RunState): Promise<DeliveryOffer> {
   const target = await pullRequestTarget(state, github);
@@ -36,7 +37,7 @@ export function createDeliveries(installation: Installation): Deliveries {
     offer: async (user, id) => offerFor(installation, await ownRun(installation, user, id)),
     async movedBase(user, id) {
       const state = await ownRun(installation, user, id);
-      const movement = await movementOf(installation, state);
+      const movement = await withGit("unavailable", (signal) => movementOf(installation, state, signal));
       if (!movement) return null;
       const { paths, ...moved } = movement;
       return { ...moved, touched: [...state.files.keys()].filter(collidesWith(paths)).sort() };

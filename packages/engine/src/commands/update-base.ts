@@ -9,7 +9,6 @@ import {
   type BaseUpdateRequest,
   type Checkpoint,
   type EventBody,
-  isProblem,
   type Prepared,
   Problem,
   sameVersion,
@@ -19,8 +18,8 @@ import { checkpointEvents, describeEdit } from "../runtime/checkpoint-events.ts"
 import { contentOf, describeChange } from "../workspace/index.ts";
 import { answer } from "./answer.ts";
 import { type Installation, withProject } from "./installation.ts";
+import { withGit } from "./with-git.ts";
 
-const LOOK_SECONDS = 120;
 const TOLD_PATHS = 100;
 const TOLD_DIFF_CHARACTERS = 8000;
 
@@ -32,19 +31,14 @@ interface Move extends Merge {
   paths: string[];
 }
 
-/** In a task, this fault would end the run. In answer to a request, it means that the repository is out of reach. */
-function asUnavailable(error: unknown): never {
-  throw isProblem(error) && error.code === "repository_error" ? new Problem("unavailable", error.message) : error;
-}
-
-export async function movementOf({ repositoriesOf, store }: Installation, state: RunState): Promise<Movement | null> {
-  if (!state.prepared) return null;
-  const { movement } = await repositoriesOf(state.owner, store.blobsOf(state.id));
-  const signal = AbortSignal.timeout(LOOK_SECONDS * 1000);
-  return movement(state.prepared.base, { delivered: state.deliveredCommit, signal }).catch((error: unknown) => {
-    if (!signal.aborted) asUnavailable(error);
-    throw new Problem("unavailable", `The repository did not answer within ${LOOK_SECONDS} seconds. Try again later.`);
-  });
+export async function movementOf(
+  { repositoriesOf, store }: Installation,
+  { id, owner, prepared, deliveredCommit }: RunState,
+  signal: AbortSignal,
+): Promise<Movement | null> {
+  if (!prepared) return null;
+  const { movement } = await repositoriesOf(owner, store.blobsOf(id));
+  return movement(prepared.base, { delivered: deliveredCommit, signal });
 }
 
 /** Where the new base has taken in a delivery, only what came after counts as the task's, an undoing included. */
@@ -59,8 +53,8 @@ function changeToCarry({ files, deliveredFiles }: RunState, base: BaseTree, { ha
   return carried;
 }
 
-export async function planMove(installation: Installation, state: RunState): Promise<Move | null> {
-  const movement = await movementOf(installation, state);
+export async function planMove(installation: Installation, state: RunState, signal: AbortSignal): Promise<Move | null> {
+  const movement = await movementOf(installation, state, signal);
   if (!movement) return null;
   const old = required(state.prepared, "project");
   const outdated = await withProject(installation, state, ({ missingParts }) => missingParts());
@@ -143,7 +137,7 @@ export async function updateBase(
     await installation.keychain.recall(state);
     // Checks that run beside a review keep the log moving, and a merge that began anew each time would never land.
     if (planned?.on.files !== state.files || planned.on.prepared !== state.prepared) {
-      const move = await planMove(installation, state).catch(asUnavailable);
+      const move = await withGit("unavailable", (signal) => planMove(installation, state, signal));
       planned = { on: state, move, events: move ? await moveEvents(installation, state, move) : [] };
     }
     const { move, events } = planned;

@@ -4,7 +4,7 @@ const GIT_SECONDS = 120;
 
 /** A person waits for the answer, and to them a repository that can't be used is a fault of the request. */
 export async function withGit<Result>(
-  code: "invalid_input" | "conflict",
+  code: "invalid_input" | "conflict" | "unavailable",
   use: (signal: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
   const signal = AbortSignal.timeout(GIT_SECONDS * 1000);
