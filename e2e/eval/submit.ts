@@ -1,8 +1,7 @@
-import { BriefBatch, isProblem, MAX_BATCH_TASKS, Problem } from "@proofloop/engine/protocol";
+import { BriefBatch, counted, isProblem, MAX_BATCH_TASKS, Problem } from "@proofloop/engine/protocol";
 import { z } from "zod";
 import type { ApiClient } from "../../apps/cli/src/api-client.ts";
 import type { Progress } from "../../apps/cli/src/batch/progress.ts";
-import { counted } from "../../apps/cli/src/terminal.ts";
 import { copyOf, makeCopy } from "./copies.ts";
 import type { Instance } from "./instances.ts";
 import { openLedger, saveLedger } from "./ledger.ts";

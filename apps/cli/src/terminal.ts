@@ -13,7 +13,3 @@ export function printableJson(value: unknown): string {
 export function print(output: string | Buffer): Promise<unknown> {
   return new Promise((written) => process.stdout.write(typeof output === "string" ? `${output}\n` : output, written));
 }
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { access, constants, stat, writeFile } from "node:fs/promises";
 import { dirname, extname, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Batch, BatchRequest, BriefBatch, isProblem, messageOf, Problem } from "@proofloop/engine/protocol";
+import { Batch, BatchRequest, BriefBatch, counted, isProblem, messageOf, Problem } from "@proofloop/engine/protocol";
 import { z } from "zod";
 import type { ApiClient } from "../api-client.ts";
 import { readBatchFile } from "../batch/file.ts";
@@ -11,7 +11,7 @@ import { withEngine } from "../engine/session.ts";
 import { tellOfOtherTasks } from "../follow/outcome.ts";
 import { parseOptions } from "../options.ts";
 import { currentCheckout } from "../repository.ts";
-import { counted, print, printableJson } from "../terminal.ts";
+import { print, printableJson } from "../terminal.ts";
 
 const POLL_MS = 500;
 /** Each answer holds every task, so a large batch is asked for less often. */

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { counted } from "@proofloop/engine/protocol";
 import { transferToPostgres } from "@proofloop/engine/transfer";
 import { readMove } from "@proofloop/worker";
-import { counted, print } from "../terminal.ts";
+import { print } from "../terminal.ts";
 
 const KEPT_SECRETS = [
   { variable: "PROOFLOOP_SECRET", file: "secret", purpose: "or saved keys can't be opened" },

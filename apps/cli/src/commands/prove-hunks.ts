@@ -2,12 +2,13 @@ import { tryEachHunk } from "@proofloop/engine";
 import {
   awaitsTrial,
   type Checkpoint,
+  counted,
   type HunkReport,
   type HunkTrial,
   hunkPlace,
   hunkScore,
 } from "@proofloop/engine/protocol";
-import { counted, printable } from "../terminal.ts";
+import { printable } from "../terminal.ts";
 
 type Trying = Pick<Parameters<typeof tryEachHunk>[0], "project" | "seconds" | "signal">;
 

@@ -2,6 +2,7 @@ import { styleText } from "node:util";
 import type { ProofContext } from "@proofloop/engine";
 import {
   type CheckResult,
+  counted,
   type Finding,
   firstFailureIn,
   type ProjectSettings,
@@ -40,7 +41,7 @@ const SOURCES: Record<ProjectSettings["source"], string> = {
 
 export function describeSettings({ setup, checks, source }: ProjectSettings, changedFiles: number): string[] {
   return [
-    `${changedFiles} changed ${changedFiles === 1 ? "file" : "files"}`,
+    counted(changedFiles, "changed file"),
     ...(setup && checks.length > 0 ? [`Setup: ${setup}`] : []),
     ...checks.map((check) => `Check (${SOURCES[source]}): ${check}`),
   ].map(printable);

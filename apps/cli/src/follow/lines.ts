@@ -1,6 +1,5 @@
-import { isAtRest, type PublicEvent, type PublicEventBody } from "@proofloop/engine/protocol";
+import { counted, isAtRest, type PublicEvent, type PublicEventBody } from "@proofloop/engine/protocol";
 import { oneLine } from "../runs/text.ts";
-import { counted } from "../terminal.ts";
 
 type DataOf = { [Body in PublicEventBody as Body["type"]]: Body["data"] };
 

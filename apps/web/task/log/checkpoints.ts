@@ -1,5 +1,5 @@
 import type { RunState } from "@proofloop/engine/core";
-import type { Checkpoint, PersonEdit, RunEvent } from "@proofloop/engine/protocol";
+import { type Checkpoint, type PersonEdit, type RunEvent, shortened } from "@proofloop/engine/protocol";
 import { count } from "../../client/format.ts";
 import { mcpToolOf, subjectOf } from "./tool-call.ts";
 
@@ -40,7 +40,7 @@ function callLabel(call: { name: string; arguments: string }): string {
   if (call.name === "skill") return `Used the skill ${subject}`;
   if (call.name !== "bash") return `${call.name === "write" ? "Wrote" : "Edited"} ${subject}`;
   const command = subject.trim().replace(/\s+/g, " ");
-  return `Ran ${command.length > COMMAND_CHARACTERS ? `${command.slice(0, COMMAND_CHARACTERS)}…` : command}`;
+  return `Ran ${shortened(command, COMMAND_CHARACTERS)}`;
 }
 
 /** An append is whole, so the last event before a checkpoint's `file_changed` ones may be what caused it. */

@@ -1,3 +1,4 @@
+import { shortened } from "@proofloop/engine/protocol";
 import { type LineRange, linesOf } from "./lines.ts";
 
 const QUOTED_LINES = 12;
@@ -17,7 +18,7 @@ export function quoteOf(text: string, { start, end }: LineRange): string {
   const lines = linesOf(text)
     .slice(start - 1, end)
     .map((line) => line.trimEnd())
-    .map((line) => (line.length > QUOTED_LINE_LENGTH ? `${line.slice(0, QUOTED_LINE_LENGTH).toWellFormed()}…` : line));
+    .map((line) => shortened(line, QUOTED_LINE_LENGTH));
   const half = QUOTED_LINES / 2;
   return (lines.length > QUOTED_LINES ? [...lines.slice(0, half), "…", ...lines.slice(-half)] : lines).join("\n");
 }

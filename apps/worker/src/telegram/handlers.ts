@@ -1,5 +1,5 @@
 import type { Link } from "@proofloop/engine";
-import { isOutage, isProblem, Problem, type User } from "@proofloop/engine/protocol";
+import { isOutage, isProblem, Problem, startOf, type User } from "@proofloop/engine/protocol";
 import { Composer, type Context } from "grammy/web";
 import { press } from "./buttons.ts";
 import { HELP } from "./menu.ts";
@@ -87,9 +87,7 @@ async function answerButton(term: Term, context: Context, data: string): Promise
       (done) => ({ done }),
       (error: unknown) => (isOutage(error) ? Promise.reject(error) : { refusal: asAnswer(term, error) }),
     ));
-  const text = outcome
-    ? ("done" in outcome ? outcome.done : outcome.refusal).slice(0, ANSWER_CHARACTERS).toWellFormed()
-    : undefined;
+  const text = outcome ? startOf("done" in outcome ? outcome.done : outcome.refusal, ANSWER_CHARACTERS) : undefined;
   // Telegram refuses both once the press is old, and the answer stands all the same.
   await context.answerCallbackQuery({ text }).catch(() => {});
   if (outcome && "done" in outcome) await context.editMessageReplyMarkup().catch(() => {});

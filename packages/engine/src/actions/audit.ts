@@ -1,6 +1,6 @@
 import { baseline } from "../proof/baseline.ts";
 import { type ProofContext, prove, resolveSettings } from "../proof/index.ts";
-import { type AuditOrder, type Finding, Problem, type Regression } from "../protocol/index.ts";
+import { type AuditOrder, type Finding, Problem, type Regression, startOf } from "../protocol/index.ts";
 import { advance } from "../runtime/checkpoint-events.ts";
 import type { EffectContext } from "../runtime/effect-context.ts";
 import { memoryCache } from "../support/memory.ts";
@@ -41,7 +41,7 @@ async function regressionAt(
   const failures = after.flatMap(({ name, failedSetup, checks }) => (name === "D" ? [] : (failedSetup ?? checks)));
   return {
     commit,
-    reason: sentences.join(" ").slice(0, OUTPUT_CHARACTERS).toWellFormed(),
+    reason: startOf(sentences.join(" "), OUTPUT_CHARACTERS),
     commands: before?.checks.flatMap(({ command, passed }) => (passed && shows(command) ? command : [])) ?? [],
     output:
       failures

@@ -1,6 +1,6 @@
 import { required } from "../core/state.ts";
 import type { GitHubRepository } from "../ports/github.ts";
-import { type EventBody, Problem, type Proof } from "../protocol/index.ts";
+import { type EventBody, listed, Problem, type Proof } from "../protocol/index.ts";
 import type { EffectContext } from "../runtime/effect-context.ts";
 import { filesWithMarkers } from "../workspace/index.ts";
 import { defaultMessage, editedMessage, proofLines } from "./commit-message.ts";
@@ -45,10 +45,9 @@ async function openPullRequest(
 async function refuseMarkers({ state, resources }: EffectContext): Promise<void> {
   const paths = await filesWithMarkers(state.files, (await resources.project(state)).blobs);
   if (paths.length === 0) return;
-  const more = paths.length > NAMED_FILES ? ` and ${paths.length - NAMED_FILES} more` : "";
   throw new Problem(
     "delivery_failed",
-    `Conflict markers remain in ${paths.slice(0, NAMED_FILES).join(", ")}${more}. Remove them and resume the task, or send the agent a message. The work is kept.`,
+    `Conflict markers remain in ${listed(paths, NAMED_FILES)}. Remove them and resume the task, or send the agent a message. The work is kept.`,
   );
 }
 

@@ -1,5 +1,12 @@
 import { titleOf } from "../core/task-view.ts";
-import type { CheckedClaim, CheckResult, Finding, Proof, Verdict } from "../protocol/index.ts";
+import {
+  type CheckedClaim,
+  type CheckResult,
+  type Finding,
+  type Proof,
+  shortened,
+  type Verdict,
+} from "../protocol/index.ts";
 
 /** GitHub takes 65,536 characters. Counting bytes is safe however it counts them. */
 const MAX_BODY_BYTES = 60_000;
@@ -16,24 +23,19 @@ const MEANINGS: Record<Verdict, string> = {
   failed: "A check fails with this change.",
 };
 
-function shortened(text: string, most: number): string {
-  const characters = [...text.trim()];
-  return characters.length > most ? `${characters.slice(0, most).join("")}…` : characters.join("");
-}
-
 function ticksAround(text: string, fewest: number): string {
   return "`".repeat(Math.max(fewest, ...(text.match(/`+/g) ?? []).map((run) => run.length + 1)));
 }
 
 // Code is the one place where GitHub renders no markup, mentions no one and closes no issue.
 function span(text: string): string {
-  const line = shortened(text.replace(/[\s\p{Cc}]+/gu, " "), MAX_LINE_CHARACTERS).replace(/`{4,}/g, "```");
+  const line = shortened(text.replace(/[\s\p{Cc}]+/gu, " ").trim(), MAX_LINE_CHARACTERS).replace(/`{4,}/g, "```");
   const ticks = ticksAround(line, 1);
   return `${ticks} ${line} ${ticks}`;
 }
 
 function block(text: string): string {
-  const lines = shortened(text.replace(/[^\P{Cc}\n\t]/gu, ""), MAX_SUMMARY_CHARACTERS).replace(/`{4,}/g, "```");
+  const lines = shortened(text.replace(/[^\P{Cc}\n\t]/gu, "").trim(), MAX_SUMMARY_CHARACTERS).replace(/`{4,}/g, "```");
   const ticks = ticksAround(lines, 3);
   return `${ticks}text\n${lines}\n${ticks}`;
 }

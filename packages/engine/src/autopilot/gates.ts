@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { RunState } from "../core/state.ts";
 import type { Blobs } from "../ports/workspace.ts";
 import { isTestFile } from "../proof/paths.ts";
-import type { FileChange, FileVersion, GateRisk, GateRules } from "../protocol/index.ts";
+import { type FileChange, type FileVersion, type GateRisk, type GateRules, listed } from "../protocol/index.ts";
 import { publicNames } from "./public-names.ts";
 
 const NAMED = 5;
@@ -52,8 +52,7 @@ async function lostNames(changes: FileChange[], read: Read): Promise<string[]> {
 }
 
 function sentence(start: string, found: string[]): string[] {
-  const more = found.length > NAMED ? ` and ${found.length - NAMED} more` : "";
-  return found.length > 0 ? [`${start} ${found.slice(0, NAMED).join(", ")}${more}.`] : [];
+  return found.length > 0 ? [`${start} ${listed(found, NAMED)}.`] : [];
 }
 
 /** Why a change needs a person, a sentence for each gate. All but the plan's risk are judged on the files themselves. */

@@ -1,7 +1,7 @@
 import { labelOf } from "../core/autopilot/blocks.ts";
 import type { Job, ProjectState } from "../core/autopilot/state.ts";
 import { required } from "../core/state.ts";
-import type { Duty, ProjectDocument, TaskOptions } from "../protocol/index.ts";
+import { type Duty, type ProjectDocument, startOf, type TaskOptions } from "../protocol/index.ts";
 import type { Beat } from "./beat.ts";
 import { readSpec } from "./spec-text.ts";
 
@@ -47,7 +47,7 @@ function documentOrder({ project, installation: { note } }: Beat, document: Proj
   const parent = project.documents.get(document.parent ?? "") ?? null;
   const research = [...project.documents.values()]
     .filter(({ role, status, parent: idea }) => role === "research" && status === "completed" && idea === parent?.id)
-    .map(({ text }) => text.slice(0, QUOTED_CHARACTERS).toWellFormed());
+    .map(({ text }) => startOf(text, QUOTED_CHARACTERS));
   const open = [...project.items.values()].filter(({ status }) => status !== "completed").slice(0, 50);
   return {
     options: { ...READING, task: note(`order_${document.role}`, { document, parent, research, open }) },

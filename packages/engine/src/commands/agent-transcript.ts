@@ -1,6 +1,6 @@
 import type { RunState } from "../core/state.ts";
 import type { Runs } from "../ports/store.ts";
-import type { Block, RunEvent, TranscriptEntry, TranscriptPage } from "../protocol/index.ts";
+import { type Block, type RunEvent, shortened, type TranscriptEntry, type TranscriptPage } from "../protocol/index.ts";
 import type { Member } from "./swarm-member.ts";
 
 const PAGE_ENTRIES = 200;
@@ -32,10 +32,6 @@ function piecesOf(event: RunEvent, { workflow }: RunState): Piece[] {
   }
 }
 
-function shortened(text: string): string {
-  return text.length > ENTRY_CHARACTERS ? `${text.slice(0, ENTRY_CHARACTERS - 1).toWellFormed()}…` : text;
-}
-
 /** From the log, because the state keeps only each agent's latest conversation. The cursor is a `seq`. */
 export async function readTranscript(runs: Runs, { run, unit }: Member, cursor: number): Promise<TranscriptPage> {
   const entries: TranscriptEntry[] = [];
@@ -44,7 +40,9 @@ export async function readTranscript(runs: Runs, { run, unit }: Member, cursor: 
     for (const event of page.events) {
       const pieces = event.lane === unit.spec.id ? piecesOf(event, run) : [];
       if (pieces.length > 0 && entries.length >= PAGE_ENTRIES) return { entries, nextCursor: String(seq) };
-      entries.push(...pieces.map((piece) => ({ at: event.at, ...piece, text: shortened(piece.text) })));
+      entries.push(
+        ...pieces.map((piece) => ({ at: event.at, ...piece, text: shortened(piece.text, ENTRY_CHARACTERS - 1) })),
+      );
       seq = event.seq;
     }
     more = page.more;

@@ -1,7 +1,7 @@
 import { openTasks, seatOf } from "../core/loop/board.ts";
 import { submitTools, subscribersOf } from "../core/loop/state.ts";
 import { currentAgent, type RunState } from "../core/state.ts";
-import type { Interaction } from "../protocol/index.ts";
+import { type Interaction, shortened } from "../protocol/index.ts";
 
 const SHOWN_DONE_TASKS = 30;
 const SHOWN_EARLIER = 10;
@@ -13,8 +13,7 @@ function shown({ from, tool, input }: Interaction, room: number): Record<string,
   const lines = Object.entries(input).map(
     ([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
   );
-  const [text, most] = [lines.join("\n"), Math.max(LEAST_CHARACTERS, Math.floor(room))];
-  return { from, tool, input, text: text.length > most ? `${text.slice(0, most).toWellFormed()}…` : text };
+  return { from, tool, input, text: shortened(lines.join("\n"), Math.max(LEAST_CHARACTERS, Math.floor(room))) };
 }
 
 /** The value `loop` of a template: the board as the agent at work needs it. */

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
+import { startOf } from "../protocol/index.ts";
 import type { Message } from "./devtools.ts";
 
 const MOST_ERRORS = 50;
@@ -89,11 +90,9 @@ export class PageWatch {
   }
 
   private add(error: string): void {
-    const text = error
-      .slice(0, ERROR_CHARACTERS)
+    const text = startOf(error, ERROR_CHARACTERS)
       .replace(/[\s\0]+/g, " ")
-      .trim()
-      .toWellFormed();
+      .trim();
     if (this.errors.length < MOST_ERRORS && !this.errors.includes(text)) this.errors.push(text);
   }
 }

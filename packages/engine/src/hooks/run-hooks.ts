@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { redact } from "../keys/redaction.ts";
 import type { ToolOutcome } from "../ports/tools.ts";
-import { type EventBody, type HookPoint, type HookReport, isOutage, messageOf } from "../protocol/index.ts";
+import { type EventBody, type HookPoint, type HookReport, isOutage, listed, messageOf } from "../protocol/index.ts";
 import type { EffectContext } from "../runtime/effect-context.ts";
 import { type Decision, readAnswer } from "./answer.ts";
 import { dataFor } from "./choice.ts";
@@ -69,11 +69,6 @@ async function runOne(
   }
 }
 
-function listed(names: string[]): string {
-  const more = names.length > PATHS_NAMED ? ` and ${names.length - PATHS_NAMED} more` : "";
-  return `${names.slice(0, PATHS_NAMED).join(", ")}${more}.`;
-}
-
 async function runInOrder<Data extends HookData>(
   hooks: Hook[],
   { point, data, changeable = {} }: Occasion<Data>,
@@ -105,7 +100,8 @@ async function runInOrder<Data extends HookData>(
     };
     const changed = [...Object.keys(changes).map((field) => `the ${field}`), ...((await hook.finish?.()) ?? [])];
     // What a built-in hook changes has an event of its own.
-    if (changed.length > 0 && hook.source !== "builtin") report({ outcome: "changed", message: listed(changed) });
+    if (changed.length > 0 && hook.source !== "builtin")
+      report({ outcome: "changed", message: `${listed(changed, PATHS_NAMED)}.` });
     if ("changes" in result) continue;
     report(result);
     if (result.outcome === "aborted" || result.outcome === "refused") break;

@@ -1,3 +1,4 @@
+import { shortened } from "../protocol/index.ts";
 import { nearestNames } from "../tools/nearest.ts";
 
 const SHOWN_CHARACTERS = 80;
@@ -5,7 +6,7 @@ const SHOWN_NAMES = 20;
 
 /** A person's own words, short and on one line. */
 export function quoted(text: string): string {
-  return JSON.stringify(text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text);
+  return JSON.stringify(shortened(text, SHOWN_CHARACTERS));
 }
 
 /** The nearest of the names as a question, or else all of them. */

@@ -1,7 +1,7 @@
 import type { Tool } from "@modelcontextprotocol/client";
 import { estimateTokens } from "../core/budget.ts";
 import { redact } from "../keys/redaction.ts";
-import type { FileFault, ToolOffer } from "../protocol/index.ts";
+import { type FileFault, listed, type ToolOffer } from "../protocol/index.ts";
 import { offeredName } from "./names.ts";
 import { portableSchema } from "./schema.ts";
 import { faultOf, type McpServer } from "./server.ts";
@@ -31,9 +31,11 @@ function offerOf(server: McpServer, tool: Tool): ToolOffer | null {
 }
 
 function leftOut(server: McpServer, tools: Tool[], why: string): FileFault[] {
-  const names = tools.slice(0, NAMES_SHOWN).map(({ name }) => clipped(name, 100));
-  const more = tools.length > NAMES_SHOWN ? ` and ${tools.length - NAMES_SHOWN} more` : "";
-  return tools.length > 0 ? [faultOf(server, `has tools that are left out, ${why}: ${names.join(", ")}${more}.`)] : [];
+  const names = listed(
+    tools.map(({ name }) => clipped(name, 100)),
+    NAMES_SHOWN,
+  );
+  return tools.length > 0 ? [faultOf(server, `has tools that are left out, ${why}: ${names}.`)] : [];
 }
 
 /** The servers take turns, so that one with many tools leaves room for the others. */

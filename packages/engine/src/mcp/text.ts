@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { shortened } from "../protocol/index.ts";
 
 /** Without colours and control characters, and without the NUL and lone surrogates that providers refuse. */
 export function plain(text: string): string {
@@ -8,5 +9,5 @@ export function plain(text: string): string {
 }
 
 export function clipped(text: string, characters: number): string {
-  return plain(text.length > characters ? `${text.slice(0, characters)}…` : text).trim();
+  return plain(shortened(text, characters)).trim();
 }

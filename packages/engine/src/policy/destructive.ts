@@ -1,3 +1,4 @@
+import { shortened } from "../protocol/index.ts";
 import { destroysData } from "./database-commands.ts";
 import { deletesMainBranch, forcesPush } from "./git-commands.ts";
 import { type RemovalRules, removesWork } from "./removal.ts";
@@ -45,8 +46,6 @@ async function harmOf(call: Call, rules: Rules): Promise<Destructive["kind"] | n
 }
 
 function describe(kind: Destructive["kind"], text: string): Destructive {
-  const characters = [...text];
-  const part =
-    characters.length > MAX_QUOTED_CHARACTERS ? `${characters.slice(0, MAX_QUOTED_CHARACTERS).join("")}…` : text;
+  const part = shortened(text, MAX_QUOTED_CHARACTERS);
   return { kind, part, reason: `The command "${part}" ${HARMS[kind]}.` };
 }

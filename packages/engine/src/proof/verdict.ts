@@ -1,9 +1,19 @@
-import type { CheckResult, Finding, Proof, Verdict, Violation } from "../protocol/index.ts";
+import {
+  type CheckResult,
+  counted,
+  type Finding,
+  listed,
+  type Proof,
+  type Verdict,
+  type Violation,
+} from "../protocol/index.ts";
 import { type Losses, lossesOf, newFailures } from "./compare.ts";
 import { isTestFile } from "./paths.ts";
 import { type Check, MAX_NAMES, passes, type Run } from "./run.ts";
 import { NESTED } from "./runners/report.ts";
 import type { ChangeParts } from "./split.ts";
+
+const NAMED_PATHS = 5;
 
 export interface Evidence {
   a: Run;
@@ -38,14 +48,6 @@ const WEIGHT: Record<Finding["kind"], Verdict | null> = {
 
 function finding(kind: Finding["kind"], message: string, tests: string[] = []): Finding {
   return { kind, message, tests: tests.slice(0, MAX_NAMES) };
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-function listed(paths: string[]): string {
-  return paths.slice(0, 5).join(", ") + (paths.length > 5 ? ` and ${paths.length - 5} more` : "");
 }
 
 export function fails({ command, timedOut, exitCode, durationMs }: CheckResult): string {
@@ -117,7 +119,7 @@ function failuresOfBaseTests({ a, c, parts }: Evidence): Finding[] {
       return finding("coverage_only", message);
     }
     const before = a.checks[index]?.result.passed === false ? ", as it does on the base" : "";
-    const changed = listed(suspects(parts, result.failing));
+    const changed = listed(suspects(parts, result.failing), NAMED_PATHS);
     const message = `With the base's tests and check configuration, ${fails(result)} on the new code${before}. It passes only with the changes to ${changed}.`;
     return finding("base_tests_fail", message, result.failing);
   });
@@ -158,7 +160,10 @@ function lostTests({ a, b, c, parts }: Evidence): Finding[] {
   // A passing check that names its tests would have shown it, if those files held any.
   const seen = b.checks.some(({ report }) => report?.named) && !a.failedSetup;
   if (seen || parts.deletedTests.length === 0) return found;
-  return [...found, finding("tests_removed", `The change deletes ${listed(parts.deletedTests)}.`, parts.deletedTests)];
+  return [
+    ...found,
+    finding("tests_removed", `The change deletes ${listed(parts.deletedTests, NAMED_PATHS)}.`, parts.deletedTests),
+  ];
 }
 
 function support({ a, d, parts }: Evidence): Finding[] {
@@ -175,7 +180,7 @@ function support({ a, d, parts }: Evidence): Finding[] {
       const message = `${start}, but only because the new tests can't import or compile what they need. No assertion was seen to fail.`;
       return [finding("import_failure_only", message, fresh)];
     }
-    const changed = listed([...parts.tests, ...parts.configuration]);
+    const changed = listed([...parts.tests, ...parts.configuration], NAMED_PATHS);
     const where = fresh.length > 0 ? `, in ${counted(fresh.length, "test")}` : ` on the new ${changed}`;
     return [finding("new_tests_notice", `${start}${where}.`, fresh)];
   });
@@ -191,11 +196,13 @@ function support({ a, d, parts }: Evidence): Finding[] {
 function limits({ a, b, c, d, parts }: Evidence): Finding[] {
   const found: Finding[] = [];
   if (parts.inseparable.length > 0) {
-    const message = `Tests and code are not separable in ${listed(parts.inseparable)}, so those tests ran only with their own version of the code.`;
+    const message = `Tests and code are not separable in ${listed(parts.inseparable, NAMED_PATHS)}, so those tests ran only with their own version of the code.`;
     found.push(finding("not_separable", message));
   }
   if (parts.configuration.length > 0) {
-    found.push(finding("checks_changed", `The change edits what the checks run: ${listed(parts.configuration)}.`));
+    found.push(
+      finding("checks_changed", `The change edits what the checks run: ${listed(parts.configuration, NAMED_PATHS)}.`),
+    );
   }
   if (passes(b) && !b.checks.some(({ report }) => report?.named)) {
     const message = b.checks.some(({ report }) => report)

@@ -10,6 +10,7 @@ import {
   messageOf,
   type PageShot,
   type PreviewSettings,
+  startOf,
   type VisualEvidence,
 } from "../protocol/index.ts";
 import type { ProofContext } from "./run.ts";
@@ -30,7 +31,7 @@ async function unlessFaulty(
 ): Promise<void> {
   await work.catch((error: unknown) => {
     if (signal.aborted || isProblem(error)) throw error;
-    onProblem(messageOf(error).slice(0, 1000).replaceAll("\0", "").toWellFormed());
+    onProblem(startOf(messageOf(error), 1000).replaceAll("\0", ""));
   });
 }
 

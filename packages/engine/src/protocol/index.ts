@@ -41,4 +41,5 @@ export * from "./tools.ts";
 export * from "./transcript.ts";
 export * from "./units.ts";
 export * from "./users.ts";
+export * from "./wording.ts";
 export * from "./workflow.ts";

@@ -2,7 +2,7 @@ import { pathsBetween } from "../core/checkpoints.ts";
 import type { Blobs, FileUpdate } from "../ports/workspace.ts";
 import { type Checkpoint, type EventBody, type PersonEdit, sameVersion } from "../protocol/index.ts";
 import { checkpointHash } from "../support/checkpoint-hash.ts";
-import { contentOf, describeChange } from "../workspace/index.ts";
+import { contentOf, describeChange, shortDiff } from "../workspace/index.ts";
 
 const TOLD_DIFF_CHARACTERS = 8000;
 
@@ -28,13 +28,11 @@ export async function describeEdit(
   updates: FileUpdate[],
   { way, blobs }: { way: PersonEdit["way"]; blobs: Blobs },
 ): Promise<EventBody> {
-  let diff = "";
-  for (const { path, before, after } of updates) {
-    if (diff.length > TOLD_DIFF_CHARACTERS) break;
-    const was = checkpoint.has(path) ? (checkpoint.get(path)?.after ?? null) : before;
-    diff += describeChange(path, await contentOf(was, blobs), await contentOf(after, blobs)).diff;
-  }
-  if (diff.length > TOLD_DIFF_CHARACTERS) diff = `${diff.slice(0, TOLD_DIFF_CHARACTERS)}…`;
+  const steps = updates.map(({ path, before, after }) => {
+    const earlier = checkpoint.get(path);
+    return { path, before: earlier ? earlier.after : before, after };
+  });
+  const diff = await shortDiff(steps, blobs, TOLD_DIFF_CHARACTERS);
   return { type: "files_edited", edit: { way, paths: updates.map(({ path }) => path), diff } };
 }
 

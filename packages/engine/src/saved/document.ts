@@ -1,6 +1,6 @@
 import { CST, isScalar, Lexer, type ParseOptions, type SchemaOptions, stringify } from "yaml";
 import type { z } from "zod";
-import { isProblem, MAX_SAVED_CHARACTERS, messageOf, Problem } from "../protocol/index.ts";
+import { isProblem, MAX_SAVED_CHARACTERS, messageOf, Problem, startOf } from "../protocol/index.ts";
 import { parseYaml } from "../support/yaml-file.ts";
 import type { SavedText } from "./shelf.ts";
 
@@ -62,7 +62,7 @@ function parse<Value>(schema: z.ZodType<Value>, { text, label }: SavedText): Val
   } catch (error) {
     // Aliases that multiply, and a merge key with no map, are found only when the value is built.
     const cause = isProblem(error) ? error.message : `${label} is not valid YAML. ${messageOf(error)}`;
-    throw new Problem("invalid_input", cause.slice(0, MOST_MESSAGE_CHARACTERS).toWellFormed() + hintsFor(text));
+    throw new Problem("invalid_input", startOf(cause, MOST_MESSAGE_CHARACTERS) + hintsFor(text));
   }
 }
 

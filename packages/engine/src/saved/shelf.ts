@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { BaseTree } from "../ports/workspace.ts";
-import { messageOf, Problem } from "../protocol/index.ts";
+import { listed, messageOf, Problem } from "../protocol/index.ts";
 import { assetPath } from "../support/assets.ts";
 
 type Kind = "protocol" | "team" | "plan";
@@ -84,8 +84,7 @@ export function take(
   const read = files.get(nameOf(name));
   if (read) return read();
   const names = [...files.keys()].sort();
-  const more = names.length > MOST_LISTED ? ` and ${names.length - MOST_LISTED} more` : "";
-  const others = names.length > 0 ? `, or use one of: ${names.slice(0, MOST_LISTED).join(", ")}${more}` : "";
+  const others = names.length > 0 ? `, or use one of: ${listed(names, MOST_LISTED)}` : "";
   throw new Problem(
     "invalid_input",
     `${asker} names the ${kind} "${name}", but no file has that name. Commit .proofloop/${kind}s/${nameOf(name)}.yaml${others}.`,

@@ -1,7 +1,7 @@
 import { type Field, innerFields, splitFrontMatter } from "../context/authored/front-matter.ts";
 import { Unreadable } from "../context/authored/text.ts";
 import { flagOf, proseOf, wordOf } from "../context/authored/values.ts";
-import type { FileFault } from "../protocol/index.ts";
+import { type FileFault, startOf } from "../protocol/index.ts";
 
 const MAX_DESCRIPTION_CHARACTERS = 1024;
 /** Wider than the format allows, since published skills have capitals, spaces and a prefix such as `git:`. */
@@ -40,7 +40,7 @@ export function parseSkill(text: string, folderName: string): SkillFile & { laps
   const places = metadata ? [fields, innerFields(metadata)] : [fields];
   return {
     name,
-    description: description.slice(0, MAX_DESCRIPTION_CHARACTERS).toWellFormed(),
+    description: startOf(description, MAX_DESCRIPTION_CHARACTERS),
     keywords: places.flatMap((place) => ["keywords", "tags"].flatMap((key) => place.get(key)?.lines ?? [])).join(" "),
     isByRequest: flagOf(fields.get("disablemodelinvocation")),
     body,

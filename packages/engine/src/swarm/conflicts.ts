@@ -1,4 +1,4 @@
-import { type FileStep, stepsBetween, withPathsOf } from "../core/checkpoints.ts";
+import { stepsBetween, withPathsOf } from "../core/checkpoints.ts";
 import type { RunState } from "../core/state.ts";
 import { mismatches } from "../core/swarm/interfaces.ts";
 import { currentUnit, runOf, standingUnits, swarmOf, teamOf } from "../core/swarm/state.ts";
@@ -6,7 +6,7 @@ import { firingsFor } from "../core/triggers.ts";
 import type { Blobs, Merge } from "../ports/workspace.ts";
 import type { Checkpoint, Conflict, ConflictPolicy, EventBody, Firing, MergeConflict } from "../protocol/index.ts";
 import { moveEvents } from "../runtime/checkpoint-events.ts";
-import { contentOf, describeChange } from "../workspace/index.ts";
+import { shortDiff } from "../workspace/index.ts";
 import { clashesBetween } from "./dependencies.ts";
 
 const LOST_CHARACTERS = 16_000;
@@ -52,15 +52,6 @@ function policyAfter(firings: Firing[], state: RunState): ConflictPolicy {
   return firings.some(({ action }) => action === "escalate") ? "escalate" : teamOf(state).conflicts;
 }
 
-async function diffOf(steps: FileStep[], blobs: Blobs): Promise<string> {
-  let diff = "";
-  for (const { path, before, after } of steps) {
-    if (diff.length > LOST_CHARACTERS) break;
-    diff += describeChange(path, await contentOf(before, blobs), await contentOf(after, blobs)).diff;
-  }
-  return diff.length > LOST_CHARACTERS ? `${diff.slice(0, LOST_CHARACTERS)}…` : diff;
-}
-
 /** Whatever of the unit's can't stay in the files is kept in the event, so that its agent can do it again. */
 export async function conflictEvents(
   state: RunState,
@@ -79,7 +70,7 @@ export async function conflictEvents(
     ...(await moveEvents(state.files, withPathsOf(merged, runOf(state).files, givenUp), blobs)),
     { type: "unit_synced" },
     ...restored.map(({ agreed }) => ({ type: "interface_published", published: agreed }) as const),
-    { type: "conflicts_found", conflicts, policy, lost: await diffOf(lost, blobs) },
+    { type: "conflicts_found", conflicts, policy, lost: await shortDiff(lost, blobs, LOST_CHARACTERS) },
     ...firings.map((firing) => ({ type: "trigger_fired", firing }) as const),
     { type: "action_ended", outcome: policy },
   ];

@@ -1,3 +1,4 @@
+import { listed } from "../protocol/index.ts";
 import type { BaseFiles } from "./base-files.ts";
 import { nameOf } from "./paths.ts";
 import type { Tree } from "./tree.ts";
@@ -14,9 +15,7 @@ export async function missingParts(tree: Tree, base: BaseFiles): Promise<string[
 }
 
 function sentence(lead: string, paths: string[]): string[] {
-  if (paths.length === 0) return [];
-  const more = paths.length > MAX_NAMED ? ` and ${paths.length - MAX_NAMED} more` : "";
-  return [`${lead}: ${paths.slice(0, MAX_NAMED).join(", ")}${more}.`];
+  return paths.length > 0 ? [`${lead}: ${listed(paths, MAX_NAMED)}.`] : [];
 }
 
 async function lfsPointers(tree: Tree, base: BaseFiles): Promise<string[]> {

@@ -1,6 +1,6 @@
 import { realpath, stat } from "node:fs/promises";
 import { resolve } from "node:path";
-import { isProblem, messageOf, Problem } from "../protocol/index.ts";
+import { isProblem, listed, messageOf, Problem } from "../protocol/index.ts";
 import { explain, type Git } from "./git.ts";
 import type { Mirror } from "./mirror.ts";
 
@@ -18,9 +18,8 @@ function branchOf(ref: string | undefined): string | null {
 }
 
 function noSuchRevision(location: string, revision: string, branches: string[]): Problem {
-  const more = branches.length - MAX_LISTED_BRANCHES;
-  const listed = branches.slice(0, MAX_LISTED_BRANCHES).join(", ") + (more > 0 ? ` and ${more} more` : "");
-  const fix = listed ? `Its branches are: ${listed}.` : "It has no branch yet, so leave the branch out.";
+  const names = listed(branches, MAX_LISTED_BRANCHES);
+  const fix = names ? `Its branches are: ${names}.` : "It has no branch yet, so leave the branch out.";
   return new Problem("invalid_input", `${location} has no branch, tag or commit "${revision}". ${fix}`);
 }
 

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { FileFault } from "../../protocol/index.ts";
+import { type FileFault, startOf } from "../../protocol/index.ts";
 import { splitFrontMatter } from "../authored/front-matter.ts";
 import { filesBelow, type Source } from "../authored/source.ts";
 import { authoredText, orFault } from "../authored/text.ts";
@@ -41,7 +41,7 @@ const readCursorRule: Reader = async ({ path, text }, _, into) => {
   if (flagOf(fields?.get("alwaysapply"))) return void into.rules.push({ path, text: body, matches: null });
   const matches = matcherOf(fields?.get("globs"), "anywhere");
   if (matches) return void into.rules.push({ path, text: body, matches });
-  const description = proseOf(fields?.get("description")).slice(0, MAX_DESCRIPTION_CHARACTERS).toWellFormed();
+  const description = startOf(proseOf(fields?.get("description")), MAX_DESCRIPTION_CHARACTERS);
   if (description) into.onRequest.push({ path, description });
 };
 

@@ -1,4 +1,4 @@
-import type { Halt } from "../../protocol/index.ts";
+import { counted, type Halt } from "../../protocol/index.ts";
 import { type RunState, required } from "../state.ts";
 import type { Errand } from "./errand-state.ts";
 import { isOverfunded, type Scene } from "./funds.ts";
@@ -26,8 +26,7 @@ export interface Watch extends Scene {
 }
 
 export function spanOf(minutes: number): string {
-  const [amount, unit] = minutes % 60 === 0 ? [minutes / 60, "hour"] : [minutes, "minute"];
-  return `${amount} ${unit}${amount === 1 ? "" : "s"}`;
+  return minutes % 60 === 0 ? counted(minutes / 60, "hour") : counted(minutes, "minute");
 }
 
 function errandOf(run: RunState): Errand {

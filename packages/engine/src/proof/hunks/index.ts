@@ -7,6 +7,7 @@ import {
   isOutage,
   isProblem,
   messageOf,
+  shortened,
 } from "../../protocol/index.ts";
 import { type Candidate, listCandidates, MAX_HUNKS, NO_LINES, spreadOverFiles } from "./candidates.ts";
 import { Examiner } from "./examiner.ts";
@@ -40,10 +41,8 @@ function notTried(message: string, output = ""): Reading {
 }
 
 function trialOf(subject: Subject, { outcome, message, tests, output }: Reading): HunkTrial {
-  const cut = (text: string, most: number): string =>
-    text.length > most ? `${text.slice(0, most).toWellFormed()}…` : text;
-  const names = [...new Set(tests)].slice(0, MAX_TESTS).map((name) => cut(name, TEXT_CHARACTERS.test));
-  return { ...subject, outcome, message: cut(message, TEXT_CHARACTERS.message), tests: names, output };
+  const names = [...new Set(tests)].slice(0, MAX_TESTS).map((name) => shortened(name, TEXT_CHARACTERS.test));
+  return { ...subject, outcome, message: shortened(message, TEXT_CHARACTERS.message), tests: names, output };
 }
 
 function listed({ subject }: Candidate): HunkTrial {

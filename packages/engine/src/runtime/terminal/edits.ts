@@ -1,6 +1,6 @@
 import type { RunState } from "../../core/state.ts";
 import type { Blobs, Snapshot } from "../../ports/workspace.ts";
-import { sameVersion } from "../../protocol/index.ts";
+import { listed, sameVersion } from "../../protocol/index.ts";
 import type { Bench } from "../bench.ts";
 import { checkpointEvents, describeEdit } from "../checkpoint-events.ts";
 import type { EventsFor } from "../recorder.ts";
@@ -34,7 +34,6 @@ export async function recordShellEdits(
 
 function noticeOf(leftOut: Snapshot["leftOut"]): string | null {
   if (leftOut.length === 0) return null;
-  const named = leftOut.slice(0, PATHS_NAMED).map(({ path, reason }) => `${path} (${reason.replaceAll("_", " ")})`);
-  const more = leftOut.length > PATHS_NAMED ? ` and ${leftOut.length - PATHS_NAMED} more` : "";
-  return `Not part of the change, and gone when the sandbox closes: ${named.join(", ")}${more}.`;
+  const named = leftOut.map(({ path, reason }) => `${path} (${reason.replaceAll("_", " ")})`);
+  return `Not part of the change, and gone when the sandbox closes: ${listed(named, PATHS_NAMED)}.`;
 }

@@ -1,0 +1,18 @@
+import { expect, test } from "vitest";
+import { listed, shortened, startOf } from "./wording.ts";
+
+test.each([
+  ["abc", 3, "abc"],
+  ["abcd", 3, "abc…"],
+  ["ab😀", 4, "ab😀"],
+  ["ab😀c", 3, "ab…"],
+  ["a\ud83db", 3, "a\ufffdb"],
+])("%j within %i is %j", (text, most, shown) => {
+  expect(shortened(text, most)).toBe(shown);
+  expect(startOf(text, most)).toBe(shown.replace("…", ""));
+});
+
+test("a list counts the names that it leaves out", () => {
+  expect(listed(["a", "b"], 2)).toBe("a, b");
+  expect(listed(["a", "b", "c", "d"], 2)).toBe("a, b and 2 more");
+});
