@@ -50,9 +50,11 @@ test("the history is searched, filtered, charted and exported, and a task is run
     expect.stringContaining(`,${FIX},${repo},complete,proven,`),
     "",
   ]);
-  await field(page, "Repository").selectOption(repo);
-  await field(page, "Verdict").selectOption("proven");
-  await field(page, "Date").selectOption("range");
+  // Next writes the address again as it draws each change, so one that is still being drawn would undo the next.
+  for (const [name, value] of Object.entries({ Repository: repo, Verdict: "proven", Date: "range" })) {
+    await field(page, name).selectOption(value);
+    await eventually(() => field(page, name).inputValue()).toBe(value);
+  }
   await page.reload();
   await expectTitles(page, [FIX]);
   expect(await field(page, "Search").inputValue()).toBe("SUM");

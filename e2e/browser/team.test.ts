@@ -59,6 +59,7 @@ test("a batch is followed live, filtered, retried, cancelled and exported, and o
   await button(page, "Proven 1").click();
   await expect.poll(() => page.locator("tbody tr").count()).toBe(1);
   await button(page, "Stopped 2").click();
+  await expect.poll(() => page.locator("tbody tr").count()).toBe(2);
   await page.reload();
   await expect.poll(() => page.locator("tbody a").allInnerTexts()).toEqual(["Spend too much", "Build on it"]);
   await link(page, "Build on it").click();
