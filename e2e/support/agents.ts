@@ -108,7 +108,8 @@ export interface Play {
 export interface Agents extends ModelStandIn {
   /** The settings that point the product at this stand-in. */
   variables: Record<string, string>;
-  cast(cast: Cast, title?: string): Play;
+  /** With a `mark` of its own, it also plays a task that an earlier stand-in began. */
+  cast(cast: Cast, title?: string, mark?: string): Play;
   /** Plays every request that has no play's mark, as a sub-agent's has none. */
   understudy(cast: Cast): void;
 }
@@ -130,8 +131,7 @@ export async function startAgents(): Promise<Agents> {
     ...standIn,
     variables: { PROOFLOOP_ANTHROPIC_URL: standIn.url, PROOFLOOP_ANTHROPIC_KEY: KEY },
     understudy: (cast) => void casts.set("", cast),
-    cast(cast, title = "Make sum add") {
-      const mark = randomUUID();
+    cast(cast, title = "Make sum add", mark = randomUUID()) {
       casts.set(mark, cast);
       return {
         task: `${title}\n\n(play ${mark})`,
