@@ -1,5 +1,5 @@
 import type { RunState } from "@proofloop/engine/core";
-import { modelName } from "@proofloop/engine/protocol";
+import { isScripted, modelName } from "@proofloop/engine/protocol";
 import { Cpu, GitBranch } from "lucide-react";
 import type { ReactNode } from "react";
 import { repositoryName } from "../client/format.ts";
@@ -9,7 +9,6 @@ import { Meter } from "./agent/meter.tsx";
 export function TaskStatusBar({ state }: { state: RunState }): ReactNode {
   const { options, prepared, model } = state;
   const base = prepared ? (prepared.base.branch ?? prepared.base.commit?.slice(0, 7)) : options.branch;
-  const isScripted = model.ref.provider === "tour";
   return (
     <>
       <StatusItem icon={<GitBranch />} title={options.repo ?? "An empty workspace"}>
@@ -17,8 +16,8 @@ export function TaskStatusBar({ state }: { state: RunState }): ReactNode {
         {base && ` @ ${base}`}
       </StatusItem>
       {prepared && <SandboxItem kind={prepared.sandbox} />}
-      <StatusItem icon={<Cpu />} title="Model" className={isScripted ? "" : "max-sm:hidden"}>
-        {isScripted ? "Scripted model" : modelName(model.ref)}
+      <StatusItem icon={<Cpu />} title="Model" className={isScripted(model.ref) ? "" : "max-sm:hidden"}>
+        {isScripted(model.ref) ? "Scripted model" : modelName(model.ref)}
       </StatusItem>
       <Meter state={state} />
     </>

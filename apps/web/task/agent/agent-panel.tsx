@@ -1,4 +1,5 @@
 import { type RunState, statusOf, titleOf } from "@proofloop/engine/core";
+import { isScripted } from "@proofloop/engine/protocol";
 import { useMutation } from "@tanstack/react-query";
 import { CircleStop, Gauge, Layers } from "lucide-react";
 import Link from "next/link";
@@ -37,7 +38,7 @@ function Heading({ state }: { state: RunState }): ReactNode {
         <h2 title={titleOf(state.options.task)} className="truncate font-medium">
           {state.name}
         </h2>
-        {state.model.ref.provider === "tour" && <ScriptedBadge />}
+        {isScripted(state.model.ref) && <ScriptedBadge />}
         <span role="status" className="ml-auto flex">
           <StatusMark status={statusOf(state)} />
         </span>

@@ -1,5 +1,6 @@
 import { nameOfAgent, type RunState, specsOf, statusOf } from "@proofloop/engine/core";
 import type { Plan, ProjectSettings } from "@proofloop/engine/protocol";
+import { isScripted } from "@proofloop/engine/protocol";
 import type { ReactNode } from "react";
 import { Markdown } from "../../ui/markdown.tsx";
 import { ScriptedBadge, Spinner } from "../../ui/state.tsx";
@@ -86,7 +87,7 @@ export function TaskOverview({ state }: { state: RunState }): ReactNode {
         <div className="space-y-2">
           <p className="flex items-center gap-2 text-xs text-faint">
             {state.name}
-            {state.model.ref.provider === "tour" && <ScriptedBadge />}
+            {isScripted(state.model.ref) && <ScriptedBadge />}
           </p>
           <h2 className="text-lg leading-snug font-semibold tracking-tight wrap-anywhere">{title ?? "Task"}</h2>
           {details && (

@@ -1,4 +1,5 @@
 import { type RunState, reviewStep } from "@proofloop/engine/core";
+import { isScripted } from "@proofloop/engine/protocol";
 import { useMutation } from "@tanstack/react-query";
 import { CircleCheck, Download, Pencil } from "lucide-react";
 import type { ReactNode } from "react";
@@ -90,7 +91,7 @@ export function Delivery({ state }: { state: RunState }): ReactNode {
       <div className="flex flex-wrap gap-1.5">
         {state.pullRequest && <PullRequestActions id={state.id} pullRequest={state.pullRequest} />}
         <PatchLink state={state} />
-        {state.model.ref.provider === "tour" && <ButtonLink href="/">Start your own task</ButtonLink>}
+        {isScripted(state.model.ref) && <ButtonLink href="/">Start your own task</ButtonLink>}
       </div>
       <EditedSince state={state} />
       {!isEdited && !state.pullRequest?.merged && reviewStep(state) && <MovedBase state={state} />}

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
-import { setTimeout } from "node:timers/promises";
 import { estimateTokens, roomForAsides } from "../core/budget.ts";
 import { required } from "../core/state.ts";
 import type { Connection, ModelRequest } from "../ports/models.ts";
-import { type Aside, type ModelChoice, Problem } from "../protocol/index.ts";
+import { type Aside, type ModelChoice, Problem, textOf } from "../protocol/index.ts";
 import { nextTry } from "../routing/next-try.ts";
 import type { EffectContext } from "../runtime/effect-context.ts";
+import { awaitRetry } from "../runtime/effects/retry.ts";
 
 const ANSWER_TOKENS = { least: 300, most: 3000 };
 
@@ -30,18 +30,13 @@ async function askOne(
     const outcome = await parts.models.call(connection, request, { signal, onText: () => {} });
     if ("reply" in outcome) {
       const { blocks, stop, usage, cost } = outcome.reply;
-      const said = blocks
-        .flatMap((block) => (block.type === "text" ? block.text : []))
-        .join("\n")
-        .trim();
-      const text = parts.note("aside_answer", { text: said, stop }).trim();
+      const text = parts.note("aside_answer", { text: textOf(blocks).trim(), stop }).trim();
       await record.commit({ type: "aside_answered", key: keyOf(aside), aside, text, usage, cost });
       return text;
     }
     const next = nextTry(outcome.failure, { attempt, isUnwatched: false });
     if ("stop" in next) throw new Problem("provider_error", next.stop);
-    await record.commit({ type: "model_retrying", message: outcome.failure.message, attempt, delayMs: next.delayMs });
-    await setTimeout(next.delayMs, undefined, { signal });
+    await awaitRetry(context, { message: outcome.failure.message, attempt, delayMs: next.delayMs });
   }
 }
 

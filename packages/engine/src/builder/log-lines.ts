@@ -1,7 +1,7 @@
 import { reduce } from "../core/reduce.ts";
 import { currentAgent, currentStep, nameOfAgent, type RunState } from "../core/state.ts";
 import type { Runs } from "../ports/store.ts";
-import { type LogLine, modelName, type RunEvent } from "../protocol/index.ts";
+import { type LogLine, modelName, type RunEvent, textOf } from "../protocol/index.ts";
 
 type Entry = { type: string } & Record<string, unknown>;
 
@@ -39,7 +39,7 @@ function entriesOf(event: RunEvent): Entry[] {
       return [{ type: "prompt", role: "user", text: event.text }];
     case "model_replied": {
       const { blocks, usage, stop } = event.reply;
-      const text = blocks.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n");
+      const text = textOf(blocks);
       const calls = blocks.flatMap((block) =>
         block.type === "tool_call" ? { type: block.type, name: block.name, arguments: block.arguments } : [],
       );

@@ -5,6 +5,7 @@ import { taskOf } from "../core/task-view.ts";
 import {
   Corrections,
   type EventBody,
+  isScripted,
   type ModelChoice,
   type ModelWish,
   modelName,
@@ -13,7 +14,6 @@ import {
   type Task,
   type User,
 } from "../protocol/index.ts";
-import { TOUR_MODEL } from "../tour/scripted-model.ts";
 import { type Installation, noSuchTask, ownTask, requireTrust } from "./installation.ts";
 import { chooseModel, requirePrice } from "./model-choice.ts";
 
@@ -49,7 +49,7 @@ export async function nextModel(
   state: RunState,
   wish: Partial<ModelWish>,
 ): Promise<ModelChoice> {
-  if (state.model.ref.provider === TOUR_MODEL.provider && !wish.model) return state.model;
+  if (isScripted(state.model.ref) && !wish.model) return state.model;
   // A task that was started before any provider was connected takes whichever has been connected since.
   const isUndecided =
     state.wait?.kind === "key" && !state.options.model && !state.model.ownKey && totalTokens(state.usage) === 0;

@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { RunState } from "../core/state.ts";
-import { type ModelWish, modelName, type Task, type TaskOptions, type User } from "../protocol/index.ts";
-import { TOUR_MODEL } from "../tour/scripted-model.ts";
+import { isScripted, type ModelWish, modelName, type Task, type TaskOptions, type User } from "../protocol/index.ts";
 import { nextModel } from "./answer.ts";
 import { type Installation, ownRun, requireTrust } from "./installation.ts";
 import { BY_ITSELF, createRunOnce, drafter, IN_FRONT } from "./new-runs.ts";
@@ -27,7 +26,7 @@ export async function runAgain(
   }
   // A task that came with its own key hands it on. If that is lost, the new one waits for it, and takes no other.
   const model = await nextModel(installation, state, wish);
-  if (model.ref.provider === TOUR_MODEL.provider) return startTour(installation, user);
+  if (isScripted(model.ref)) return startTour(installation, user);
 
   // The repository and the workflow are checked anew, since either may have gone, or gone out of the user's reach.
   // Not so the routing, whose models may need the key that is handed on. One that can't be used is passed over.

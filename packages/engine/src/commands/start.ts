@@ -1,9 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { loadWorkflow } from "../context/workflow-files.ts";
-import { REVIEW_HUNK_SECONDS, type Task, TaskOptions, type TaskRequest, type User } from "../protocol/index.ts";
+import {
+  REVIEW_HUNK_SECONDS,
+  type Task,
+  TaskOptions,
+  type TaskRequest,
+  TOUR_MODEL,
+  type User,
+} from "../protocol/index.ts";
 import { tourRepository } from "../tour/repository.ts";
 import { readTourScript } from "../tour/script.ts";
-import { TOUR_MODEL } from "../tour/scripted-model.ts";
 import { type Installation, requireTrust } from "./installation.ts";
 import { BY_ITSELF, createRunOnce, type Draft, drafter, IN_FRONT, type PlacedDraft } from "./new-runs.ts";
 

@@ -27,6 +27,7 @@ import type {
   Work,
   Workflow,
 } from "../protocol/index.ts";
+import { NO_USAGE } from "../protocol/index.ts";
 import { type Errand, startErrand } from "./autopilot/errand-state.ts";
 import { asMember, type Loop, type WorkingAgent } from "./loop/state.ts";
 import { type SkillWork, startSkillWork } from "./skill-build.ts";
@@ -272,7 +273,7 @@ export function startState({
     isEditedSinceProof: false,
     commands: new Map(),
     warnings: [],
-    usage: { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 },
+    usage: NO_USAGE,
     cost: model.rates ? 0 : null,
     plan: null,
     work: null,

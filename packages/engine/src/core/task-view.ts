@@ -1,4 +1,4 @@
-import { type Ask, modelName, type Status, type Task, type Wait } from "../protocol/index.ts";
+import { type Ask, isScripted, modelName, type Status, type Task, type Wait } from "../protocol/index.ts";
 import { totalTokens } from "./budget.ts";
 import { loopSummary } from "./loop/state.ts";
 import { currentStep, type RunState } from "./state.ts";
@@ -41,7 +41,7 @@ export function taskOf(state: RunState): Task {
     cost: state.cost,
     repo: state.options.repo ?? null,
     model: modelName(state.model.ref),
-    scripted: state.model.ref.provider === "tour",
+    scripted: isScripted(state.model.ref),
     createdAt: state.createdAt,
     batchId: state.belonging.batchId,
     ref: state.belonging.ref,

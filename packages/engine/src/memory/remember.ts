@@ -4,8 +4,7 @@ import { titleOf } from "../core/title.ts";
 import type { Lesson } from "../ports/memory.ts";
 import type { Note } from "../ports/notes.ts";
 import type { Store } from "../ports/store.ts";
-import { MAX_LESSON_CHARACTERS, type MemoryNote } from "../protocol/index.ts";
-import { TOUR_MODEL } from "../tour/scripted-model.ts";
+import { isScripted, MAX_LESSON_CHARACTERS, type MemoryNote } from "../protocol/index.ts";
 import { clip, MOST_NOTES, mainPaths } from "./limits.ts";
 import { notesOn } from "./recall.ts";
 import { repositoryKey } from "./repository-key.ts";
@@ -42,7 +41,7 @@ function changeOf({ id, options, files, branch }: RunState): Lesson[] {
 /** Writes what a completing task has learned and changed. Safe to repeat. */
 export async function remember(state: RunState, store: Store): Promise<void> {
   const { id, owner, options, work } = state;
-  if (options.repo === undefined || state.model.ref.provider === TOUR_MODEL.provider) return;
+  if (options.repo === undefined || isScripted(state.model.ref)) return;
   const repo = repositoryKey(options.repo);
   const known = work?.learned?.length ? await notesOn(store, owner, repo) : [];
   const lessons = [...changeOf(state), ...factsOf(state, known)];

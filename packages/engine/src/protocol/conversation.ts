@@ -11,6 +11,13 @@ export function modelName({ provider, id }: ModelRef): string {
   return `${provider}/${id}`;
 }
 
+/** The tour's model, which recites a script and reaches no provider. */
+export const TOUR_MODEL: ModelRef = { provider: "tour", id: "scripted" };
+
+export function isScripted({ provider }: ModelRef): boolean {
+  return provider === TOUR_MODEL.provider;
+}
+
 /** US dollars per token. Good for estimates; a reply's exact cost comes with the reply. */
 export const Rates = z.object({
   input: z.number(),
@@ -28,6 +35,8 @@ export const Usage = z.object({
   output: z.number(),
 });
 export type Usage = z.infer<typeof Usage>;
+
+export const NO_USAGE: Usage = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
 
 /** What one wire format needs back untouched. Other formats ignore it. */
 export const Opaque = z.object({ format: z.string(), value: z.json() });
@@ -49,6 +58,11 @@ export const Block = z.discriminatedUnion("type", [
   ToolCallBlock,
 ]);
 export type Block = z.infer<typeof Block>;
+
+/** What a model has said, without its reasoning and its calls. */
+export function textOf(blocks: Block[]): string {
+  return blocks.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n");
+}
 
 export const Reply = z.object({
   blocks: z.array(Block),

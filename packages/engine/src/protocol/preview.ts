@@ -26,6 +26,8 @@ export const Live = z.object({
 });
 export type Live = z.infer<typeof Live>;
 
+export const NOTHING_LIVE: Live = { ports: [], hasDesktop: false };
+
 const PageShot = z.object({
   picture: BlobId.describe("A PNG."),
   errors: z.array(z.string()).describe("From the console and the network."),

@@ -1,6 +1,6 @@
 import { currentConversation, currentModel, type RunState } from "../core/state.ts";
 import type { ModelFailure } from "../ports/models.ts";
-import { type ModelChoice, modelName } from "../protocol/index.ts";
+import { isScripted, type ModelChoice, modelName } from "../protocol/index.ts";
 import type { EffectContext } from "../runtime/effect-context.ts";
 import { candidatesFor, firstWorking } from "./candidates.ts";
 import { MOST_ATTEMPTS } from "./next-try.ts";
@@ -43,7 +43,7 @@ export async function fallbackFor(context: EffectContext, error: ModelError): Pr
   const model = currentModel(state);
   const name = modelName(model.ref);
   const isTasksOwn = name === modelName(state.model.ref);
-  if (model.ref.provider === "tour" || !callsForMove(error, isTasksOwn)) return null;
+  if (isScripted(model.ref) || !callsForMove(error, isTasksOwn)) return null;
   const connection = await parts.keychain.connectionFor({ owner: state.owner, model });
   const retryAfterMs = failure.kind === "transient" ? failure.retryAfterMs : null;
   if (!("missing" in connection) && !isRefusal(failure))

@@ -1,9 +1,10 @@
-import { pathsBetween } from "../core/checkpoints.ts";
+import { pathsBetween, withPathsOf } from "../core/checkpoints.ts";
 import type { RunState } from "../core/state.ts";
 import { Desktop } from "../desktop/index.ts";
 import type { CommandResult } from "../ports/sandbox.ts";
 import type { SetupOptions, Snapshot, SnapshotOptions, Workspace } from "../ports/workspace.ts";
 import type { Checkpoint } from "../protocol/index.ts";
+import { takeTurns } from "../support/turns.ts";
 import { advance } from "./checkpoint-events.ts";
 
 /**
@@ -30,7 +31,8 @@ export class Bench {
   private hasUnseenScratch = false;
   private knownCrashes = 0;
   private latestSetup: Promise<CommandResult | null> | null = null;
-  private turns: Promise<unknown> = Promise.resolve();
+  /** A guest may arrive just as a tool starts. */
+  private readonly inTurn = takeTurns();
 
   constructor(
     workspace: Workspace,
@@ -110,15 +112,6 @@ export class Bench {
   private async put(files: Checkpoint, paths: string[]): Promise<void> {
     if (paths.length === 0) return;
     await this.workspace.restore(files, paths);
-    const onDisk = new Map([...this.onDisk].filter(([path]) => !paths.includes(path)));
-    for (const change of paths.flatMap((path) => files.get(path) ?? [])) onDisk.set(change.path, change);
-    this.onDisk = onDisk;
-  }
-
-  /** A guest may arrive just as a tool starts. */
-  private inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const turn = this.turns.then(work);
-    this.turns = turn.catch(() => {});
-    return turn;
+    this.onDisk = withPathsOf(this.onDisk, files, paths);
   }
 }

@@ -1,10 +1,9 @@
 import { setTimeout } from "node:timers/promises";
 import { required } from "../core/state.ts";
 import type { ModelOutcome, ModelRequest, Models, ReplyStream } from "../ports/models.ts";
-import type { Block, ModelRef } from "../protocol/index.ts";
+import type { Block } from "../protocol/index.ts";
+import { isScripted, NO_USAGE } from "../protocol/index.ts";
 import { readTourScript } from "./script.ts";
-
-export const TOUR_MODEL: ModelRef = { provider: "tour", id: "scripted" };
 
 /** Slow enough for a person to follow. */
 const WORD_MS = 35;
@@ -32,16 +31,15 @@ async function recite({ tools, entries }: ModelRequest, { signal, onText }: Repl
     }),
   );
   if (text) blocks.unshift({ type: "text", text });
-  return { reply: { blocks, stop: "complete", usage: { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 }, cost: 0 } };
+  return { reply: { blocks, stop: "complete", usage: NO_USAGE, cost: 0 } };
 }
 
 /** The real models, and beside them the tour's script, which is free. */
 export function withTourModel(models: Models): Models {
-  const isTour = (model: ModelRef): boolean => model.provider === TOUR_MODEL.provider;
   return {
     ...models,
     call: (connection, request, stream) =>
-      isTour(request.model) ? recite(request, stream) : models.call(connection, request, stream),
-    rates: (model) => (isTour(model) ? { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 } : models.rates(model)),
+      isScripted(request.model) ? recite(request, stream) : models.call(connection, request, stream),
+    rates: (model) => (isScripted(model) ? { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 } : models.rates(model)),
   };
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { CommandResult, Sandbox, Sandboxes } from "../ports/sandbox.ts";
 import type { Blobs, FileLimits, Overlay, SetupOptions, Workspace } from "../ports/workspace.ts";
 import type { Base, FileVersion, ProjectSettings } from "../protocol/index.ts";
+import { takeTurns } from "../support/turns.ts";
 import type { BaseFiles } from "./base-files.ts";
 import type { CheckOut } from "./checkout.ts";
 import { createDependencyCache, type DependencyCache } from "./dependency-cache.ts";
@@ -77,14 +78,8 @@ function assemble({ sandbox, tracker, cache, settings, isPlainBase }: Pieces): O
   /** Only what setup makes of the untouched base is fit to hand to other tasks. */
   let isClean = isPlainBase;
   let setup: "untried" | "failed" | "done" = "untried";
-  let queue: Promise<unknown> = Promise.resolve();
-
   /** Each scan reports a change only once, so two at a time could credit it to the wrong maker. */
-  function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = queue.then(work);
-    queue = result.catch(() => {});
-    return result;
-  }
+  const inTurn = takeTurns();
 
   function soiling<Args extends unknown[], Result>(act: (...args: Args) => Result): (...args: Args) => Result {
     return (...args) => {

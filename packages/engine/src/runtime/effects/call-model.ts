@@ -1,4 +1,3 @@
-import { setTimeout } from "node:timers/promises";
 import { currentAgent, currentConversation, currentModel, type RunState, required } from "../../core/state.ts";
 import { runOf } from "../../core/swarm/state.ts";
 import { onModelError } from "../../hooks/model-error.ts";
@@ -9,6 +8,7 @@ import { type EventBody, modelName, Problem, type Reply } from "../../protocol/i
 import { nextTry } from "../../routing/next-try.ts";
 import type { EffectContext } from "../effect-context.ts";
 import { connect } from "./connect.ts";
+import { awaitRetry } from "./retry.ts";
 
 async function requestOf(state: RunState, blobs: Blobs): Promise<ModelRequest> {
   const { id, system, tools, entries } = currentConversation(state);
@@ -93,9 +93,7 @@ export async function askModel(
     if (event) return { instead: event };
     const next = nextTry(failure, { attempt, isUnwatched: state.loop !== null || state.errand !== null });
     if ("stop" in next) throw stopped(state, next.stop);
-    const { delayMs } = next;
-    await record.commit({ type: "model_retrying", message: failure.message, attempt, delayMs });
-    await setTimeout(delayMs, undefined, { signal });
+    await awaitRetry(context, { message: failure.message, attempt, delayMs: next.delayMs });
   }
 }
 

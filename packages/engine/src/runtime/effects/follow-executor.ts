@@ -1,10 +1,9 @@
 import { submitTools } from "../../core/loop/state.ts";
 import { currentAgent, currentConversation, type RunState } from "../../core/state.ts";
-import { NO_USAGE } from "../../models/wire.ts";
 import type { CommandMove, ModelMove, ReportMove, ToolMove } from "../../outside/moves.ts";
 import { isWork, tokensOf } from "../../outside/relay.ts";
 import type { Session } from "../../outside/session.ts";
-import { type Block, type EventBody, Problem, type Reply, type ToolCallBlock } from "../../protocol/index.ts";
+import { type Block, type EventBody, NO_USAGE, Problem, type Reply, type ToolCallBlock } from "../../protocol/index.ts";
 import { ANY_FILE } from "../../tools/results.ts";
 import type { EffectContext } from "../effect-context.ts";
 import { CallChanges } from "./call-changes.ts";

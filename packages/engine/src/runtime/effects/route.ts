@@ -1,5 +1,5 @@
 import { currentModel } from "../../core/state.ts";
-import { type ModelChoice, modelName, Problem } from "../../protocol/index.ts";
+import { isScripted, type ModelChoice, modelName, Problem } from "../../protocol/index.ts";
 import { candidatesFor, firstWorking } from "../../routing/candidates.ts";
 import { justLeft } from "../../routing/fallback.ts";
 import { isOffer } from "../../routing/offers.ts";
@@ -8,7 +8,7 @@ import type { EffectContext } from "../effect-context.ts";
 /** The model for a new conversation of the agent at work. */
 export async function routeConversation(context: EffectContext): Promise<ModelChoice> {
   const { state, parts } = context;
-  if (state.model.ref.provider === "tour") return state.model;
+  if (isScripted(state.model.ref)) return state.model;
   // A task whose key is missing waits for it, and is given no other.
   if ("missing" in (await parts.keychain.connectionFor(state))) return state.model;
   // The summary was made to fit the model that it has just moved to.

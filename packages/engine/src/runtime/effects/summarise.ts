@@ -1,4 +1,3 @@
-import { setTimeout } from "node:timers/promises";
 import { withinTokens } from "../../context/shorten.ts";
 import { transcriptOf } from "../../context/transcript.ts";
 import { estimateTokens, roomBeside } from "../../core/budget.ts";
@@ -6,9 +5,10 @@ import { currentConversation, currentModel } from "../../core/state.ts";
 import { currentWindow } from "../../core/window.ts";
 import type { Connection, ModelRequest } from "../../ports/models.ts";
 import type { Reply } from "../../protocol/index.ts";
-import { TOUR_MODEL } from "../../tour/scripted-model.ts";
+import { isScripted, NO_USAGE, textOf } from "../../protocol/index.ts";
 import type { EffectContext } from "../effect-context.ts";
 import { connect } from "./connect.ts";
+import { awaitRetry } from "./retry.ts";
 
 const TRANSCRIPT_SHARE = 0.5;
 /** None of the request is cached, and an old result's middle adds little to a summary. */
@@ -18,7 +18,6 @@ const MOST_SUMMARY_TOKENS = 6000;
 const LEAST_SUMMARY_TOKENS = 300;
 const MOST_ATTEMPTS = 4;
 const DELAY_MS = 1000;
-const FREE = { usage: { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 }, cost: 0 };
 
 function summaryRoom({ state }: EffectContext): number {
   return Math.floor(Math.min(currentWindow(state) * SUMMARY_SHARE, MOST_SUMMARY_TOKENS));
@@ -52,7 +51,7 @@ function requestOf(context: EffectContext, tokens: number): ModelRequest {
 
 /** Null when the model can't write one. Whatever stopped it is for the agent's next call to meet and report. */
 async function askForSummary(context: EffectContext, connection: Connection): Promise<Reply | null> {
-  const { state, parts, record, signal } = context;
+  const { state, parts, signal } = context;
   let tokens = Math.min(currentWindow(state) * TRANSCRIPT_SHARE, MOST_TRANSCRIPT_TOKENS);
   for (let attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
     const request = requestOf(context, tokens);
@@ -63,8 +62,7 @@ async function askForSummary(context: EffectContext, connection: Connection): Pr
     if (failure.kind === "too_long") tokens /= 2;
     else if (failure.kind === "transient" && attempt < MOST_ATTEMPTS) {
       const delayMs = failure.retryAfterMs ?? DELAY_MS * attempt;
-      await record.commit({ type: "model_retrying", message: failure.message, attempt, delayMs });
-      await setTimeout(delayMs, undefined, { signal });
+      await awaitRetry(context, { message: failure.message, attempt, delayMs });
     } else break;
   }
   return null;
@@ -77,14 +75,9 @@ export async function summarise(context: EffectContext): Promise<void> {
   const connection = await connect(context);
   if ("instead" in connection) return record.commit(connection.instead);
   const hasWorked = currentConversation(state).entries.some(({ role }) => role === "assistant");
-  const reply =
-    hasWorked && model.ref.provider !== TOUR_MODEL.provider ? await askForSummary(context, connection) : null;
-  const written = reply?.stop === "refused" ? [] : (reply?.blocks ?? []);
-  const text = written
-    .flatMap((block) => (block.type === "text" ? block.text : []))
-    .join("\n")
-    .trim();
+  const reply = hasWorked && !isScripted(model.ref) ? await askForSummary(context, connection) : null;
+  const text = reply && reply.stop !== "refused" ? textOf(reply.blocks).trim() : "";
   const fallback = hasWorked ? history(context, summaryRoom(context)) : (currentConversation(state).summary ?? "");
-  const { usage, cost } = reply ?? FREE;
+  const { usage, cost } = reply ?? { usage: NO_USAGE, cost: 0 };
   await record.commit({ type: "conversation_summarised", summary: text || fallback, usage, cost });
 }

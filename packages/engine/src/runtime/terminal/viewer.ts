@@ -2,13 +2,13 @@ import { randomUUID } from "node:crypto";
 import type { Attachment } from "../../api/terminals.ts";
 import type { Unsubscribe } from "../../ports/queue.ts";
 import type { TerminalNews, TerminalRequest } from "../../protocol/index.ts";
+import { callForWorker } from "../call-for-worker.ts";
 import type { Parts } from "../parts.ts";
 import { HELLO_MS, type Line, SILENCE_MS } from "../sealed-line.ts";
 import { type ToViewer, type ToWorker, viewerLine, workerLine } from "./line.ts";
 import { SHELLS_PER_TASK, TOO_MANY_IN_TASK } from "./places.ts";
 
 const EAGER_HELLO_MS = 100;
-const WISH_MS = 5000;
 const WISH_AGAIN_MS = 1000;
 
 /** The web server's end of a page's line. It finds the run's worker, and calls for one while a shell waits to open. */
@@ -71,7 +71,7 @@ export class Viewer implements Attachment {
 
   /** Whoever listens without answering may be a frozen worker, or no worker at all. */
   private helloAgain(): void {
-    if (!this.seat) this.callForWorker();
+    if (!this.seat) this.wishForWorker();
     this.hello();
   }
 
@@ -82,7 +82,7 @@ export class Viewer implements Attachment {
     if (listeners === null) return this.loseWorker("away");
     this.heardAt = Date.now();
     this.loseWorker("no_worker");
-    this.callForWorker();
+    this.wishForWorker();
   }
 
   private loseWorker(how: "no_worker" | "away"): void {
@@ -91,15 +91,11 @@ export class Viewer implements Attachment {
     this.told = how;
   }
 
-  private callForWorker(): void {
+  private wishForWorker(): void {
     if (this.unopened.size === 0 || Date.now() - this.wishedAt < WISH_AGAIN_MS) return;
     this.wishedAt = Date.now();
-    const { store, queue } = this.parts;
     // A wish that fails is made again.
-    store.leases.want(this.runId, WISH_MS).then(
-      () => queue.wake(this.runId),
-      () => {},
-    );
+    callForWorker(this.parts, this.runId).catch(() => {});
   }
 
   private hear({ ticket, count, news }: ToViewer): void {

@@ -1,15 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { type Duplex, PassThrough } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Live, Problem } from "../../protocol/index.ts";
+import { type Live, NOTHING_LIVE, Problem } from "../../protocol/index.ts";
+import { callForWorker } from "../call-for-worker.ts";
 import type { Parts } from "../parts.ts";
 import { SILENCE_MS } from "../sealed-line.ts";
 import { dialLine, endLine, Link, type Wish } from "./link.ts";
 
 const AGAIN_MS = 250;
-const WISH_MS = 5000;
 
-export const NOTHING_LIVE: Live = { ports: [], hasDesktop: false };
 export const CLOSED = "The task's sandbox is closed, so nothing runs in it.";
 
 /** The web server's end of a visit. Only a wish to start something calls for a worker. */
@@ -32,7 +31,7 @@ export function dial(parts: Parts, runId: string, wish: Wish): Promise<{ live: L
         const listeners = await dialLine(parts, runId).send({ caller, wish });
         if (link) return;
         if (!listeners && wish.kind !== "start") return giveUp(CLOSED);
-        if (!listeners) await parts.store.leases.want(runId, WISH_MS).then(() => parts.queue.wake(runId));
+        if (!listeners) await callForWorker(parts, runId);
         await sleep(AGAIN_MS);
       }
     }

@@ -5,13 +5,13 @@ import type { RunState } from "../../core/state.ts";
 import { DesktopFault } from "../../desktop/fault.ts";
 import { startWebServer } from "../../desktop/web-server.ts";
 import type { Unsubscribe } from "../../ports/queue.ts";
-import { isProblem, type Live, messageOf } from "../../protocol/index.ts";
+import { isProblem, type Live, messageOf, NOTHING_LIVE } from "../../protocol/index.ts";
 import { splice } from "../../support/tunnels.ts";
 import type { Bench } from "../bench.ts";
 import type { Parts } from "../parts.ts";
 import type { Resources } from "../resources.ts";
 import type { ShellPlaces } from "../terminal/places.ts";
-import { CLOSED, NOTHING_LIVE } from "./dial.ts";
+import { CLOSED } from "./dial.ts";
 import { type Dial, dialLine, endLine, Link, type Wish } from "./link.ts";
 
 const MOST_LINKS = 128;
