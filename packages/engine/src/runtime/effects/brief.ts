@@ -44,12 +44,12 @@ async function startConversation(context: EffectContext): Promise<void> {
   if ("wait" in mcp) return record.commit({ type: "wait_opened", wait: mcp.wait });
 
   const prints = printedValues(state);
-  const [material, { skills, faults }] = await Promise.all([
+  const [material, { skills, faults }, hasDesktop] = await Promise.all([
     gatherMaterial(state, { project, store: parts.store, prints }),
     prints("skills") && agent.tools.includes("skill") ? offerSkills(context) : { skills: [], faults: [] },
+    // An outside agent's results are text alone.
+    !executor && mayUseDesktop(context),
   ]);
-  // An outside agent's results are text alone.
-  const hasDesktop = !executor && (await mayUseDesktop(context));
   const tools = [
     ...offerAgentTools(agent, { isSwarm: Boolean(state.workflow.lane), hasDesktop, note: parts.note }),
     ...mcp.offers,
