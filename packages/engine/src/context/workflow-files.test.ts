@@ -66,3 +66,7 @@ test.each([
 ])("%j as %j is refused with its place", async (from, to, message) => {
   await expect(loadChanged(from, to)).rejects.toThrow(message);
 });
+
+test("an unknown workflow is answered with those that a person can start", async () => {
+  await expect(load({ "workflows/mine.yaml": WORKFLOW })).rejects.toThrow(/one of: (?!.*autopilot).*quick.*mine/);
+});

@@ -84,10 +84,9 @@ export async function loadWorkflow(home: string, name: string): Promise<Workflow
   ]);
   const path = workflows.get(name);
   if (!path) {
-    throw new Problem(
-      "invalid_input",
-      `There is no workflow "${name}". Use one of: ${[...workflows.keys()].join(", ")}.`,
-    );
+    // The autopilot starts those itself, with a duty that no request can give.
+    const offered = [...workflows.keys()].filter((each) => !each.startsWith("autopilot-"));
+    throw new Problem("invalid_input", `There is no workflow "${name}". Use one of: ${offered.join(", ")}.`);
   }
   const file = parseYaml(WorkflowFile, await readText(path), path);
   const lane = await readLane(home, file, path);
