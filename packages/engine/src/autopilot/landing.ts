@@ -1,4 +1,4 @@
-import { conflictMessage, moveEvents, planMove } from "../commands/update-base.ts";
+import { baseUpdateEvents, conflictMessage, planMove } from "../commands/update-base.ts";
 import { labelOf } from "../core/autopilot/blocks.ts";
 import { type Job, jobsOf, type ProjectState } from "../core/autopilot/state.ts";
 import { reviewStep } from "../core/routing.ts";
@@ -98,7 +98,7 @@ async function moveOntoTip(beat: Beat, job: Job, run: RunState): Promise<boolean
     ? { ...(await conflictMessage(installation, run, move)), prompting: "conflict" }
     : toDelivery(run);
   const funded = { type: "run_resumed", model: run.model, corrections: limits } as const;
-  if (!(await beat.append(run, ...(await moveEvents(installation, run, move)), next, funded))) return true;
+  if (!(await beat.append(run, ...(await baseUpdateEvents(installation, run, move)), next, funded))) return true;
   const message = `${labelOf(beat.project, job.subject)}: the branch has moved, so ${hasConflicts ? "its agent resolves the conflicts" : "it is proved again there"}.`;
   await beat.record({ type: "stepped_in", ...ofJob(job), by: "orchestrator", message });
   return false;

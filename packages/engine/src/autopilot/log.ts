@@ -29,16 +29,15 @@ export function noSuchProject(): Problem {
   return new Problem("not_found", "There is no project with that id. GET /api/projects lists yours.");
 }
 
-export function createProjectLog(projects: Projects, keychain: Pick<Keychain, "providers" | "allKeys">): ProjectLog {
+export function createProjectLog(projects: Projects, keychain: Pick<Keychain, "allKeysWith">): ProjectLog {
   const recent = new LRUCache<string, ProjectState>({ max: REMEMBERED_PROJECTS });
 
   async function file(owner: string, after: number, bodies: ProjectEventBody[]): Promise<Filed[]> {
-    // Listing the owner's providers brings their saved keys into this process.
-    await keychain.providers(owner);
+    const keys = await keychain.allKeysWith(owner);
     const at = Date.now();
     return bodies.map((raw, place) => {
       // Through JSON, so that this process folds the very event that another would read.
-      const body = ProjectEventBody.parse(JSON.parse(JSON.stringify(redact(raw, keychain.allKeys()))));
+      const body = ProjectEventBody.parse(JSON.parse(JSON.stringify(redact(raw, keys))));
       const { topic, isRoutine = false } = describeEvent(body);
       return { event: { ...body, seq: after + place + 1, at }, topic, isRoutine };
     });

@@ -1,4 +1,4 @@
-import { resumptionEvents } from "../commands/answer.ts";
+import { resumptionEvents } from "../commands/next-model.ts";
 import { labelOf } from "../core/autopilot/blocks.ts";
 import { isOrphan, type JobMove, nextMove } from "../core/autopilot/next-move.ts";
 import { isJobPaused, type Job } from "../core/autopilot/state.ts";

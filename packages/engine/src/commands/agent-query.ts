@@ -89,10 +89,8 @@ export async function queryAgent(
   query: Query,
 ): Promise<AgentAnswer> {
   let judged: RunState | undefined;
-  await answer(installation, { user, id, startsWork: true }, async (run) => {
+  await answer(installation, { user, id, startsWork: true, mayQuoteKey: true }, (run) => {
     judged = run;
-    // The question may quote the task's key, which only a process that holds it can blank.
-    await installation.keychain.recall(run);
     return questionEvents(run, agent, query.text);
   });
   const asked = required(judged, "state");

@@ -15,8 +15,9 @@ import {
   type Status,
   type User,
 } from "../protocol/index.ts";
-import { answer, resumptionEvents } from "./answer.ts";
+import { answer } from "./answer.ts";
 import { type Installation, isId, requireTrust } from "./installation.ts";
+import { resumptionEvents } from "./next-model.ts";
 
 function summaryOf({ runs, ...batch }: StoredBatch): BatchSummary {
   return { ...batch, ...progressOf(runs) };
@@ -54,7 +55,7 @@ async function answerEach(
   { runs, eventsFor }: { runs: { id: string }[]; eventsFor(state: RunState): EventBody[] | Promise<EventBody[]> },
 ): Promise<void> {
   for (const { id } of runs) {
-    await answer(installation, { user, id, waitingId: undefined }, eventsFor).catch((error: unknown) => {
+    await answer(installation, { user, id }, eventsFor).catch((error: unknown) => {
       if (!isProblem(error) || (error.code !== "conflict" && error.code !== "not_found")) throw error;
     });
   }

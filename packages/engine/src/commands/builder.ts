@@ -10,7 +10,15 @@ import { formOf, type RunState } from "../core/state.ts";
 import { redact } from "../keys/redaction.ts";
 import { packageFaults, packageOf, type SkillPackage } from "../library/package.ts";
 import type { Blobs } from "../ports/workspace.ts";
-import { type AnswerForm, type EventBody, Problem, SKILL_FILE, type User, WORKING_FILES } from "../protocol/index.ts";
+import {
+  type AnswerForm,
+  type EventBody,
+  Problem,
+  SKILL_FILE,
+  type Task,
+  type User,
+  WORKING_FILES,
+} from "../protocol/index.ts";
 import { answer } from "./answer.ts";
 import { editEvents } from "./edit-file.ts";
 import { type Installation, ownRun, requireTrust } from "./installation.ts";
@@ -65,15 +73,8 @@ export function createBuilder(installation: Installation): Builder {
   const { store, keychain } = installation;
   const ownBuild = async (user: User, id: string): Promise<RunState> => asBuild(await ownRun(installation, user, id));
   const view: Builder["view"] = async (user, id) => buildView(await ownBuild(user, id), store.blobsOf(id));
-  const change = (
-    user: User,
-    id: string,
-    eventsFor: (state: RunState) => Promise<EventBody[]>,
-  ): ReturnType<typeof answer> =>
-    answer(installation, { user, id, startsWork: true }, async (state) => {
-      await keychain.recall(state);
-      return eventsFor(asBuild(state));
-    });
+  const change = (user: User, id: string, eventsFor: (state: RunState) => Promise<EventBody[]>): Promise<Task> =>
+    answer(installation, { user, id, startsWork: true, mayQuoteKey: true }, (state) => eventsFor(asBuild(state)));
 
   return {
     view,

@@ -123,8 +123,7 @@ export async function editFile(
   { id, edit }: { id: string; edit: FileEdit },
 ): Promise<{ version: FileVersion | null }> {
   let version: FileVersion | null = null;
-  await answer(installation, { user, id, startsWork: true }, async (state) => {
-    await installation.keychain.recall(state);
+  await answer(installation, { user, id, startsWork: true, mayQuoteKey: true }, async (state) => {
     const made = await editEvents(installation, state, edit);
     version = made.version;
     return made.events;

@@ -46,5 +46,5 @@ export async function mergeTask(installation: Installation, user: User, id: stri
   const { number } = pullRequest;
   await github.merge(found.token, { repository, number, commit: required(deliveredCommit, "delivered commit") });
   // It has happened, so it is recorded even if the task has been reopened meanwhile.
-  return answer(installation, { user, id, waitingId: undefined }, () => [{ type: "pull_request_merged", number }]);
+  return answer(installation, { user, id }, () => [{ type: "pull_request_merged", number }]);
 }

@@ -13,8 +13,7 @@ import {
 import { blobId } from "../support/blob-id.ts";
 import { MAX_CHANGED_FILES } from "../workspace/index.ts";
 import { type Installation, requireTrust } from "./installation.ts";
-import { type Draft, drafter } from "./new-runs.ts";
-import { startDraft } from "./start.ts";
+import { type Draft, drafter, startDraft } from "./new-runs.ts";
 
 type Carried = Pick<SavedFile, "path" | "mode"> & { bytes: Buffer };
 
@@ -78,7 +77,7 @@ async function draftOf(installation: Installation, user: User, request: LoopRequ
     branch: base.branch,
     files: files.map(({ path, mode, bytes }) => ({ path, version: mode && { blob: blobId(bytes), mode } })),
   };
-  return { ...draft, inherited: [carried], blobs: files.map(({ bytes }) => bytes) };
+  return { ...draft, inherited: [carried], blobs: [...(draft.blobs ?? []), ...files.map(({ bytes }) => bytes)] };
 }
 
 export async function goOnFromSnapshot(

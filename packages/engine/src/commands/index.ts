@@ -8,18 +8,15 @@ import {
   reopening,
   unqueueEvents,
 } from "../core/answers.ts";
-import type { RunState } from "../core/state.ts";
 import type { Engine } from "../engine.ts";
 import { libraryOf } from "../library/source.ts";
-import type { EventBody } from "../protocol/index.ts";
 import { listSkills } from "../skills/index.ts";
 import { requireSoundPlan } from "../swarm/plan-review.ts";
 import { buildPatch } from "../workspace/index.ts";
 import { createAccess } from "./access.ts";
-import { answer, modelEvents, resumptionEvents } from "./answer.ts";
+import { answer } from "./answer.ts";
 import { cancelBatch, listBatches, readBatch, retryBatch } from "./batches.ts";
 import { createBuilder, requireReadable } from "./builder.ts";
-import { startBuild } from "./builds.ts";
 import { createCatalogue } from "./catalogue.ts";
 import { createDeliveries } from "./deliveries.ts";
 import { createFiles } from "./files.ts";
@@ -30,12 +27,14 @@ import { type Installation, ownRun, ownTask, requireOwner, withProject } from ".
 import { createLibrary } from "./library.ts";
 import { createLoops } from "./loops.ts";
 import { createMemory } from "./memory.ts";
+import { modelEvents, resumptionEvents } from "./next-model.ts";
 import { createProjects } from "./projects.ts";
 import { connectProvider, overview, setNoSandboxConsent } from "./providers.ts";
-import { publicEvents } from "./read.ts";
+import { publicEvents } from "./public-events.ts";
 import { removeTask } from "./remove.ts";
 import { startTask, startTour } from "./start.ts";
 import { startBatch } from "./start-batch.ts";
+import { startBuild } from "./start-build.ts";
 import { createSwarms } from "./swarms.ts";
 import { createTelegram } from "./telegram.ts";
 import { createTerminals } from "./terminals.ts";
@@ -44,13 +43,6 @@ import { createVisits } from "./visits.ts";
 
 export function createEngine(installation: Installation): Engine {
   const { store, log, keychain } = installation;
-
-  /** A person's text may quote the task's key, which only a process that holds it can blank. */
-  function withKeyAtHand(
-    eventsFor: (state: RunState) => EventBody[] | Promise<EventBody[]>,
-  ): (state: RunState) => Promise<EventBody[]> {
-    return (state) => keychain.recall(state).then(() => eventsFor(state));
-  }
 
   return {
     access: createAccess(installation),
@@ -71,33 +63,23 @@ export function createEngine(installation: Installation): Engine {
     start: (user, request, idempotencyKey) => startTask(installation, user, { request, idempotencyKey }),
     startTour: (user) => startTour(installation, user),
     approve: (user, id, { waitingId, ...choices }) =>
-      answer(
-        installation,
-        { user, id, waitingId, startsWork: true },
-        withKeyAtHand(async (state) => {
-          const events = approval(state, choices);
-          if (choices.plan) await requireSoundPlan(state, choices.plan, "The plan");
-          await requireReadable(installation, state);
-          return events;
-        }),
-      ),
+      answer(installation, { user, id, waitingId, startsWork: true, mayQuoteKey: true }, async (state) => {
+        const events = approval(state, choices);
+        if (choices.plan) await requireSoundPlan(state, choices.plan, "The plan");
+        await requireReadable(installation, state);
+        return events;
+      }),
     cancel: (user, id, { waitingId }) => answer(installation, { user, id, waitingId }, cancellation),
     reject: (user, id, { waitingId, reason = "" }) =>
-      answer(
-        installation,
-        { user, id, waitingId, startsWork: true },
-        withKeyAtHand((state) => rejection(state, reason)),
+      answer(installation, { user, id, waitingId, startsWork: true, mayQuoteKey: true }, (state) =>
+        rejection(state, reason),
       ),
     message: (user, id, { waitingId, text, files, images: uploads, later }) =>
-      answer(
-        installation,
-        { user, id, waitingId, startsWork: true },
-        withKeyAtHand(async (state) => {
-          const { images, blobs } = readImages(uploads);
-          for (const bytes of blobs) await store.blobsOf(id).put(bytes);
-          return (later ? queueEvents : messageEvents)(state, { text, files, images });
-        }),
-      ),
+      answer(installation, { user, id, waitingId, startsWork: true, mayQuoteKey: true }, async (state) => {
+        const { images, blobs } = readImages(uploads);
+        for (const bytes of blobs) await store.blobsOf(id).put(bytes);
+        return (later ? queueEvents : messageEvents)(state, { text, files, images });
+      }),
     resume: (user, id, resumption) =>
       answer(installation, { user, id, waitingId: resumption.waitingId, startsWork: true }, (state) =>
         resumptionEvents(installation, state, resumption),

@@ -1,4 +1,5 @@
 import type { Autopilot } from "../autopilot/index.ts";
+import { requirePrepared } from "../core/answers.ts";
 import type { RunState } from "../core/state.ts";
 import type { Project } from "../ports/workspace.ts";
 import { isTrustedAs, OWNER, Problem, type Task, type TrustLevel, type User } from "../protocol/index.ts";
@@ -37,12 +38,12 @@ export async function ownRun(installation: Installation, user: User, id: string)
 /** Opens a run's base commit in this process, with no sandbox. */
 export async function withProject<Result>(
   { repositoriesOf, store }: Installation,
-  { id, owner, prepared }: RunState,
+  state: RunState,
   use: (project: Project) => Promise<Result>,
 ): Promise<Result> {
-  if (!prepared) throw new Problem("conflict", "The task has not read its repository yet. Try again once it has.");
-  const { open } = await repositoriesOf(owner, store.blobsOf(id));
-  const project = await open(prepared.base, async () => prepared.settings);
+  const { base, settings } = requirePrepared(state);
+  const { open } = await repositoriesOf(state.owner, store.blobsOf(state.id));
+  const project = await open(base, async () => settings);
   try {
     return await use(project);
   } finally {

@@ -44,10 +44,9 @@ async function saveForUser(
     );
   if (!names.includes(skill.name) && names.length >= MOST_SKILLS)
     throw new Problem("conflict", `Your library has ${MOST_SKILLS} skills, which is the most. Remove one first.`);
-  // Listing the user's providers brings their saved keys into this process.
-  await keychain.providers(user.id);
+  const keys = await keychain.allKeysWith(user.id);
   for (const { path, bytes } of skill.files) {
-    if (await gainsKey(bytes, keychain.allKeys(), async () => null))
+    if (await gainsKey(bytes, keys, async () => null))
       throw new Problem(
         "invalid_input",
         `${path} holds one of your keys, which would be stored with it. Take the key out.`,

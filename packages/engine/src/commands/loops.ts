@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import type { Loops } from "../api/loops.ts";
+import { requirePrepared } from "../core/answers.ts";
 import { changeBoard, progressOf } from "../core/loop/board.ts";
 import type { Loop } from "../core/loop/state.ts";
 import { type RunState, required } from "../core/state.ts";
@@ -10,14 +11,10 @@ import { answer } from "./answer.ts";
 import { goOnFromSnapshot } from "./go-on.ts";
 import { type Installation, ownRun } from "./installation.ts";
 
-function requireLoop({ loop, workflow }: RunState): Loop {
-  if (loop) return loop;
-  throw new Problem(
-    "conflict",
-    teamStepsOf(workflow).length > 0
-      ? "The task has not read its repository yet. Try again once it has."
-      : 'The task has no team. Start one with "workflow": "loop".',
-  );
+function requireLoop(state: RunState): Loop {
+  if (teamStepsOf(state.workflow).length > 0) requirePrepared(state);
+  if (state.loop) return state.loop;
+  throw new Problem("conflict", 'The task has no team. Start one with "workflow": "loop".');
 }
 
 async function savedFiles({ files }: RunState, blobs: Blobs): Promise<SavedFile[]> {
@@ -54,8 +51,7 @@ export function createLoops(installation: Installation): Loops {
   return {
     snapshot: async (user, id) => snapshotOf(await ownRun(installation, user, id), installation.store.blobsOf(id)),
     change: (user, id, change) =>
-      answer(installation, { user, id, startsWork: true }, async (state) => {
-        await installation.keychain.recall(state);
+      answer(installation, { user, id, startsWork: true, mayQuoteKey: true }, (state) => {
         // Tried first, because an event that can't be folded must never reach the log.
         changeBoard(requireLoop(state).board, change);
         return [{ type: "loop_changed", change }];

@@ -11,9 +11,7 @@ function noSuchNote(): never {
 
 export function createMemory({ store: { memory }, keychain }: Installation): Memory {
   async function withoutKeys(user: User, text: string): Promise<string> {
-    // Listing the user's providers brings their saved keys into this process.
-    await keychain.providers(user.id);
-    return redactText(text, keychain.allKeys());
+    return redactText(text, await keychain.allKeysWith(user.id));
   }
 
   async function requireRoom(user: User, repo: string): Promise<void> {

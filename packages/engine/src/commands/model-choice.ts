@@ -6,7 +6,7 @@ import type { Installation } from "./installation.ts";
 
 const ANTHROPIC_DEFAULT = `anthropic/${providerDefaults.anthropic.model}`;
 
-interface ModelWish {
+interface ModelFields {
   model?: string;
   anthropic_key?: string;
   api_key?: string;
@@ -43,7 +43,7 @@ export async function defaultModel(installation: Installation, owner: string): P
   return named ?? (await installation.keychain.providers(owner)).find(({ model }) => model)?.model ?? null;
 }
 
-async function nameFor(installation: Installation, owner: string, wish: ModelWish): Promise<string> {
+async function nameFor(installation: Installation, owner: string, wish: ModelFields): Promise<string> {
   if (wish.model) return wish.model;
   const usual = (await defaultModel(installation, owner)) ?? ANTHROPIC_DEFAULT;
   const hasOnlyAnthropicKey = wish.anthropic_key !== undefined && wish.api_key === undefined;
@@ -51,7 +51,7 @@ async function nameFor(installation: Installation, owner: string, wish: ModelWis
 }
 
 /** The model that a request asks for. A key that it brings for that model goes into the keyring. */
-export async function chooseModel(installation: Installation, owner: string, wish: ModelWish): Promise<ModelChoice> {
+export async function chooseModel(installation: Installation, owner: string, wish: ModelFields): Promise<ModelChoice> {
   const ref = parseModel(await nameFor(installation, owner, wish));
   const key = ref.provider === "anthropic" ? (wish.anthropic_key ?? wish.api_key) : wish.api_key;
   if (key === undefined && wish.anthropic_key !== undefined) {

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { loadWorkflow } from "../context/workflow-files.ts";
 import { taskOf } from "../core/task-view.ts";
 import { checkLoopOptions } from "../loop/for-task.ts";
@@ -43,7 +44,7 @@ export interface PlacedDraft extends Draft, Placement {
 }
 
 export const BY_ITSELF: Belonging = { batchId: null, ref: null, afterId: null };
-export const IN_FRONT: Placement = { idempotencyKey: null, background: false, priority: 0, watch: null };
+const IN_FRONT: Placement = { idempotencyKey: null, background: false, priority: 0, watch: null };
 
 function once<Value>(known: Map<string, Promise<Value>>, key: string, make: () => Promise<Value>): Promise<Value> {
   const value = known.get(key) ?? make();
@@ -132,4 +133,16 @@ export async function createRunOnce(
     const [task] = (await createRuns(installation, user, { drafts: [{ ...(await draft()), idempotencyKey }] })) ?? [];
     if (task) return task;
   }
+}
+
+/** Starts a task by itself, which a person sits waiting for. */
+export function startDraft(
+  installation: Installation,
+  user: User,
+  { idempotencyKey, draft }: { idempotencyKey?: string; draft(): Promise<Draft> },
+): Promise<Task> {
+  return createRunOnce(installation, user, {
+    idempotencyKey: idempotencyKey === undefined ? null : `request:${idempotencyKey}`,
+    draft: async () => ({ ...(await draft()), ...IN_FRONT, id: randomUUID(), belonging: BY_ITSELF }),
+  });
 }

@@ -1,9 +1,8 @@
-import { randomUUID } from "node:crypto";
 import type { RunState } from "../core/state.ts";
 import { isScripted, type ModelWish, modelName, type Task, type TaskOptions, type User } from "../protocol/index.ts";
-import { nextModel } from "./answer.ts";
 import { type Installation, ownRun, requireTrust } from "./installation.ts";
-import { BY_ITSELF, createRunOnce, drafter, IN_FRONT } from "./new-runs.ts";
+import { drafter, startDraft } from "./new-runs.ts";
+import { nextModel } from "./next-model.ts";
 import { startTour } from "./start.ts";
 import { forkTask } from "./timeline.ts";
 
@@ -35,17 +34,7 @@ export async function runAgain(
   const { images } = state;
   const blobs = await Promise.all(images.map(({ blob }) => store.blobsOf(id).get(blob)));
   const options = { ...firstOptions(state), model: wish.model ?? state.options.model };
-  return createRunOnce(installation, user, {
-    idempotencyKey: null,
-    draft: async () => ({
-      ...draft,
-      options,
-      model,
-      images,
-      blobs: [...(draft.blobs ?? []), ...blobs],
-      ...IN_FRONT,
-      id: randomUUID(),
-      belonging: BY_ITSELF,
-    }),
+  return startDraft(installation, user, {
+    draft: async () => ({ ...draft, options, model, images, blobs: [...(draft.blobs ?? []), ...blobs] }),
   });
 }

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { loadWorkflow } from "../context/workflow-files.ts";
 import {
   REVIEW_HUNK_SECONDS,
@@ -11,22 +10,7 @@ import {
 import { tourRepository } from "../tour/repository.ts";
 import { readTourScript } from "../tour/script.ts";
 import { type Installation, requireTrust } from "./installation.ts";
-import { BY_ITSELF, createRunOnce, type Draft, drafter, IN_FRONT, type PlacedDraft } from "./new-runs.ts";
-
-function inFront(draft: Draft): PlacedDraft {
-  return { ...draft, ...IN_FRONT, id: randomUUID(), belonging: BY_ITSELF };
-}
-
-export function startDraft(
-  installation: Installation,
-  user: User,
-  { idempotencyKey, draft }: { idempotencyKey?: string; draft(): Promise<Draft> },
-): Promise<Task> {
-  return createRunOnce(installation, user, {
-    idempotencyKey: idempotencyKey === undefined ? null : `request:${idempotencyKey}`,
-    draft: async () => inFront(await draft()),
-  });
-}
+import { drafter, startDraft } from "./new-runs.ts";
 
 export async function startTask(
   installation: Installation,
@@ -49,8 +33,5 @@ export async function startTour(installation: Installation, user: User): Promise
   });
   const model = { ref: TOUR_MODEL, rates: models.rates(TOUR_MODEL), ownKey: null };
   const workflow = await loadWorkflow(home, options.workflow);
-  return createRunOnce(installation, user, {
-    idempotencyKey: null,
-    draft: async () => inFront({ options, model, workflow }),
-  });
+  return startDraft(installation, user, { draft: async () => ({ options, model, workflow }) });
 }

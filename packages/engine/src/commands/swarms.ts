@@ -1,4 +1,5 @@
 import type { AgentAddress, Swarms } from "../api/swarms.ts";
+import { requirePrepared } from "../core/answers.ts";
 import { changesOf, laneOf } from "../core/swarm/state.ts";
 import { agentInterface, agentStatus } from "../core/swarm/view.ts";
 import { Problem, type User } from "../protocol/index.ts";
@@ -37,13 +38,11 @@ export function createSwarms(installation: Installation): Swarms {
       return planYaml(plan);
     },
     async savedTeam(user, id) {
-      const { prepared } = await ownRun(installation, user, id);
-      if (prepared?.team) return teamYaml(prepared.team);
+      const { team } = requirePrepared(await ownRun(installation, user, id));
+      if (team) return teamYaml(team);
       throw new Problem(
         "conflict",
-        prepared
-          ? 'The task has no team, because its workflow has no swarm. Start one with "workflow": "swarm".'
-          : "The task has not read its repository yet. Try again once it has.",
+        'The task has no team, because its workflow has no swarm. Start one with "workflow": "swarm".',
       );
     },
   };

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { knowledgeOf } from "../core/loop/board.ts";
 import { reduce } from "../core/reduce.ts";
 import { corrected } from "../core/reduce-person.ts";
@@ -14,10 +13,11 @@ import {
   type User,
 } from "../protocol/index.ts";
 import { moveEvents } from "../runtime/checkpoint-events.ts";
-import { answer, nextModel, requireOwnKeyFits } from "./answer.ts";
+import { answer } from "./answer.ts";
 import { type Installation, ownRun, requireTrust } from "./installation.ts";
 import { requirePrice } from "./model-choice.ts";
-import { BY_ITSELF, createRunOnce, IN_FRONT } from "./new-runs.ts";
+import { startDraft } from "./new-runs.ts";
+import { nextModel, requireOwnKeyFits } from "./next-model.ts";
 
 /** A fork's files are copied in one transaction. */
 const MOST_FORKED_BYTES = 100 * 1024 * 1024;
@@ -38,8 +38,7 @@ export function rewindTask(
   user: User,
   { id, seq }: { id: string; seq: number },
 ): Promise<Task> {
-  return answer(installation, { user, id, startsWork: true }, async (state) => {
-    await installation.keychain.recall(state);
+  return answer(installation, { user, id, startsWork: true, mayQuoteKey: true }, async (state) => {
     const then = await runAt(installation, state, seq);
     if (then.prepared.base.commit !== state.prepared?.base.commit) {
       throw new Problem("conflict", "The task has moved to a newer base since then. Fork from that moment instead.");
@@ -103,8 +102,5 @@ export async function forkTask(
   ];
   const options = { ...now.options, task: task.slice(0, MAX_TEXT_CHARACTERS), model: fork.model ?? now.options.model };
   const draft = { options, workflow, model, images, inherited, blobs: await blobsToCopy(installation, then) };
-  return createRunOnce(installation, user, {
-    idempotencyKey: null,
-    draft: async () => ({ ...draft, ...IN_FRONT, id: randomUUID(), belonging: BY_ITSELF }),
-  });
+  return startDraft(installation, user, { draft: async () => draft });
 }

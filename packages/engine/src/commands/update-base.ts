@@ -74,7 +74,11 @@ export async function planMove(installation: Installation, state: RunState, sign
   }
 }
 
-export async function moveEvents({ store }: Installation, { id, files }: RunState, move: Move): Promise<EventBody[]> {
+export async function baseUpdateEvents(
+  { store }: Installation,
+  { id, files }: RunState,
+  move: Move,
+): Promise<EventBody[]> {
   const denied = new Set(move.conflicts.flatMap(({ path, kind }) => (kind === "denied" ? path : [])));
   const altered = move.updates.filter(
     ({ path, after }) => !denied.has(path) && !sameVersion(after, files.get(path)?.after),
@@ -132,13 +136,12 @@ export async function updateBase(
 ): Promise<BaseUpdate> {
   let result: BaseUpdate = { outcome: "up_to_date", conflicts: [] };
   let planned: { on: RunState; move: Move | null; events: EventBody[] } | undefined;
-  await answer(installation, { user, id, waitingId, startsWork: true }, async (state) => {
+  await answer(installation, { user, id, waitingId, startsWork: true, mayQuoteKey: true }, async (state) => {
     requireRest(state);
-    await installation.keychain.recall(state);
     // Checks that run beside a review keep the log moving, and a merge that began anew each time would never land.
     if (planned?.on.files !== state.files || planned.on.prepared !== state.prepared) {
       const move = await withGit("unavailable", (signal) => planMove(installation, state, signal));
-      planned = { on: state, move, events: move ? await moveEvents(installation, state, move) : [] };
+      planned = { on: state, move, events: move ? await baseUpdateEvents(installation, state, move) : [] };
     }
     const { move, events } = planned;
     const conflicts = move?.conflicts ?? [];

@@ -2,6 +2,7 @@ import {
   type Approval,
   type EventBody,
   type PersonMessage,
+  type Prepared,
   Problem,
   teamStepsOf,
   type Wait,
@@ -33,6 +34,11 @@ function conflict(state: RunState, verb: string): Problem {
 
 function answered({ wait }: RunState, answer: Omit<Extract<EventBody, { type: "wait_answered" }>, "type">): EventBody {
   return { type: "wait_answered", ...answer, ...(wait?.unit !== undefined && { lane: wait.unit }) };
+}
+
+export function requirePrepared({ prepared }: RunState): Prepared {
+  if (prepared) return prepared;
+  throw new Problem("conflict", "The task has not read its repository yet. Try again once it has.");
 }
 
 export function requireSameWait(state: RunState, waitingId: string | undefined): void {

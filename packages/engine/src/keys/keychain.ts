@@ -37,6 +37,8 @@ export interface Keychain extends Pick<Vault, "save" | "remove">, Pick<Keyring, 
   keysOf(run: RunIdentity): Promise<string[]>;
   /** Every key that this process holds in the clear. */
   allKeys(): string[];
+  /** The same, once the owner's saved keys are among them. */
+  allKeysWith(owner: string): Promise<string[]>;
 }
 
 export interface KeychainParts {
@@ -75,6 +77,11 @@ export function createKeychain({ server, secrets, vault, keyring, addresses }: K
       ...others.map((provider) => ({ form: { provider, key: server[provider].key }, source: "environment" as const })),
     ];
   }
+
+  const allKeys = (): string[] => [
+    ...[...keyring.all(), ...vault.opened()].flatMap(({ key }) => key ?? []),
+    ...serverKeys,
+  ];
 
   return {
     save: vault.save,
@@ -125,6 +132,7 @@ export function createKeychain({ server, secrets, vault, keyring, addresses }: K
       return [...holders.flatMap((holder) => holder?.key ?? []), ...serverKeys];
     },
 
-    allKeys: () => [...[...keyring.all(), ...vault.opened()].flatMap(({ key }) => key ?? []), ...serverKeys],
+    allKeys,
+    allKeysWith: (owner) => vault.list(owner).then(allKeys),
   };
 }

@@ -1,4 +1,5 @@
-import { isOutage, isProblem, Problem } from "../../protocol/index.ts";
+import { requirePrepared } from "../../core/answers.ts";
+import { isOutage, isProblem } from "../../protocol/index.ts";
 import type { Bench } from "../bench.ts";
 import type { Parts } from "../parts.ts";
 import type { Resources } from "../resources.ts";
@@ -147,9 +148,7 @@ export class Guest {
 
   private async openBench(): Promise<Bench> {
     const { state, resources, isToolRunning } = this.host;
-    if (!state().prepared) {
-      throw new Problem("conflict", "The task has not read its repository yet. Try again once it has.");
-    }
+    requirePrepared(state());
     const bench = await resources.benchAsItIs(state());
     if (!isToolRunning()) await bench.follow(state());
     await setUpInView(bench, (text) => this.shells.show(text), this.skipSetup.signal);
