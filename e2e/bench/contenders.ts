@@ -3,14 +3,20 @@ import { once } from "node:events";
 import { KEY } from "../support/agents.ts";
 import { startProduct } from "../support/product.ts";
 
+export const TASK = "Do as scripted.";
+
 export interface Contender {
-  pid: number;
   /** Works on the repository until the model submits. */
   work(repo: string): Promise<void>;
   stop(): Promise<void>;
 }
 
-export async function startBareLoop(modelUrl: string): Promise<Contender> {
+/** One that stays up between tasks. */
+interface Resident extends Contender {
+  pid: number;
+}
+
+export async function startBareLoop(modelUrl: string): Promise<Resident> {
   const child = fork(new URL("bare-loop.ts", import.meta.url), [modelUrl, KEY], { env: { PATH: process.env.PATH } });
   await once(child, "message");
   return {
@@ -24,7 +30,7 @@ export async function startBareLoop(modelUrl: string): Promise<Contender> {
 }
 
 /** The built server, in the sandbox that it would choose for a user. */
-export async function startProofloop(modelUrl: string): Promise<Contender & { sandbox: string }> {
+export async function startProofloop(modelUrl: string): Promise<Resident & { sandbox: string }> {
   const { DOCKER_HOST, PROOFLOOP_SANDBOX = "auto", PROOFLOOP_SANDBOX_IMAGE } = process.env;
   const product = await startProduct({
     PROOFLOOP_ANTHROPIC_URL: modelUrl,
@@ -40,7 +46,7 @@ export async function startProofloop(modelUrl: string): Promise<Contender & { sa
     pid: product.pid(),
     sandbox: /"sandbox":\{"kind":"(\w+)"/.exec(overview)?.[1] ?? "missing",
     async work(repo) {
-      const id = await product.start({ task: "Do as scripted.", repo, workflow: "quick", checks: ["true"] });
+      const id = await product.start({ task: TASK, repo, workflow: "quick", checks: ["true"] });
       const last = (await product.events(id)).at(-1);
       if (last?.type !== "complete") throw new Error(`The task did not complete: ${JSON.stringify(last?.data)}`);
     },

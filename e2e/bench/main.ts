@@ -1,10 +1,23 @@
+import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
+import { fileURLToPath } from "node:url";
 import { hasTeamParts, TEAM_PARTS } from "@proofloop/engine/testing/services.ts";
 import { chromiumPath } from "../browser/chromium.ts";
 
+/** In a network of its own, where the stand-in is all that the other agents can reach. */
+function race(clients: string): void {
+  const program = [process.execPath, ...process.execArgv, fileURLToPath(new URL("race.ts", import.meta.url)), clients];
+  execFileSync("bwrap", ["--dev-bind", "/", "/", "--unshare-net", "--die-with-parent", ...program], {
+    stdio: "inherit",
+  });
+}
+
+const CLIENTS = process.env.PROOFLOOP_TEST_CLIENTS;
 const PARTS: Record<string, () => unknown> = {
   command: () => import("./command.ts"),
   engine: () => import("./engine.ts"),
+  tenfold: () => import("./tenfold.ts"),
+  race: () => (CLIENTS ? race(CLIENTS) : console.log("\nThe race needs opencode and pi: see docs/performance.md.")),
   ide: () => (chromiumPath ? import("./ide.ts") : console.log("\nThe IDE's figures need Chromium.")),
   history: () => import("./history.ts"),
   swarm: () => import("./swarm.ts"),
