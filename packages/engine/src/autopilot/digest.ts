@@ -2,17 +2,14 @@ import { digested, openDigest } from "../core/autopilot/digest.ts";
 import type { ProjectState } from "../core/autopilot/state.ts";
 import type { Projects } from "../ports/projects.ts";
 import type { Digest } from "../protocol/index.ts";
+import { pagesAfter } from "../support/log-pages.ts";
 import type { Beat } from "./beat.ts";
 import { nextTime } from "./cron.ts";
 
 export async function readDigest(projects: Projects, project: ProjectState, since: number): Promise<Digest> {
   let digest = openDigest(project, since);
-  for (let [after, more] = [0, true]; more; ) {
-    const page = await projects.read(project.id, after, since);
-    digest = page.events.reduce((sum, event) => digested(project, sum, event), digest);
-    const last = page.events.at(-1);
-    [after, more, digest.until] = [last?.seq ?? after, page.more, last?.at ?? digest.until];
-  }
+  for await (const events of pagesAfter(0, (seq) => projects.read(project.id, seq, since)))
+    for (const event of events) digest = { ...digested(project, digest, event), until: event.at };
   return digest;
 }
 

@@ -6,6 +6,7 @@ import type { Keychain } from "../keys/keychain.ts";
 import { redact } from "../keys/redaction.ts";
 import type { Filed, Projects } from "../ports/projects.ts";
 import { Problem, type ProjectEvent, ProjectEventBody } from "../protocol/index.ts";
+import { pagesAfter } from "../support/log-pages.ts";
 
 const REMEMBERED_PROJECTS = 200;
 
@@ -50,11 +51,8 @@ export function createProjectLog(projects: Projects, keychain: Pick<Keychain, "a
 
   async function load(id: string): Promise<ProjectState> {
     let project = recent.get(id) ?? null;
-    for (let more = true; more; ) {
-      const page = await projects.read(id, project?.seq ?? 0);
-      project = page.events.reduce(reduceProject, project);
-      more = page.more;
-    }
+    for await (const events of pagesAfter(project?.seq ?? 0, (seq) => projects.read(id, seq)))
+      project = events.reduce(reduceProject, project);
     if (!project) throw noSuchProject();
     return remember(project);
   }

@@ -2,6 +2,7 @@ import { reduce } from "../core/reduce.ts";
 import { currentAgent, currentStep, nameOfAgent, type RunState } from "../core/state.ts";
 import type { Runs } from "../ports/store.ts";
 import { type LogLine, modelName, type RunEvent, textOf } from "../protocol/index.ts";
+import { pagesAfter } from "../support/log-pages.ts";
 
 type Entry = { type: string } & Record<string, unknown>;
 
@@ -85,13 +86,11 @@ export function logReader(runs: Pick<Runs, "read">, id: string): () => Promise<L
 
   return async () => {
     const lines: LogLine[] = [];
-    for (let more = true; more; ) {
-      const page = await runs.read(id, state?.seq ?? 0);
-      for (const event of page.events) {
+    for await (const events of pagesAfter(state?.seq ?? 0, (seq) => runs.read(id, seq))) {
+      for (const event of events) {
         state = reduce(state, event);
         lines.push(...linesFor(state, event));
       }
-      more = page.more;
     }
     return lines;
   };

@@ -3,6 +3,7 @@ import { type Projection, project } from "../core/public-events.ts";
 import { type RunState, required } from "../core/state.ts";
 import type { Runs } from "../ports/store.ts";
 import type { PublicEvent } from "../protocol/index.ts";
+import { pagesAfter } from "../support/log-pages.ts";
 
 const EVENT_BYTES_PER_LETTER = 4 * 1024 * 1024;
 const REMEMBERED_RUNS = 200;
@@ -23,16 +24,14 @@ export function createEventReader(runs: Pick<Runs, "read">): EventReader {
     const events: PublicEvent[] = [];
     let projection = known;
     let bytes = 0;
-    for (let more = true; more; ) {
-      const page = await runs.read(runId, projection?.state.seq ?? 0);
-      more = page.more;
-      for (const [place, event] of page.events.entries()) {
+    for await (const page of pagesAfter(known?.state.seq ?? 0, (after) => runs.read(runId, after))) {
+      for (const [place, event] of page.entries()) {
         projection = project(projection, event);
         if (event.seq <= seq) continue;
         events.push(...projection.events);
         bytes += JSON.stringify(projection.events).length;
         // Never between an event and its consequences, which share their time.
-        const next = page.events[place + 1];
+        const next = page[place + 1];
         if (bytes > EVENT_BYTES_PER_LETTER && next && next.at !== event.at) return { projection, events };
       }
     }

@@ -1,6 +1,7 @@
 import type { RunState } from "../core/state.ts";
 import type { Runs } from "../ports/store.ts";
 import { type Block, type RunEvent, shortened, type TranscriptEntry, type TranscriptPage } from "../protocol/index.ts";
+import { pagesAfter } from "../support/log-pages.ts";
 import type { Member } from "./swarm-member.ts";
 
 const PAGE_ENTRIES = 200;
@@ -35,17 +36,14 @@ function piecesOf(event: RunEvent, { workflow }: RunState): Piece[] {
 /** From the log, because the state keeps only each agent's latest conversation. The cursor is a `seq`. */
 export async function readTranscript(runs: Runs, { run, unit }: Member, cursor: number): Promise<TranscriptPage> {
   const entries: TranscriptEntry[] = [];
-  for (let seq = cursor, more = true; more; ) {
-    const page = await runs.read(run.id, seq);
-    for (const event of page.events) {
+  for await (const events of pagesAfter(cursor, (seq) => runs.read(run.id, seq))) {
+    for (const event of events) {
       const pieces = event.lane === unit.spec.id ? piecesOf(event, run) : [];
-      if (pieces.length > 0 && entries.length >= PAGE_ENTRIES) return { entries, nextCursor: String(seq) };
+      if (pieces.length > 0 && entries.length >= PAGE_ENTRIES) return { entries, nextCursor: String(event.seq - 1) };
       entries.push(
         ...pieces.map((piece) => ({ at: event.at, ...piece, text: shortened(piece.text, ENTRY_CHARACTERS - 1) })),
       );
-      seq = event.seq;
     }
-    more = page.more;
   }
   return { entries, nextCursor: null };
 }

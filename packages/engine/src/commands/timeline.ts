@@ -13,6 +13,7 @@ import {
   type User,
 } from "../protocol/index.ts";
 import { moveEvents } from "../runtime/checkpoint-events.ts";
+import { pagesAfter } from "../support/log-pages.ts";
 import { answer } from "./answer.ts";
 import { type Installation, ownRun, requireTrust } from "./installation.ts";
 import { requirePrice } from "./model-choice.ts";
@@ -24,12 +25,11 @@ const MOST_FORKED_BYTES = 100 * 1024 * 1024;
 
 async function runAt({ store }: Installation, now: RunState, seq: number): Promise<RunState & { prepared: Prepared }> {
   let state: RunState | null = null;
-  for (let reached = 0; reached < seq && seq <= now.seq; ) {
-    const events = (await store.runs.read(now.id, reached)).events.filter((event) => event.seq <= seq);
-    for (const event of events) state = reduce(state, event);
-    reached = events.at(-1)?.seq ?? seq;
+  for await (const events of pagesAfter(0, (after) => store.runs.read(now.id, after))) {
+    state = events.filter((event) => event.seq <= seq).reduce<RunState | null>(reduce, state);
+    if (state?.seq === seq) break;
   }
-  if (state?.prepared) return { ...state, prepared: state.prepared };
+  if (state?.seq === seq && state.prepared) return { ...state, prepared: state.prepared };
   throw new Problem("invalid_input", `The task had no files at ${seq}. Give the seq of one of its checkpoints.`);
 }
 

@@ -12,6 +12,7 @@ import type { Meter } from "../ports/meter.ts";
 import type { Queue, Unsubscribe } from "../ports/queue.ts";
 import type { Append, Lease, NewBatch, Placement, Runs } from "../ports/store.ts";
 import { EventBody, Problem, type RunEvent, type Task } from "../protocol/index.ts";
+import { pagesAfter } from "../support/log-pages.ts";
 import { followLog, type LogBatch } from "./follow.ts";
 
 const REMEMBERED_RUNS = 32;
@@ -93,14 +94,8 @@ export function createRunLog({ runs, queue, keychain, meter }: LogParts): RunLog
         made.push({ ...settled, row: { ...row, afterId: event.belonging.afterId } });
       }
       const owner = required(starts[0], "start").event.owner;
-      if (
-        !(await runs.create(
-          owner,
-          made.map(({ row }) => row),
-          batch ?? null,
-        ))
-      )
-        return null;
+      const rows = made.map(({ row }) => row);
+      if (!(await runs.create(owner, rows, batch ?? null))) return null;
       for (const { state, events } of made) {
         recent.set(state.id, state);
         meter.appended(state, events);
@@ -116,11 +111,8 @@ export function createRunLog({ runs, queue, keychain, meter }: LogParts): RunLog
 
     async load(runId, known) {
       let state = known ?? recent.get(runId) ?? null;
-      for (let more = true; more; ) {
-        const page = await runs.read(runId, state?.seq ?? 0);
-        state = page.events.reduce(reduce, state);
-        more = page.more;
-      }
+      for await (const events of pagesAfter(state?.seq ?? 0, (seq) => runs.read(runId, seq)))
+        state = events.reduce(reduce, state);
       return required(state, "start");
     },
 
