@@ -1,4 +1,4 @@
-import { titleOf } from "../core/task-view.ts";
+import { titleOf } from "../core/title.ts";
 import {
   type CheckedClaim,
   type CheckResult,

@@ -1,8 +1,8 @@
 import { baseUpdateEvents, conflictMessage, planMove } from "../commands/update-base.ts";
 import { labelOf } from "../core/autopilot/blocks.ts";
 import { type Job, jobsOf, type ProjectState } from "../core/autopilot/state.ts";
-import { reviewStep } from "../core/routing.ts";
 import { type RunState, required } from "../core/state.ts";
+import { reviewStep } from "../core/steps.ts";
 import { oneLine } from "../core/title.ts";
 import { type EventBody, Problem, type ProjectEventBody } from "../protocol/index.ts";
 import { fundsFor } from "./assign.ts";

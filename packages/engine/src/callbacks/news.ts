@@ -1,4 +1,4 @@
-import { progressOf } from "../core/batch-view.ts";
+import { batchProgress } from "../core/batch-view.ts";
 import type { RunState } from "../core/state.ts";
 import type { Reported, Watch } from "../ports/callbacks.ts";
 import type { Store } from "../ports/store.ts";
@@ -21,7 +21,7 @@ async function reportBatchIfDone(
 ): Promise<void> {
   const batch = belonging.batchId && (await batches.find(owner, { id: belonging.batchId }));
   if (!batch) return;
-  const { done, counts } = progressOf(batch.runs);
+  const { done, counts } = batchProgress(batch.runs);
   if (!done) return;
   const tasks = batch.runs.map(({ id, status }) => ({ id, status }));
   const body = JSON.stringify({ batchId: batch.id, status: "done", done, counts, tasks });

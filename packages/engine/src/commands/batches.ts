@@ -1,5 +1,5 @@
 import { cancellation } from "../core/answers.ts";
-import { progressOf } from "../core/batch-view.ts";
+import { batchProgress } from "../core/batch-view.ts";
 import type { RunState } from "../core/state.ts";
 import type { BatchPage } from "../engine.ts";
 import type { StoredBatch } from "../ports/store.ts";
@@ -20,7 +20,7 @@ import { type Installation, isId, requireTrust } from "./installation.ts";
 import { resumptionEvents } from "./next-model.ts";
 
 function summaryOf({ runs, ...batch }: StoredBatch): BatchSummary {
-  return { ...batch, ...progressOf(runs) };
+  return { ...batch, ...batchProgress(runs) };
 }
 
 async function ownBatch({ store }: Installation, user: User, id: string): Promise<StoredBatch> {
@@ -36,7 +36,7 @@ export async function readBatch(installation: Installation, user: User, id: stri
   return {
     ...batch,
     // From the tasks as they are given, so that `done` never runs ahead of them.
-    ...progressOf(tasks.map(({ id, status }) => ({ id, status, afterId: afterIds.get(id) ?? null }))),
+    ...batchProgress(tasks.map(({ id, status }) => ({ id, status, afterId: afterIds.get(id) ?? null }))),
     tokensUsed: tasks.reduce((sum, { tokensUsed }) => sum + tokensUsed, 0),
     cost: tasks.reduce<number | null>((sum, { cost }) => (sum === null || cost === null ? null : sum + cost), 0),
     tasks,

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { titleOf } from "../core/task-view.ts";
+import { titleOf } from "../core/title.ts";
 import { redactText } from "../keys/redaction.ts";
 import {
   type BatchRequest,

@@ -1,8 +1,8 @@
 import { knowledgeOf } from "../core/loop/board.ts";
 import { reduce } from "../core/reduce.ts";
 import { corrected } from "../core/reduce-person.ts";
-import { reviewStep } from "../core/routing.ts";
 import type { RunState } from "../core/state.ts";
+import { reviewStep } from "../core/steps.ts";
 import {
   type EventBody,
   type Fork,

@@ -1,5 +1,5 @@
-import { holds } from "../core/routing.ts";
 import { buildsSkill } from "../core/skill-build.ts";
+import { holds } from "../core/steps.ts";
 import {
   type ActionName,
   type Agent,

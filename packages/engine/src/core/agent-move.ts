@@ -3,7 +3,6 @@ import { allowance, shouldWrapUp } from "./budget.ts";
 import type { Move } from "./effects.ts";
 import { failure } from "./failure.ts";
 import { REPEATS_BEFORE_STUCK, REPLIES_WITHOUT_CALL_BEFORE_STUCK } from "./repetition.ts";
-import { leave, messageStep } from "./routing.ts";
 import { dueDrop } from "./screenshots.ts";
 import {
   currentAgent,
@@ -14,6 +13,7 @@ import {
   stepNamed,
   type Visit,
 } from "./state.ts";
+import { leave, messageStep } from "./steps.ts";
 import { isListening, unheardMail } from "./swarm/mail.ts";
 import { awaitingMove } from "./swarm/moves.ts";
 import { swarmOf, unitOf, workerOf } from "./swarm/state.ts";

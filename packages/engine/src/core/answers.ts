@@ -8,8 +8,8 @@ import {
   type Wait,
 } from "../protocol/index.ts";
 import { currentProof } from "./proof-state.ts";
-import { reviewStep } from "./routing.ts";
 import { formOf, type RunState } from "./state.ts";
+import { reviewStep } from "./steps.ts";
 import { statusOf } from "./task-view.ts";
 
 const MOST_QUEUED = 20;

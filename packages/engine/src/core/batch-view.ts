@@ -7,7 +7,7 @@ interface Member {
 }
 
 /** `members` are in the batch's order, so each comes after the one that it builds on. */
-export function progressOf(members: Member[]): Pick<BatchSummary, "done" | "counts"> {
+export function batchProgress(members: Member[]): Pick<BatchSummary, "done" | "counts"> {
   const waiting = new Set<string | null>();
   const counts: BatchSummary["counts"] = {};
   for (const { id, status, afterId } of members) {

@@ -1,7 +1,7 @@
 import { type EventOf, type HookPoint, hookSentence, type TaskError } from "../protocol/index.ts";
 import { taskError } from "./failure.ts";
 import { currentProof } from "./proof-state.ts";
-import { filesAffectedBy, withCall } from "./reduce-agent.ts";
+import { asPlan, withCall } from "./reduce-agent.ts";
 import { currentStep, hasUnheardMessages, type OwedPoint, type RunState, withVisit } from "./state.ts";
 
 /** The hooks that run as an effect of their own. The others run inside a tool call or a model call. */
@@ -48,7 +48,7 @@ export function passUnhooked(state: RunState): RunState {
   return withHooks(state, { owed: state.hooks.owed.filter((point) => !isRipe(state, point)) });
 }
 
-export function recordReport(state: RunState, { report }: EventOf<"hook_ran">): RunState {
+export function recordHookReport(state: RunState, { report }: EventOf<"hook_ran">): RunState {
   if (report.outcome !== "aborted") return state;
   const message = report.source === "builtin" ? report.message : hookSentence(report);
   return withHooks(state, { failing: taskError("hook_abort", message) });
@@ -58,11 +58,10 @@ export function recordPassing(state: RunState, { point, change }: EventOf<"hooks
   const { task, plan, summary, arguments: input } = change;
   if (point === "step:before")
     return withCall(state, input === undefined ? { hooks: "passed" } : { hooks: "changed", arguments: input });
-  const estimatedCost = state.plan?.estimatedCost ?? null;
   return {
     ...withHooks(state, { owed: state.hooks.owed.filter((owed) => owed !== point) }),
     ...(task !== undefined && { options: { ...state.options, task } }),
-    ...(plan && { plan: { ...plan, filesAffected: filesAffectedBy(plan), estimatedCost } }),
+    ...(plan && { plan: asPlan(plan, state.plan?.estimatedCost) }),
     ...(summary !== undefined && { work: { claims: [], ...state.work, summary } }),
   };
 }

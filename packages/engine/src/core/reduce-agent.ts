@@ -1,4 +1,4 @@
-import type { Entry, EventOf, PlanSubmission, Reply, Submission, Usage } from "../protocol/index.ts";
+import type { Entry, EventOf, Plan, PlanSubmission, Reply, Submission, Usage } from "../protocol/index.ts";
 import { recordReport } from "./autopilot/errand.ts";
 import { estimatePlanCost, estimateTokens, IMAGE_TOKENS, totalTokens } from "./budget.ts";
 import { recordSignOff } from "./loop/reduce.ts";
@@ -198,21 +198,20 @@ export function withCall(state: RunState, change: Partial<Call>): RunState {
   return call ? withVisit(state, { calls: [{ ...call, ...change }, ...later] }) : state;
 }
 
-export function filesAffectedBy({ steps }: PlanSubmission): string[] {
-  return [...new Set(steps.flatMap(({ files }) => files))];
+export function asPlan(plan: PlanSubmission, estimatedCost: number | null = null): Plan {
+  return { ...plan, filesAffected: [...new Set(plan.steps.flatMap(({ files }) => files))], estimatedCost };
 }
 
 function recordSubmission(state: RunState, submission: Submission): RunState {
   const { tool, input } = submission;
   switch (tool) {
     case "submit_plan": {
-      const filesAffected = filesAffectedBy(input);
       const estimatedCost = estimatePlanCost(
         input,
         currentConversation(state).countedTokens,
         currentModel(state).rates,
       );
-      return withVisit({ ...state, plan: { ...input, filesAffected, estimatedCost } }, { outcome: "planned" });
+      return withVisit({ ...state, plan: asPlan(input, estimatedCost) }, { outcome: "planned" });
     }
     case "submit_work":
       return withVisit({ ...state, work: input, isEditedSinceProof: false }, { outcome: "done" });

@@ -2,7 +2,7 @@ import { type Corrections, type EventOf, type ModelChoice, modelName, type Prepa
 import { totalTokens } from "./budget.ts";
 import { reopen } from "./interruption.ts";
 import { withoutProof } from "./proof-state.ts";
-import { filesAffectedBy, withCall } from "./reduce-agent.ts";
+import { asPlan, withCall } from "./reduce-agent.ts";
 import {
   type Call,
   type Conversation,
@@ -110,8 +110,7 @@ export function answerWait(
     return withVisit({ ...next, delivery: chosen }, { outcome: "approved" });
   }
   if (wait.kind === "plan") {
-    const estimatedCost = state.plan?.estimatedCost ?? null;
-    const edited = plan && { ...plan, filesAffected: filesAffectedBy(plan), estimatedCost };
+    const edited = plan && asPlan(plan, state.plan?.estimatedCost);
     return withVisit({ ...next, plan: edited ?? state.plan }, { outcome: "approved" });
   }
   if (wait.kind === "command" && wait.server)

@@ -1,7 +1,7 @@
 import { type EventOf, type Result, type RunEvent, sameVersion } from "../protocol/index.ts";
 import { followErrand } from "./autopilot/errand.ts";
 import { totalTokens } from "./budget.ts";
-import { owe, passUnhooked, recordPassing, recordReport, redoAction, withHooks } from "./hooks.ts";
+import { owe, passUnhooked, recordHookReport, recordPassing, redoAction, withHooks } from "./hooks.ts";
 import { giveUp, interrupt, reopen } from "./interruption.ts";
 import {
   carryOver,
@@ -18,11 +18,11 @@ import {
 import { recordProof, recordTrials } from "./proof-state.ts";
 import {
   addInput,
+  asPlan,
   dropReasoning,
   dropScreenshots,
   endCall,
   fallBack,
-  filesAffectedBy,
   recordAnswer,
   recordAside,
   recordAsking,
@@ -127,8 +127,7 @@ function recordProject(state: RunState, { prepared }: EventOf<"project_prepared"
   const { plan, loop } = prepared;
   if (loop) return openLoop({ ...state, prepared }, loop);
   if (!plan) return { ...state, prepared };
-  const saved = { ...plan, filesAffected: filesAffectedBy(plan), estimatedCost: null };
-  return owe({ ...state, prepared, plan: saved }, "task:approved");
+  return owe({ ...state, prepared, plan: asPlan(plan) }, "task:approved");
 }
 
 function apply(state: RunState, event: RunEvent): RunState {
@@ -243,7 +242,7 @@ function apply(state: RunState, event: RunEvent): RunState {
     case "pull_request_merged":
       return recordMerge(state, event);
     case "hook_ran":
-      return recordReport(state, event);
+      return recordHookReport(state, event);
     case "hooks_passed":
       return recordPassing(state, event);
     case "run_failing":

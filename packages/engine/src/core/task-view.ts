@@ -5,8 +5,6 @@ import { currentStep, type RunState } from "./state.ts";
 import { swarmSummary } from "./swarm/view.ts";
 import { titleOf } from "./title.ts";
 
-export { titleOf };
-
 const WAITING_STATUS: Record<Wait["kind"], Status> = {
   plan: "awaiting_approval",
   command: "awaiting_approval",

@@ -20,7 +20,7 @@ export function withImages(images: Image[]): Pick<Input, "images"> {
   return images.length > 0 ? { images } : {};
 }
 
-function waysToFinish(state: RunState): string {
+export function waysToFinish(state: RunState): string {
   return submitTools(currentAgent(state)).join(" or ");
 }
 

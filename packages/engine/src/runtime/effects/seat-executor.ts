@@ -1,11 +1,12 @@
 import { transcriptOf } from "../../context/transcript.ts";
-import { mayChangeFiles, submitTools } from "../../core/loop/state.ts";
+import { mayChangeFiles } from "../../core/loop/state.ts";
 import { currentAgent, currentConversation, currentModel, required } from "../../core/state.ts";
 import { currentWindow } from "../../core/window.ts";
 import { requireExecutor } from "../../outside/declarations.ts";
 import type { Input } from "../../outside/relay.ts";
 import { Session } from "../../outside/session.ts";
 import type { EffectContext } from "../effect-context.ts";
+import { waysToFinish, withImages } from "./inputs.ts";
 import { readyForCommands } from "./tool-context.ts";
 
 /** An outside agent brings its own. */
@@ -19,13 +20,13 @@ function opening({ state, parts }: EffectContext, remarks: string[]): Input {
   const inputs = entries.filter((entry) => entry.role === "user");
   const text = parts.note("executor_opening", {
     system,
-    submit_tool: submitTools(currentAgent(state)).join(" or "),
+    submit_tool: waysToFinish(state),
     brief: inputs[0]?.text,
     past: newFrom > 1 ? transcriptOf(entries.slice(1, newFrom), currentWindow(state) * PAST_SHARE, parts.note) : null,
     news: [...entries.slice(newFrom).flatMap((entry) => (entry.role === "user" ? entry.text : [])), ...remarks],
   });
   const images = inputs.flatMap((input) => input.images ?? []);
-  return { role: "user", text, ...(images.length > 0 && { images }) };
+  return { role: "user", text, ...withImages(images) };
 }
 
 /** The outside agent of the current turn, started if it is not running. */
