@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { isIdle, readyDocuments, readyItems } from "../core/autopilot/backlog.ts";
 import { grant } from "../core/autopilot/funds.ts";
-import { isPaused, jobsOf } from "../core/autopilot/state.ts";
+import { aboutOf, isPaused, type Job, jobsOf } from "../core/autopilot/state.ts";
 import type { RunState } from "../core/state.ts";
 import type { Corrections, JobKind, ProjectEventBody, Role } from "../protocol/index.ts";
 import type { Beat } from "./beat.ts";
@@ -11,17 +11,22 @@ export function jobOpened(
   role: Role,
   subject: string,
 ): Extract<ProjectEventBody, { type: "job_opened" }> {
-  const about = kind === "audit" || kind === "qa" ? undefined : subject;
+  const about = aboutOf({ kind, subject });
   return { type: "job_opened", by: "orchestrator", about, taskId: randomUUID(), kind, role, subject };
 }
 
 /** Null where a budget is spent, which the person is then told. */
-export function fundsFor(beat: Beat, role: Role, run: RunState | null): Corrections | null {
+function fundsFor(beat: Beat, role: Role, run: RunState | null): Corrections | null {
   const granted = grant(beat, role, run);
   if ("limits" in granted) return granted.limits;
   const message = `${granted.exhausted} is used up, so work is paused. It goes on when the budget is renewed or raised.`;
   beat.block({ key: `budget:${granted.exhausted}`, kind: "budget", role, message });
   return null;
+}
+
+/** An audit calls no model, so no budget holds it up. */
+export function fundsForJob(beat: Beat, { kind, role }: Job, run: RunState | null): Corrections | null {
+  return kind === "audit" ? {} : fundsFor(beat, role, run);
 }
 
 function nextItem(beat: Beat): string | undefined {

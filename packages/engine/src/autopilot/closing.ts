@@ -1,12 +1,14 @@
 import { dayOf, spentBy } from "../core/autopilot/ledger.ts";
+import { isOrphan } from "../core/autopilot/next-move.ts";
 import type { Job } from "../core/autopilot/state.ts";
+import { aboutOf } from "../core/autopilot/state.ts";
 import type { RunState } from "../core/state.ts";
 import type { ProjectEventBody } from "../protocol/index.ts";
 import type { Beat } from "./beat.ts";
 
 /** Whose deed an event of a job is, and what it concerns. */
-export function ofJob({ kind, role, subject, taskId }: Job): { by: Job["role"]; about?: string; taskId: string } {
-  return { by: role, taskId, about: kind === "audit" || kind === "qa" ? undefined : subject };
+export function ofJob(job: Job): { by: Job["role"]; about?: string; taskId: string } {
+  return { by: job.role, taskId: job.taskId, about: aboutOf(job) };
 }
 
 /** What a run has spent and gone through since its project last looked. */
@@ -44,6 +46,5 @@ export function jobFailed(
     audit: { type: "stepped_in", by, taskId, message: `The audit starts anew. ${reason}` },
     qa: { type: "stepped_in", by, taskId, message: `The QA agent gave no report. ${reason}` },
   };
-  const isGone = ofJob(job).about !== undefined && !beat.project.items.has(about) && !beat.project.documents.has(about);
-  return [jobClosed(beat, job), ...(isGone ? [] : [outcomes[job.kind]])];
+  return [jobClosed(beat, job), ...(isOrphan(beat, job) ? [] : [outcomes[job.kind]])];
 }

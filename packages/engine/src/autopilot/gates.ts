@@ -1,6 +1,6 @@
 import ignore from "ignore";
-import { z } from "zod";
 import type { RunState } from "../core/state.ts";
+import { parseObject } from "../models/json.ts";
 import type { Blobs } from "../ports/workspace.ts";
 import { isTestFile } from "../proof/paths.ts";
 import { type FileChange, type FileVersion, type GateRisk, type GateRules, listed } from "../protocol/index.ts";
@@ -26,12 +26,11 @@ function matching(patterns: string[], changes: FileChange[]): string[] {
 
 /** A package.json also holds scripts and a version, whose change is no matter for this gate. */
 function declaredIn(text: string): string {
-  try {
-    const fields = Object.entries(z.looseObject({}).parse(JSON.parse(text || "{}")));
-    return JSON.stringify(fields.filter(([name]) => /dependencies$|^overrides$|^resolutions$/i.test(name)));
-  } catch {
-    return text;
-  }
+  const manifest = parseObject(text || "{}");
+  if (!manifest) return text;
+  return JSON.stringify(
+    Object.entries(manifest).filter(([name]) => /dependencies$|^overrides$|^resolutions$/i.test(name)),
+  );
 }
 
 async function changedDependencies(changes: FileChange[], read: Read): Promise<string[]> {

@@ -1,10 +1,16 @@
 import { isOver, nextId, type ProjectState } from "../core/autopilot/state.ts";
-import { MAX_DESCRIPTION_CHARACTERS, type NewItem, Problem, type ProjectEventBody } from "../protocol/index.ts";
+import {
+  MAX_DESCRIPTION_CHARACTERS,
+  MAX_TITLE_CHARACTERS,
+  type NewItem,
+  Problem,
+  type ProjectEventBody,
+  startOf,
+} from "../protocol/index.ts";
 import type { Beat } from "./beat.ts";
 import { nextTime } from "./cron.ts";
 
 export const MOST_OPEN_ITEMS = 500;
-const TITLE_CHARACTERS = 200;
 
 export function roomForItems({ items }: ProjectState): number {
   return MOST_OPEN_ITEMS - [...items.values()].filter(({ status }) => status !== "completed").length;
@@ -54,8 +60,8 @@ export async function importIssues(beat: Beat): Promise<void> {
       .map(({ url, title, body }, place) =>
         itemAdded({
           id: nextId(project, "item", place),
-          title: title.slice(0, TITLE_CHARACTERS),
-          description: body.slice(0, MAX_DESCRIPTION_CHARACTERS),
+          title: startOf(title, MAX_TITLE_CHARACTERS),
+          description: startOf(body, MAX_DESCRIPTION_CHARACTERS),
           source: "github",
           ref: url,
         }),

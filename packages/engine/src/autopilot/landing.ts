@@ -5,7 +5,7 @@ import { type RunState, required } from "../core/state.ts";
 import { reviewStep } from "../core/steps.ts";
 import { oneLine } from "../core/title.ts";
 import { type EventBody, Problem, type ProjectEventBody } from "../protocol/index.ts";
-import { fundsFor } from "./assign.ts";
+import { fundsForJob } from "./assign.ts";
 import type { Beat } from "./beat.ts";
 import { jobClosed, ofJob } from "./closing.ts";
 import { guardedCriteria } from "./orders.ts";
@@ -85,7 +85,7 @@ function toDelivery(run: RunState): EventBody {
 
 async function moveOntoTip(beat: Beat, job: Job, run: RunState): Promise<boolean> {
   const { installation } = beat;
-  const limits = fundsFor(beat, job.role, run);
+  const limits = fundsForJob(beat, job, run);
   if (!limits) return false;
   const move = await planMove(installation, run, beat.signal);
   if (!move)

@@ -1,12 +1,18 @@
 import { labelOf } from "../core/autopilot/blocks.ts";
 import type { Job, ProjectState } from "../core/autopilot/state.ts";
 import { required } from "../core/state.ts";
-import { type Duty, type ProjectDocument, startOf, type TaskOptions } from "../protocol/index.ts";
+import {
+  type Duty,
+  MAX_CHECKS,
+  type ProjectDocument,
+  shortCommit,
+  startOf,
+  type TaskOptions,
+} from "../protocol/index.ts";
 import type { Beat } from "./beat.ts";
 import { readSpec } from "./spec-text.ts";
 
 const AUDIT_WORKFLOW = "autopilot-audit";
-const MOST_CHECKS = 20;
 /** Each audit runs them all, so only the latest completed items' criteria are kept up. */
 const MOST_GUARDED = 50;
 const QUOTED_CHARACTERS = 20_000;
@@ -32,7 +38,7 @@ function buildOrder({ project, installation }: Beat, { subject }: Job): Order {
   const { settings, tip, branch } = project;
   const spec = readSpec(project.documents.get(item.ref ?? "")?.text ?? "");
   const requirements = item.requirements.flatMap((id) => spec.requirements.get(id) ?? []);
-  const checks = [...new Set([...item.checks, ...(item.lesson?.commands ?? [])])].slice(0, MOST_CHECKS);
+  const checks = [...new Set([...item.checks, ...(item.lesson?.commands ?? [])])].slice(0, MAX_CHECKS);
   return {
     options: {
       task: installation.note("order_build", { item, requirements }),
@@ -70,7 +76,7 @@ async function auditOrder(beat: Beat, { subject }: Job): Promise<Order> {
     covered: landing?.covered ?? [],
     heedsDisputes: landing !== null && landing.verdict !== "disputed",
   };
-  const task = beat.installation.note("order_audit", { branch: project.branch, commit: subject.slice(0, 10) });
+  const task = beat.installation.note("order_audit", { branch: project.branch, commit: shortCommit(subject) });
   return { options: { task, workflow: AUDIT_WORKFLOW, checks: [] }, duty: { audit } };
 }
 

@@ -2,12 +2,12 @@ import { type Job, nextId, type ProjectState } from "../core/autopilot/state.ts"
 import { type RunState, required } from "../core/state.ts";
 import type { Note } from "../ports/notes.ts";
 import type { NewItem, ProjectEventBody, Regression } from "../protocol/index.ts";
+import { MAX_CHECKS, shortCommit } from "../protocol/index.ts";
 import type { Beat } from "./beat.ts";
 import { jobClosed } from "./closing.ts";
 import { completion, followBranch } from "./landing.ts";
 
 const FIRST_IN_LINE = 1000;
-const MOST_CHECKS = 20;
 
 function repairEvents(
   project: ProjectState,
@@ -16,9 +16,9 @@ function repairEvents(
 ): ProjectEventBody[] {
   const item: NewItem = {
     id: nextId(project, "item"),
-    title: `Mend the regression in ${regression.commit.slice(0, 10)}`,
+    title: `Mend the regression in ${shortCommit(regression.commit)}`,
     description: note("repair", { regression }),
-    ...{ priority: FIRST_IN_LINE, dependsOn: [], checks: regression.commands.slice(0, MOST_CHECKS) },
+    ...{ priority: FIRST_IN_LINE, dependsOn: [], checks: regression.commands.slice(0, MAX_CHECKS) },
     ...{ source: "qa", ref: null, requirements: [] },
   };
   const concerning = { by: "qa", about: item.id, taskId } as const;
@@ -52,7 +52,7 @@ export async function heedAudit(beat: Beat, job: Job, run: RunState): Promise<vo
   const { main } = await branch.tips(project.mainBranch);
   // Its undoing would reach main with the next approval.
   const isOnMain = main !== null && (await branch.contains(main, commit));
-  const message = `Roll back ${about ?? commit.slice(0, 10)}\n\nThis reverts commit ${commit}.\n\n${regression.reason}`;
+  const message = `Roll back ${about ?? shortCommit(commit)}\n\nThis reverts commit ${commit}.\n\n${regression.reason}`;
   const outcome = isOnMain
     ? "entangled"
     : await branch.revert({ commit, isOwn: about !== undefined, audited, message, time: job.openedAt });

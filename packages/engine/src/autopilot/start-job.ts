@@ -2,7 +2,7 @@ import { BY_ITSELF, createRunOnce, drafter } from "../commands/new-runs.ts";
 import type { Job } from "../core/autopilot/state.ts";
 import { criteriaOf, modelOf } from "../core/autopilot/view.ts";
 import { Duty, MAX_TEXT_CHARACTERS, parseInput, TaskRequest } from "../protocol/index.ts";
-import { fundsFor } from "./assign.ts";
+import { fundsForJob } from "./assign.ts";
 import type { Beat } from "./beat.ts";
 import { orderFor } from "./orders.ts";
 import { loadRoster } from "./roster.ts";
@@ -11,7 +11,7 @@ import { loadRoster } from "./roster.ts";
 export async function startJob(beat: Beat, job: Job): Promise<boolean> {
   const { installation, project } = beat;
   const { taskId, role, subject } = job;
-  const limits = job.kind === "audit" ? {} : fundsFor(beat, role, null);
+  const limits = fundsForJob(beat, job, null);
   if (!limits) return false;
   const [roster, { options, duty }] = await Promise.all([loadRoster(installation.home), orderFor(beat, job)]);
   const body = {

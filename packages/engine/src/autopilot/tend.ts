@@ -3,8 +3,8 @@ import { labelOf } from "../core/autopilot/blocks.ts";
 import { isOrphan, type JobMove, nextMove } from "../core/autopilot/next-move.ts";
 import { isJobPaused, type Job } from "../core/autopilot/state.ts";
 import type { RunState } from "../core/state.ts";
-import type { Corrections, EventBody } from "../protocol/index.ts";
-import { fundsFor, jobOpened } from "./assign.ts";
+import type { EventBody } from "../protocol/index.ts";
+import { fundsForJob, jobOpened } from "./assign.ts";
 import type { Beat } from "./beat.ts";
 import { jobClosed, jobFailed, newsOf, ofJob } from "./closing.ts";
 import { land } from "./landing.ts";
@@ -31,13 +31,9 @@ class Tending {
     return true;
   }
 
-  private funds(): Corrections | null {
-    return this.job.kind === "audit" ? {} : fundsFor(this.beat, this.job.role, this.run);
-  }
-
   private async wake(): Promise<boolean> {
     const { beat, run } = this;
-    const limits = this.funds();
+    const limits = fundsForJob(this.beat, this.job, this.run);
     if (!limits) return false;
     const { model: chosen, agents, setup } = beat.project.settings;
     const code = run.ended === "error" ? run.error?.code : undefined;
@@ -63,7 +59,7 @@ class Tending {
   }
 
   private async revise({ reason, hint }: { reason: string; hint: string | null }): Promise<boolean> {
-    const limits = this.funds();
+    const limits = fundsForJob(this.beat, this.job, this.run);
     if (!limits) return false;
     const text = this.beat.installation.note("send_back", { reason, hint });
     const message = { type: "message_sent", text, prompting: "revision" } as const;

@@ -1,5 +1,6 @@
 import { branchOf } from "../autopilot/beat.ts";
 import type { ProjectState } from "../core/autopilot/state.ts";
+import { isDone } from "../core/autopilot/state.ts";
 import { isProblem, Problem, type Release, type User } from "../protocol/index.ts";
 import { memoryBlobs } from "../support/memory.ts";
 import type { Installation } from "./installation.ts";
@@ -27,7 +28,8 @@ export function startBranch(
   });
 }
 
-function requireReleasable({ verified, tip, repairs, items }: ProjectState, commit: string): void {
+function requireReleasable(project: ProjectState, commit: string): void {
+  const { verified, tip, repairs } = project;
   if (commit !== verified)
     throw new Problem(
       "conflict",
@@ -35,7 +37,7 @@ function requireReleasable({ verified, tip, repairs, items }: ProjectState, comm
     );
   if (tip !== verified)
     throw new Problem("conflict", "The branch's latest commit is still being audited. Approve once that is over.");
-  const repair = repairs.find((id) => (items.get(id)?.status ?? "completed") !== "completed");
+  const repair = repairs.find((id) => !isDone(project, id));
   if (repair)
     throw new Problem(
       "conflict",
@@ -43,7 +45,7 @@ function requireReleasable({ verified, tip, repairs, items }: ProjectState, comm
     );
 }
 
-function pullRequestBody({ items }: ProjectState, commit: string, unreleased: number): string {
+function pullRequestBody({ items, unreleased }: ProjectState, commit: string): string {
   const merged = [...items.values()]
     .filter((item) => item.status === "completed" && item.commit)
     .sort((a, b) => a.changedAt - b.changedAt);
@@ -67,7 +69,7 @@ export function releaseBranch(installation: Installation, project: ProjectState,
     if (repository && found && tip !== null) {
       const text = {
         title: `Autopilot work on ${project.name}`,
-        body: pullRequestBody(project, commit, project.unreleased),
+        body: pullRequestBody(project, commit),
       };
       const { url } = await github.propose(
         found.token,

@@ -3,10 +3,12 @@ import { CheckedClaim } from "./proof.ts";
 
 export const MAX_DOCUMENT_CHARACTERS = 40_000;
 export const MAX_DESCRIPTION_CHARACTERS = 20_000;
+export const MAX_TITLE_CHARACTERS = 200;
+export const MAX_CHECKS = 20;
 
-export const Title = z.string().trim().min(1).max(200);
+export const Title = z.string().trim().min(1).max(MAX_TITLE_CHARACTERS);
 export const Priority = z.number().int().min(-1000).max(1000);
-export const Checks = z.array(z.string().max(10_000).trim().min(1)).max(20);
+export const Checks = z.array(z.string().max(10_000).trim().min(1)).max(MAX_CHECKS);
 
 const Prose = z.string().trim().min(1).max(10_000);
 const Sentence = z.string().trim().min(1).max(1000);

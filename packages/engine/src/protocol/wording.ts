@@ -21,3 +21,8 @@ export function listed(names: readonly string[], most: number): string {
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** As much of a commit's id as a person needs. */
+export function shortCommit(commit: string): string {
+  return commit.slice(0, 10);
+}

@@ -1,11 +1,6 @@
 import type { ProjectDocument, Role } from "../../protocol/index.ts";
 import type { Scene } from "./funds.ts";
-import { isOver, isPaused, type Job, type ProjectState, type WorkItem } from "./state.ts";
-
-/** One that is gone from the list was completed long ago, since no item that others need can be removed. */
-function unmetNeeds({ items }: ProjectState, { dependsOn }: WorkItem): string[] {
-  return dependsOn.filter((id) => (items.get(id)?.status ?? "completed") !== "completed");
-}
+import { isDone, isOver, isPaused, type Job, type ProjectState, type WorkItem } from "./state.ts";
 
 /** Every item that needs this one, directly or not, and is not completed. One that has failed may yet be retried. */
 export function dependentsOf({ items }: ProjectState, id: string): string[] {
@@ -21,7 +16,7 @@ export function readyItems(project: ProjectState): WorkItem[] {
   const taken = new Set([...project.jobs.values()].map(({ subject }) => subject));
   return [...project.items.values()]
     .filter(({ id, status }) => (status === "pending" || status === "needs_revision") && !taken.has(id))
-    .filter((item) => !isPaused(project, "build", item.id) && unmetNeeds(project, item).length === 0)
+    .filter((item) => !isPaused(project, "build", item.id) && item.dependsOn.every((id) => isDone(project, id)))
     .sort((one, other) => other.priority - one.priority);
 }
 

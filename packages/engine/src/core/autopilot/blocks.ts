@@ -4,6 +4,7 @@ import { dependentsOf } from "./backlog.ts";
 import { MINUTE_MS, RETRY_MINUTES, spanOf, type Watch, waitsOnlyAtGate } from "./next-move.ts";
 import { setbackOf } from "./setback.ts";
 import type { Job, ProjectState } from "./state.ts";
+import { aboutOf } from "./state.ts";
 
 /** Shorter ones pass unmentioned. With a tick each minute, the person hears within 5. */
 const OUTAGE_MINUTES = 2;
@@ -81,10 +82,10 @@ function failures(project: ProjectState): NewBlock[] {
 export function standingBlocks(watch: Watch): NewBlock[] {
   const { project, runs } = watch;
   const ofJobs = [...project.jobs.values()].flatMap((job): NewBlock[] => {
-    const { taskId, role, subject, kind } = job;
+    const { taskId, role } = job;
     const run = runs.get(taskId);
     const trouble = run && troubleOf(watch, job, run);
-    const about = kind === "audit" || kind === "qa" ? null : subject;
+    const about = aboutOf(job) ?? null;
     return trouble ? [{ ...trouble, key: `${taskId}:${trouble.key}`, role, about, taskId }] : [];
   });
   return [...ofJobs, ...failures(project)];

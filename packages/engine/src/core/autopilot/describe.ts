@@ -1,17 +1,13 @@
 import type { JobKind, LogTopic, ProjectEventBody, ProjectEventOf } from "../../protocol/index.ts";
-import { WHOLE_PROJECT } from "../../protocol/index.ts";
+import { shortCommit, WHOLE_PROJECT } from "../../protocol/index.ts";
 
 const JOBS: Record<JobKind, (subject: string) => string> = {
   build: (item) => `The build agent takes ${item}.`,
   document: (document) => `Work on ${document} begins.`,
-  audit: (commit) => `The branch is audited at ${short(commit)}.`,
+  audit: (commit) => `The branch is audited at ${shortCommit(commit)}.`,
   qa: () => "The QA agent looks at the latest work.",
   advice: (item) => `The orchestrator looks at why ${item} fell short.`,
 };
-
-function short(commit: string): string {
-  return commit.slice(0, 10);
-}
 
 function named(what: string): string {
   return what === WHOLE_PROJECT ? "The project" : what.includes("-") ? what : `The ${what} agent`;
@@ -95,34 +91,34 @@ export function describeEvent(event: ProjectEventBody): { topic: LogTopic; text:
           : `No advice on ${event.about}.`,
       };
     case "branch_started":
-      return { topic: "branch", text: `The branch starts from ${short(event.commit)}.` };
+      return { topic: "branch", text: `The branch starts from ${shortCommit(event.commit)}.` };
     case "branch_moved":
-      return { topic: "branch", text: `Somebody else has moved the branch to ${short(event.commit)}.` };
+      return { topic: "branch", text: `Somebody else has moved the branch to ${shortCommit(event.commit)}.` };
     case "merge_started":
       return { topic: "branch", text: `${event.about} is being merged.`, isRoutine: true };
     case "merge_ended":
       return {
         topic: "branch",
         text: event.commit
-          ? `${event.about} is merged as ${short(event.commit)}.`
+          ? `${event.about} is merged as ${shortCommit(event.commit)}.`
           : `The branch has moved under ${event.about}.`,
       };
     case "branch_verified":
-      return { topic: "branch", text: `The branch is verified at ${short(event.commit)}.` };
+      return { topic: "branch", text: `The branch is verified at ${shortCommit(event.commit)}.` };
     case "rolled_back":
       return {
         topic: "branch",
-        text: `${event.about ?? "A commit"} caused a regression, and ${short(event.regression.commit)} is rolled back. ${event.regression.reason}`,
+        text: `${event.about ?? "A commit"} caused a regression, and ${shortCommit(event.regression.commit)} is rolled back. ${event.regression.reason}`,
       };
     case "regression_kept":
       return {
         topic: "branch",
-        text: `${short(event.regression.commit)} caused a regression and can't be rolled back, so ${event.about} is to mend it. ${event.regression.reason}`,
+        text: `${shortCommit(event.regression.commit)} caused a regression and can't be rolled back, so ${event.about} is to mend it. ${event.regression.reason}`,
       };
     case "released":
       return {
         topic: "branch",
-        text: `${short(event.release.commit)} was approved for ${event.release.branch}. ${event.release.pullRequestUrl ?? ""}`.trim(),
+        text: `${shortCommit(event.release.commit)} was approved for ${event.release.branch}. ${event.release.pullRequestUrl ?? ""}`.trim(),
       };
     case "block_opened":
       return { topic: "blocks", text: event.block.message };

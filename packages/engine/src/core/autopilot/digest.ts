@@ -1,4 +1,5 @@
 import type { Digest, ProjectEvent } from "../../protocol/index.ts";
+import { shortCommit } from "../../protocol/index.ts";
 import { NOTHING, plus } from "./ledger.ts";
 import { isOver, type ProjectState } from "./state.ts";
 
@@ -29,7 +30,7 @@ export function digested(project: ProjectState, digest: Digest, event: ProjectEv
   if (event.type === "document_written") return listed("documents", event.about, "");
   if (event.type === "document_failed") return listed("failed", event.about, event.reason);
   if (event.type === "rolled_back")
-    return listed("rolledBack", event.about ?? event.regression.commit.slice(0, 10), event.regression.reason);
+    return listed("rolledBack", event.about ?? shortCommit(event.regression.commit), event.regression.reason);
   if (event.type !== "item_moved") return digest;
   if (event.status === "needs_revision") return { ...digest, revisions: digest.revisions + 1 };
   if (event.status === "completed") return listed("completed", event.about, event.verdict ?? "");

@@ -138,6 +138,16 @@ export function isOver({ status }: { status: Item["status"] }): boolean {
   return status === "completed" || status === "failed";
 }
 
+/** One that is gone from the list counts too: it was completed long ago, or the person has done without it. */
+export function isDone({ items }: ProjectState, id: string): boolean {
+  return (items.get(id)?.status ?? "completed") === "completed";
+}
+
+/** The item or the document that a job concerns. An audit and a QA report concern neither. */
+export function aboutOf({ kind, subject }: Pick<Job, "kind" | "subject">): string | undefined {
+  return kind === "audit" || kind === "qa" ? undefined : subject;
+}
+
 export function isPaused({ paused }: ProjectState, ...parts: string[]): boolean {
   return [WHOLE_PROJECT, ...parts].some((part) => paused.has(part));
 }
