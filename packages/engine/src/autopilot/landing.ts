@@ -4,7 +4,7 @@ import { type Job, jobsOf, type ProjectState } from "../core/autopilot/state.ts"
 import { type RunState, required } from "../core/state.ts";
 import { reviewStep } from "../core/steps.ts";
 import { oneLine } from "../core/title.ts";
-import { type EventBody, Problem, type ProjectEventBody } from "../protocol/index.ts";
+import { type EventBody, Problem, type ProjectEventBody, startOf } from "../protocol/index.ts";
 import { fundsForJob } from "./assign.ts";
 import type { Beat } from "./beat.ts";
 import { jobClosed, ofJob } from "./closing.ts";
@@ -121,7 +121,7 @@ export async function land(beat: Beat, job: Job, run: RunState): Promise<boolean
   // A person may have approved it as a patch.
   if (run.deliveredCommit === null || run.delivery.as === "patch")
     throw new Problem("conflict", "Its task was delivered as a patch. Reopen that one, and deliver it as a branch.");
-  const claims = (run.work?.claims ?? []).slice(0, KEPT_CLAIMS).map((claim) => claim.slice(0, CLAIM_CHARACTERS));
+  const claims = (run.work?.claims ?? []).slice(0, KEPT_CLAIMS).map((claim) => startOf(claim, CLAIM_CHARACTERS));
   const landing = {
     base,
     delivered: run.deliveredCommit,

@@ -98,7 +98,7 @@ export async function orderFor(beat: Beat, job: Job): Promise<Order> {
     }
     case "advice": {
       const item = required(project.items.get(job.subject), "item");
-      const summary = beat.runs.get(item.taskId ?? "")?.work?.summary.slice(0, QUOTED_CHARACTERS) ?? "";
+      const summary = startOf(beat.runs.get(item.taskId ?? "")?.work?.summary ?? "", QUOTED_CHARACTERS);
       return {
         options: { ...READING, task: note("order_advice", { label: labelOf(project, item.id), item, summary }) },
       };

@@ -1,7 +1,7 @@
 import { BY_ITSELF, createRunOnce, drafter } from "../commands/new-runs.ts";
 import type { Job } from "../core/autopilot/state.ts";
 import { criteriaOf, modelOf } from "../core/autopilot/view.ts";
-import { Duty, MAX_TEXT_CHARACTERS, parseInput, TaskRequest } from "../protocol/index.ts";
+import { Duty, MAX_TEXT_CHARACTERS, parseInput, startOf, TaskRequest } from "../protocol/index.ts";
 import { fundsForJob } from "./assign.ts";
 import type { Beat } from "./beat.ts";
 import { orderFor } from "./orders.ts";
@@ -24,7 +24,7 @@ export async function startJob(beat: Beat, job: Job): Promise<boolean> {
     setup: project.settings.setup ?? undefined,
     ...limits,
     ...options,
-    task: options.task?.slice(0, MAX_TEXT_CHARACTERS),
+    task: startOf(options.task ?? "", MAX_TEXT_CHARACTERS),
   };
   const draft = await drafter(installation, project.owner);
   await createRunOnce(installation, project.owner, {

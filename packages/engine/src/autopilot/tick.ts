@@ -4,7 +4,7 @@ import { describeEvent } from "../core/autopilot/describe.ts";
 import { isQaDue, qaFindings } from "../core/autopilot/qa.ts";
 import { isPaused } from "../core/autopilot/state.ts";
 import type { Claim } from "../ports/projects.ts";
-import { type ProjectEventBody, type Tick, WHOLE_PROJECT } from "../protocol/index.ts";
+import { type ProjectEventBody, startOf, type Tick, WHOLE_PROJECT } from "../protocol/index.ts";
 import { assignWork, hasWorkToAssign, openAudit, openQaReport } from "./assign.ts";
 import { Beat } from "./beat.ts";
 import { writeDueDigest } from "./digest.ts";
@@ -95,5 +95,5 @@ export async function runTick(
   await writeDueDigest(beat);
 
   const actions = beat.events.map(describeEvent).filter(({ isRoutine }) => !isRoutine);
-  return { ranQa, actions: actions.slice(0, MOST_ACTIONS).map(({ text }) => text.slice(0, ACTION_CHARACTERS)) };
+  return { ranQa, actions: actions.slice(0, MOST_ACTIONS).map(({ text }) => startOf(text, ACTION_CHARACTERS)) };
 }

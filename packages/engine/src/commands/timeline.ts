@@ -9,6 +9,7 @@ import {
   MAX_TEXT_CHARACTERS,
   type Prepared,
   Problem,
+  startOf,
   type Task,
   type User,
 } from "../protocol/index.ts";
@@ -100,7 +101,7 @@ export async function forkTask(
       isUnderWay,
     },
   ];
-  const options = { ...now.options, task: task.slice(0, MAX_TEXT_CHARACTERS), model: fork.model ?? now.options.model };
+  const options = { ...now.options, task: startOf(task, MAX_TEXT_CHARACTERS), model: fork.model ?? now.options.model };
   const draft = { options, workflow, model, images, inherited, blobs: await blobsToCopy(installation, then) };
   return startDraft(installation, user, { draft: async () => draft });
 }

@@ -15,7 +15,7 @@ import {
   type User,
 } from "../protocol/index.ts";
 import { checkpointEvents, describeEdit } from "../runtime/checkpoint-events.ts";
-import { contentOf, describeChange } from "../workspace/index.ts";
+import { shortDiff } from "../workspace/index.ts";
 import { answer } from "./answer.ts";
 import { type Installation, withProject } from "./installation.ts";
 import { withGit } from "./with-git.ts";
@@ -98,17 +98,13 @@ export async function conflictMessage(
   { id }: RunState,
   { conflicts, carried }: Move,
 ): Promise<Extract<EventBody, { type: "message_sent" }>> {
-  const blobs = store.blobsOf(id);
-  let lost = "";
-  for (const { path, kind } of conflicts) {
-    if (kind === "lines" || kind === "denied" || lost.length > TOLD_DIFF_CHARACTERS) continue;
-    const { before, after } = required(carried.get(path), "change");
-    lost += describeChange(path, await contentOf(before, blobs), await contentOf(after, blobs)).diff;
-  }
+  const lost = conflicts.flatMap(({ path, kind }) =>
+    kind === "lines" || kind === "denied" ? [] : required(carried.get(path), "change"),
+  );
   const text = note("resolve_conflicts", {
     conflicts: conflicts.slice(0, TOLD_PATHS),
     more: Math.max(0, conflicts.length - TOLD_PATHS),
-    lost: lost.length > TOLD_DIFF_CHARACTERS ? `${lost.slice(0, TOLD_DIFF_CHARACTERS)}…` : lost,
+    lost: await shortDiff(lost, store.blobsOf(id), TOLD_DIFF_CHARACTERS),
   });
   return { type: "message_sent", text };
 }

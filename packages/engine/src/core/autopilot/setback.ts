@@ -1,3 +1,4 @@
+import { startOf } from "../../protocol/index.ts";
 import { allowance } from "../budget.ts";
 import type { RunState } from "../state.ts";
 import { buildFacts, unmet } from "./criteria.ts";
@@ -5,7 +6,7 @@ import { buildFacts, unmet } from "./criteria.ts";
 const REASON_CHARACTERS = 1000;
 
 function joined(sentences: string[]): string {
-  return sentences.join(" ").slice(0, REASON_CHARACTERS).toWellFormed();
+  return startOf(sentences.join(" "), REASON_CHARACTERS);
 }
 
 function proofReason({ proof, errand }: RunState): string {

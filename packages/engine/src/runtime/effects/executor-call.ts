@@ -3,7 +3,7 @@ import { type Call, currentConversation, type RunState } from "../../core/state.
 import { resultRoom } from "../../core/window.ts";
 import { parseObject } from "../../models/json.ts";
 import type { ToolContext, ToolOutcome } from "../../ports/tools.ts";
-import { type ToolResult, toolInputs } from "../../protocol/index.ts";
+import { startOf, type ToolResult, toolInputs } from "../../protocol/index.ts";
 import { ANY_FILE } from "../../tools/results.ts";
 import type { EffectContext } from "../effect-context.ts";
 
@@ -12,7 +12,7 @@ const RESULT_TOKENS = 4000;
 const NAME_CHARACTERS = 100;
 
 export function ownToolName(state: RunState, name: string): string {
-  return `${currentConversation(state).executor}:${name.slice(0, NAME_CHARACTERS)}`;
+  return `${currentConversation(state).executor}:${startOf(name, NAME_CHARACTERS)}`;
 }
 
 /**
