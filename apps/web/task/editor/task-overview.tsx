@@ -1,6 +1,5 @@
 import { nameOfAgent, type RunState, specsOf, statusOf } from "@proofloop/engine/core";
-import type { Plan, ProjectSettings } from "@proofloop/engine/protocol";
-import { isScripted } from "@proofloop/engine/protocol";
+import { isScripted, type Plan, type ProjectSettings } from "@proofloop/engine/protocol";
 import type { ReactNode } from "react";
 import { Markdown } from "../../ui/markdown.tsx";
 import { ScriptedBadge, Spinner } from "../../ui/state.tsx";

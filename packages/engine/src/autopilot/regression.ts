@@ -1,8 +1,7 @@
 import { type Job, nextId, type ProjectState } from "../core/autopilot/state.ts";
 import { type RunState, required } from "../core/state.ts";
 import type { Note } from "../ports/notes.ts";
-import type { NewItem, ProjectEventBody, Regression } from "../protocol/index.ts";
-import { MAX_CHECKS, shortCommit } from "../protocol/index.ts";
+import { MAX_CHECKS, type NewItem, type ProjectEventBody, type Regression, shortCommit } from "../protocol/index.ts";
 import type { Beat } from "./beat.ts";
 import { jobClosed } from "./closing.ts";
 import { completion, followBranch } from "./landing.ts";

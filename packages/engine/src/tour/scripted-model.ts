@@ -1,8 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { required } from "../core/state.ts";
 import type { ModelOutcome, ModelRequest, Models, ReplyStream } from "../ports/models.ts";
-import type { Block } from "../protocol/index.ts";
-import { isScripted, NO_USAGE } from "../protocol/index.ts";
+import { type Block, isScripted, NO_USAGE } from "../protocol/index.ts";
 import { readTourScript } from "./script.ts";
 
 /** Slow enough for a person to follow. */

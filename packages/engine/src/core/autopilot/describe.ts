@@ -1,5 +1,11 @@
-import type { JobKind, LogTopic, ProjectEventBody, ProjectEventOf } from "../../protocol/index.ts";
-import { shortCommit, WHOLE_PROJECT } from "../../protocol/index.ts";
+import {
+  type JobKind,
+  type LogTopic,
+  type ProjectEventBody,
+  type ProjectEventOf,
+  shortCommit,
+  WHOLE_PROJECT,
+} from "../../protocol/index.ts";
 
 const JOBS: Record<JobKind, (subject: string) => string> = {
   build: (item) => `The build agent takes ${item}.`,

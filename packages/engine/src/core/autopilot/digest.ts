@@ -1,5 +1,4 @@
-import type { Digest, ProjectEvent } from "../../protocol/index.ts";
-import { shortCommit } from "../../protocol/index.ts";
+import { type Digest, type ProjectEvent, shortCommit } from "../../protocol/index.ts";
 import { NOTHING, plus } from "./ledger.ts";
 import { isOver, type ProjectState } from "./state.ts";
 
