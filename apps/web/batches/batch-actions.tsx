@@ -41,9 +41,7 @@ function RetryFields({ tasks }: { tasks: BatchRow[] }): ReactNode {
 export function BatchActions({ batch: { id, tasks } }: { batch: BatchView }): ReactNode {
   const mayStart = useIsTrustedAs("builder");
   const open = tasks.filter(({ status }) => !hasEnded(status));
-  const failed = tasks.filter(
-    ({ status, error, waitsForKey }) => waitsForKey || (status === "error" && error?.recoverable),
-  );
+  const failed = tasks.filter(({ error, waitsForKey }) => waitsForKey || error?.recoverable);
   return (
     <div className="flex flex-wrap gap-1.5">
       {mayStart && failed.length > 0 && (

@@ -18,6 +18,7 @@ export interface BatchRow {
 
 export type BatchView = Omit<Batch, "tasks"> & { tasks: BatchRow[] };
 
+/** A task's latest error stays when it goes on, so it counts only while the task is stopped. */
 function rowOf({ id, ref, title, status, proof, result, error, waiting, tokensUsed, cost }: Task): BatchRow {
   return {
     id,
@@ -26,7 +27,7 @@ function rowOf({ id, ref, title, status, proof, result, error, waiting, tokensUs
     status,
     verdict: proof?.verdict ?? null,
     branch: result?.branch ?? null,
-    error: error ? { ...error, message: error.message.slice(0, MAX_ERROR_CHARACTERS) } : null,
+    error: status === "error" && error ? { ...error, message: error.message.slice(0, MAX_ERROR_CHARACTERS) } : null,
     waitsForKey: waiting?.kind === "key",
     tokensUsed,
     cost,
