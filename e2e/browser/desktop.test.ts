@@ -5,7 +5,7 @@ import { beforeEach, expect, test } from "vitest";
 import { bash, call, calls, edit, heardIn, submitWork } from "../support/agents.ts";
 import { lastResult, onElement, SHOP, VEIL } from "../support/shop.ts";
 import { gate, useStage } from "../support/stage.ts";
-import { WAIT_MS } from "./chromium.ts";
+import { NARROW, WAIT_MS, WIDE } from "./chromium.ts";
 import { audit, button, expectText, region, transcript } from "./page.ts";
 import { useBrowser } from "./visit.ts";
 
@@ -101,6 +101,12 @@ test("a person watches the desktop, takes control, types and hands it back", asy
 
   // With no agent at work, what they save there is their own edit.
   await button(page, "Take control").click();
+  await expectText(desktop, "You have control");
+  await page.setViewportSize(NARROW);
+  await page.getByRole("tablist", { name: "Panes" }).waitFor();
+  await expectText(desktop, "You have control");
+  await page.setViewportSize(WIDE);
+  await page.getByRole("tablist", { name: "Panes" }).waitFor({ state: "detached" });
   await expectText(desktop, "You have control");
   await page.keyboard.type("echo more > later.txt\n", { delay: 20 });
   await expectText(transcript(page), /Your terminal changed\s+later\.txt/s);

@@ -1,6 +1,6 @@
 import type { RunState } from "@proofloop/engine/core";
 import { Hand } from "lucide-react";
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { useCommands } from "../../shell/commands.ts";
 import { Button } from "../../ui/button.tsx";
 import { Keys } from "../../ui/keys.tsx";
@@ -10,10 +10,25 @@ import { useVnc } from "./use-vnc.ts";
 
 const HAND_BACK = "ctrl+`";
 
+/** Outside React, because a change of layout makes the screen anew, which renders before the old one is gone. */
+let controlledTask: string | null = null;
+
+function useControl(taskId: string): [boolean, (control: boolean) => void] {
+  const [control, setControl] = useState(controlledTask === taskId);
+  useEffect(() => {
+    if (!control) return;
+    controlledTask = taskId;
+    return () => {
+      controlledTask = null;
+    };
+  }, [control, taskId]);
+  return [control, setControl];
+}
+
 function Screen({ taskId }: { taskId: string }): ReactNode {
   const box = useRef<HTMLDivElement>(null);
   const toggle = useRef<HTMLButtonElement>(null);
-  const [control, setControl] = useState(false);
+  const [control, setControl] = useControl(taskId);
   const isConnected = useVnc(box, { taskId, control, onLost: () => setControl(false) });
   const handBack = (): void => {
     setControl(false);
