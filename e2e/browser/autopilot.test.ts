@@ -69,6 +69,19 @@ test("a project is opened, given an idea, followed on its dashboard and approved
   await button(page, "Pause build").click();
   await expectText(region(page, "Build agent"), "Paused");
   await audit(page, "autopilot-agents");
+  const agent = region(page, "Orchestrator agent");
+  async function setUp(values) {
+    await button(agent, "Set up").click();
+    for (const [label, value] of Object.entries(values)) await field(page, label).fill(value);
+    await button(page, "Save").click();
+    await page.getByRole("alertdialog").waitFor({ state: "detached" });
+    return (await stage.product.call(`GET /projects/${/autopilot\/([^?]+)/.exec(page.url())[1]}`)).settings.agents
+      .orchestrator.pass;
+  }
+  expect(await setUp({})).toBeUndefined();
+  const own = await setUp({ "Condition 2": 'action == "retry"', "Message if condition 2 fails": "Try again." });
+  expect(own).toEqual([expect.anything(), { when: 'action == "retry"', message: "Try again." }]);
+  expect(await setUp({ "Condition 1": "", "Condition 2": "" })).toBeUndefined();
   await tab(page, "Documents");
   await page
     .getByRole("row", { name: /spec-1/ })

@@ -3,19 +3,20 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { LogOut, UserRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { capitalize } from "../client/format.ts";
-import { request, signOut } from "../client/request.ts";
+import { signOut } from "../client/request.ts";
+import { read } from "../client/rest.ts";
 import { forgetDrafts } from "../client/storage.ts";
 import { TRUST_MEANINGS } from "../client/user.ts";
 import { Button } from "../ui/button.tsx";
+import { Row, Rows, Section } from "../ui/section.tsx";
 import { Badge, ErrorNote } from "../ui/state.tsx";
-import { Row, Rows, Section } from "./section.tsx";
 
 const Me = Member.partial({ name: true, email: true });
 
 export function Account(): ReactNode {
   const { data: me, error } = useQuery({
     queryKey: ["me"],
-    queryFn: async () => Me.parse(await (await request("/api/me")).json()),
+    queryFn: () => read("/me", Me),
   });
   const leave = useMutation({ mutationFn: () => signOut(forgetDrafts) });
   return (

@@ -7,8 +7,8 @@ import { formatDate } from "../client/format.ts";
 import { Button } from "../ui/button.tsx";
 import { Confirm } from "../ui/confirm.tsx";
 import { Form, TextField } from "../ui/field.tsx";
+import { Row, Rows, Section, ShownOnce } from "../ui/section.tsx";
 import { ErrorNote } from "../ui/state.tsx";
-import { Row, Rows, Section, ShownOnce } from "./section.tsx";
 
 export function ApiTokens(): ReactNode {
   const { data: tokens = [], error, refetch } = useQuery(api.tokens.queryOptions());

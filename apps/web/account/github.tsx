@@ -4,8 +4,8 @@ import type { ReactNode } from "react";
 import { api } from "../client/api.ts";
 import { Button } from "../ui/button.tsx";
 import { Form, TextField } from "../ui/field.tsx";
+import { Row, Rows, Section } from "../ui/section.tsx";
 import { ErrorNote } from "../ui/state.tsx";
-import { Row, Rows, Section } from "./section.tsx";
 
 export function GitHub(): ReactNode {
   const { data: connection, error, refetch, isSuccess } = useQuery(api.github.queryOptions());

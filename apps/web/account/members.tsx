@@ -7,9 +7,9 @@ import { capitalize, formatDate } from "../client/format.ts";
 import { TRUST_MEANINGS } from "../client/user.ts";
 import { Button } from "../ui/button.tsx";
 import { Confirm } from "../ui/confirm.tsx";
-import { Field, Form, TextField } from "../ui/field.tsx";
+import { CheckField, Field, Form, TextField } from "../ui/field.tsx";
+import { Row, Rows, Section, ShownOnce } from "../ui/section.tsx";
 import { ErrorNote } from "../ui/state.tsx";
-import { Row, Rows, Section, ShownOnce } from "./section.tsx";
 
 function refreshRoster(): Promise<void> {
   return queryClient.invalidateQueries(api.roster.queryFilter());
@@ -44,10 +44,9 @@ function MemberRow({ member: { id, name, email, trustLevel } }: { member: Member
         title={`Remove ${name}?`}
         consequence={`${email} is signed out, and loses their API tokens and saved keys. Their tasks are cancelled, and a new invitation does not bring them back.`}
         fields={
-          <label className="flex gap-2">
-            <input type="checkbox" name="deletesTasks" className="mt-0.75 size-3.5 shrink-0 accent-ink" />
+          <CheckField name="deletesTasks">
             Also delete their tasks, with all logs and files. Delivered branches stay.
-          </label>
+          </CheckField>
         }
         action="Remove the member"
         onConfirm={(form) =>

@@ -4,7 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
 import { type ReactNode, useEffect } from "react";
 import { Logo } from "../ui/logo.tsx";
-import { LoadFailure, Loading } from "../ui/placeholder.tsx";
+import { NotLoaded } from "../ui/placeholder.tsx";
 import { Sentence } from "../ui/sentence.tsx";
 import { type Reference, readReference } from "./document.ts";
 import { ContentView, OperationView } from "./operation-view.tsx";
@@ -43,11 +43,6 @@ function ReferenceView({ groups, error }: Reference): ReactNode {
 /** It stands outside the shell, which would ask for a sign-in. */
 export function ApiPage(): ReactNode {
   const { data, error, refetch } = useQuery({ queryKey: ["openapi"], queryFn: readReference });
-  const absent = error ? (
-    <LoadFailure what="the routes" error={error} retry={refetch} />
-  ) : (
-    <Loading what="the routes" />
-  );
   return (
     <>
       <title>API · Proofloop</title>
@@ -82,7 +77,7 @@ export function ApiPage(): ReactNode {
             , from which this page is made.
           </p>
         </div>
-        {data ? <ReferenceView {...data} /> : absent}
+        {data ? <ReferenceView {...data} /> : <NotLoaded what="the routes" error={error} retry={refetch} />}
       </main>
     </>
   );

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { request } from "../client/request.ts";
+import { read } from "../client/rest.ts";
 import type { Schema } from "./schema.ts";
 
 const JsonSchema = z.custom<Schema>((value) => typeof value === "object" && value !== null);
@@ -38,7 +38,7 @@ export interface Reference {
 }
 
 export async function readReference(): Promise<Reference> {
-  const { tags, paths, components } = Document.parse(await (await request("/api/openapi.json")).json());
+  const { tags, paths, components } = await read("/openapi.json", Document);
   const operations = Object.entries(paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, described]) => ({ ...described, path, method: method.toUpperCase() })),
   );

@@ -1,3 +1,5 @@
+import { groupBy } from "../client/group-by.ts";
+
 /** As much of JSON Schema as Zod writes for our routes. */
 export interface Schema {
   type?: string | string[];
@@ -38,7 +40,7 @@ export function fieldsOf(schema: Schema): SchemaField[] {
   if (schema.allOf) return schema.allOf.flatMap(fieldsOf);
   if (schema.anyOf ?? schema.oneOf) {
     const variants = variantsOf(schema).filter(({ type }) => type !== "null");
-    return [...Map.groupBy(variants.flatMap(fieldsOf), ({ name }) => name)].map(([name, same]) => ({
+    return [...groupBy(variants.flatMap(fieldsOf), ({ name }) => name)].map(([name, same]) => ({
       name,
       schema: { anyOf: same.map((field) => field.schema) },
       isRequired: same.filter(({ isRequired }) => isRequired).length === variants.length,

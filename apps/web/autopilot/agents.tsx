@@ -5,10 +5,13 @@ import { capitalize } from "../client/format.ts";
 import { send, useRest } from "../client/rest.ts";
 import { Button } from "../ui/button.tsx";
 import { Confirm } from "../ui/confirm.tsx";
-import { LimitFields, limitOf, ModelField, SelectField } from "../ui/form-fields.tsx";
+import { SelectField } from "../ui/field.tsx";
 import { Badge, type Tone } from "../ui/state.tsx";
+import { nameOf, type ProjectProps, pathOf, TaskLink, When } from "./common.tsx";
+import { CriteriaFields, criteriaOf } from "./criteria-fields.tsx";
 import { SpendingBar } from "./figures.tsx";
-import { nameOf, PauseButton, type ProjectProps, pathOf, TaskLink, When } from "./parts.tsx";
+import { PauseButton } from "./part-actions.tsx";
+import { LimitFields, limitOf, ModelField } from "./setting-fields.tsx";
 
 const TONES: Record<AgentView["status"], Tone> = {
   idle: "neutral",
@@ -37,10 +40,7 @@ function AgentFields({ project: { settings }, agent }: AgentProps): ReactNode {
       ) : (
         <input type="hidden" name="chat" value={chat} />
       )}
-      <div>
-        <h3 className="text-xs font-medium text-muted">Pass criteria</h3>
-        <p className="font-mono text-xs whitespace-pre-wrap">{agent.pass.map(({ when }) => when).join("\n")}</p>
-      </div>
+      <CriteriaFields criteria={agent.pass} />
     </>
   );
 }
@@ -49,8 +49,11 @@ function AgentCard({ project, agent }: AgentProps): ReactNode {
   const { name, status, work, lastHeartbeat, model, today } = agent;
   const { agents } = project.settings;
   const save = (form: FormData): Promise<unknown> => {
+    const criteria = criteriaOf(form);
+    // Left as they were, the usual ones must not become the project's own.
+    const isKept = JSON.stringify(criteria) === JSON.stringify(agent.pass);
     const own = {
-      ...agents[name],
+      pass: isKept ? agents[name]?.pass : criteria.length > 0 ? criteria : undefined,
       model: textOf(form, "model"),
       chat: textOf(form, "chat"),
       daily: limitOf(form, "day"),
@@ -85,7 +88,7 @@ function AgentCard({ project, agent }: AgentProps): ReactNode {
         <PauseButton project={project} what={name} />
         <Confirm
           title={`The ${nameOf(name)} agent`}
-          consequence="A new model holds from its next task on."
+          consequence="A new model or criterion holds from its next task on."
           fields={<AgentFields project={project} agent={agent} />}
           action="Save"
           look="primary"

@@ -6,7 +6,7 @@ import { useRest } from "../client/rest.ts";
 import { useStoredText } from "../client/storage.ts";
 import { IconButton } from "../ui/button.tsx";
 import { Sentence } from "../ui/sentence.tsx";
-import { formatAmount, type ProjectProps, pathOf, When } from "./parts.tsx";
+import { formatAmount, type ProjectProps, pathOf, When } from "./common.tsx";
 
 const LISTED = 5;
 const LISTS = { completed: "Completed", failed: "Failed", rolledBack: "Rolled back", documents: "Written" } as const;

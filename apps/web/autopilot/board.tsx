@@ -6,9 +6,9 @@ import { send } from "../client/rest.ts";
 import { Button } from "../ui/button.tsx";
 import { Confirm } from "../ui/confirm.tsx";
 import { Badge, VerdictBadge } from "../ui/state.tsx";
+import { type ProjectProps, pathOf, StatusBadge } from "./common.tsx";
 import { ItemDialog } from "./item-dialog.tsx";
 import { ItemFields, itemOf } from "./item-form.tsx";
-import { type ProjectProps, pathOf, StatusBadge } from "./parts.tsx";
 
 const CARDS_SHOWN = 20;
 const COLUMNS: Record<string, ItemStatus[]> = {

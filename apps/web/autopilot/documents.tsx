@@ -6,20 +6,19 @@ import { send, useRest } from "../client/rest.ts";
 import { Button } from "../ui/button.tsx";
 import { Confirm } from "../ui/confirm.tsx";
 import { Dialog } from "../ui/dialog.tsx";
-import { AreaField } from "../ui/form-fields.tsx";
+import { AreaField, CheckField } from "../ui/field.tsx";
 import { Markdown } from "../ui/markdown.tsx";
 import { ErrorNote } from "../ui/state.tsx";
+import { type ProjectProps, pathOf, StatusBadge, TABLE, TaskLink } from "./common.tsx";
 import { Remove, Retry } from "./part-actions.tsx";
-import { type ProjectProps, pathOf, StatusBadge, TABLE, TaskLink } from "./parts.tsx";
 
 export function AddIdea({ project }: ProjectProps): ReactNode {
   const fields = (
     <>
       <AreaField label="Your idea" name="text" required autoFocus />
-      <label className="flex items-center gap-2">
-        <input type="checkbox" name="discuss" defaultChecked />
+      <CheckField name="discuss" defaultChecked>
         Talk it through with me first
-      </label>
+      </CheckField>
     </>
   );
   return (

@@ -1,7 +1,7 @@
 import type { ProjectView, Rate, Spending } from "@proofloop/engine/protocol";
 import type { ReactNode } from "react";
 import { formatCost, formatTokens } from "../client/format.ts";
-import { formatAmount, type ProjectProps } from "./parts.tsx";
+import { formatAmount, type ProjectProps } from "./common.tsx";
 
 const RATES: Record<keyof ProjectView["rates"], { label: string; side: "over" | "under"; aim: number }> = {
   unaided: { label: "Verified without help", side: "over", aim: 70 },

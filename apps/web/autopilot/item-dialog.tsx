@@ -8,10 +8,10 @@ import { Dialog } from "../ui/dialog.tsx";
 import { Markdown } from "../ui/markdown.tsx";
 import { Sentence } from "../ui/sentence.tsx";
 import { VerdictBadge } from "../ui/state.tsx";
+import { type ProjectProps, pathOf, StatusBadge } from "./common.tsx";
 import { ItemFields, itemOf } from "./item-form.tsx";
 import { LogEntries } from "./log.tsx";
-import { Remove, Retry } from "./part-actions.tsx";
-import { PauseButton, type ProjectProps, pathOf, StatusBadge } from "./parts.tsx";
+import { PauseButton, Remove, Retry } from "./part-actions.tsx";
 
 export function ItemDialog({ project, item, onClose }: ProjectProps & { item: Item; onClose(): void }): ReactNode {
   const { id, status, verdict, reason, checks, dependsOn, requirements } = item;

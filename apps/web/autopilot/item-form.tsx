@@ -1,8 +1,7 @@
 import type { Item, ItemEdit } from "@proofloop/engine/protocol";
 import type { ReactNode } from "react";
 import { linesOf, textOf } from "../client/form-values.ts";
-import { TextField } from "../ui/field.tsx";
-import { AreaField, FieldRow } from "../ui/form-fields.tsx";
+import { AreaField, FieldRow, TextField } from "../ui/field.tsx";
 
 /** `children` take the place of its dependencies. */
 export function ItemFields({ item, children }: { item?: Item; children?: ReactNode }): ReactNode {

@@ -1,10 +1,10 @@
 import { Actor, LogPage, LogTopic } from "@proofloop/engine/protocol";
 import { type ReactNode, useState } from "react";
 import { capitalize } from "../client/format.ts";
-import { SelectField } from "../ui/form-fields.tsx";
+import { SelectField } from "../ui/field.tsx";
 import { Sentence } from "../ui/sentence.tsx";
+import { nameOf, type ProjectProps, pathOf, TABLE, TaskLink, When } from "./common.tsx";
 import { Paged } from "./paged.tsx";
-import { nameOf, type ProjectProps, pathOf, TABLE, TaskLink, When } from "./parts.tsx";
 
 export function LogEntries({ project, filter }: ProjectProps & { filter: Record<string, string> }): ReactNode {
   const query = Object.fromEntries(Object.entries(filter).filter(([, value]) => value !== ""));

@@ -1,11 +1,13 @@
-import { RotateCw, Trash2 } from "lucide-react";
+import { useMutation } from "@tanstack/react-query";
+import { Pause, Play, RotateCw, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { textOf } from "../client/form-values.ts";
 import { send } from "../client/rest.ts";
 import { Button } from "../ui/button.tsx";
 import { Confirm } from "../ui/confirm.tsx";
-import { AreaField } from "../ui/form-fields.tsx";
-import { type ProjectProps, pathOf } from "./parts.tsx";
+import { AreaField } from "../ui/field.tsx";
+import { ErrorNote } from "../ui/state.tsx";
+import { type ProjectProps, pathOf } from "./common.tsx";
 
 type PartProps = ProjectProps & { kind: "items" | "documents" | "schedules"; id: string };
 
@@ -40,5 +42,20 @@ export function Remove({ project, kind, id }: PartProps): ReactNode {
         Remove
       </Button>
     </Confirm>
+  );
+}
+
+export function PauseButton({ project, what }: ProjectProps & { what: string }): ReactNode {
+  const isPaused = project.paused.includes(what);
+  const verb = isPaused ? "Resume" : "Pause";
+  const deed = useMutation({ mutationFn: () => send("POST", pathOf(project, `/${verb.toLowerCase()}`), { what }) });
+  return (
+    <>
+      <Button aria-label={`${verb} ${what}`} busy={deed.isPending} onClick={() => deed.mutate()}>
+        {!deed.isPending && (isPaused ? <Play /> : <Pause />)}
+        {verb}
+      </Button>
+      <ErrorNote error={deed.error} />
+    </>
   );
 }

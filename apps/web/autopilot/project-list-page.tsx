@@ -14,10 +14,10 @@ import { Shell } from "../shell/shell.tsx";
 import { Button } from "../ui/button.tsx";
 import { Confirm } from "../ui/confirm.tsx";
 import { TextField } from "../ui/field.tsx";
-import { LimitFields, limitOf } from "../ui/form-fields.tsx";
-import { LoadFailure, Loading, Placeholder } from "../ui/placeholder.tsx";
+import { NotLoaded, Placeholder } from "../ui/placeholder.tsx";
 import { Badge } from "../ui/state.tsx";
-import { STATUSES } from "./parts.tsx";
+import { STATUSES } from "./common.tsx";
+import { LimitFields, limitOf } from "./setting-fields.tsx";
 
 const Projects = z.object({ projects: z.array(ProjectSummary) });
 
@@ -81,8 +81,7 @@ function ProjectRow({
 
 function ProjectList(): ReactNode {
   const { data, error, refetch } = useRest("/projects", Projects);
-  if (!data)
-    return error ? <LoadFailure what="the projects" error={error} retry={refetch} /> : <Loading what="projects" />;
+  if (!data) return <NotLoaded what="the projects" error={error} retry={refetch} />;
   if (data.projects.length === 0)
     return (
       <Placeholder icon={<Gauge />} title="No projects yet">

@@ -6,17 +6,18 @@ import type { ReactNode } from "react";
 import { count, repositoryName } from "../client/format.ts";
 import { useRest } from "../client/rest.ts";
 import { Shell } from "../shell/shell.tsx";
-import { LoadFailure, Loading } from "../ui/placeholder.tsx";
+import { NotLoaded } from "../ui/placeholder.tsx";
 import { Sentence } from "../ui/sentence.tsx";
 import { Badge, ErrorNote } from "../ui/state.tsx";
 import { PANEL_TAB } from "../ui/tab.ts";
 import { Agents } from "./agents.tsx";
 import { Away } from "./away.tsx";
 import { AddItem, Board } from "./board.tsx";
+import { type ProjectProps, pathOf, TaskLink, When } from "./common.tsx";
 import { AddIdea, Documents } from "./documents.tsx";
 import { Figures } from "./figures.tsx";
 import { AuditLog } from "./log.tsx";
-import { PauseButton, type ProjectProps, pathOf, TaskLink, When } from "./parts.tsx";
+import { PauseButton } from "./part-actions.tsx";
 import { ProjectSettings } from "./project-settings.tsx";
 import { Qa } from "./qa.tsx";
 import { ReleaseButton } from "./release.tsx";
@@ -112,14 +113,13 @@ function Dashboard({ project, error }: ProjectProps & { error: Error | null }): 
 
 export function ProjectPage({ id }: { id: string }): ReactNode {
   const { data, error, refetch } = useRest(pathOf({ id }), ProjectView);
-  const absent = error ? (
-    <LoadFailure what="the project" error={error} retry={refetch} />
-  ) : (
-    <Loading what="the project" />
-  );
   return (
     <Shell title={data ? repositoryName(data.repo) : "Project"}>
-      {data ? <Dashboard project={data} error={error} /> : absent}
+      {data ? (
+        <Dashboard project={data} error={error} />
+      ) : (
+        <NotLoaded what="the project" error={error} retry={refetch} />
+      )}
     </Shell>
   );
 }

@@ -2,16 +2,16 @@ import type { AutopilotSettings, GateRisk } from "@proofloop/engine/protocol";
 import { useMutation } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
-import { Section } from "../account/section.tsx";
 import { linesOf, textOf } from "../client/form-values.ts";
-import { request } from "../client/request.ts";
+import { callRest } from "../client/request.ts";
 import { send } from "../client/rest.ts";
 import { Button } from "../ui/button.tsx";
 import { Confirm } from "../ui/confirm.tsx";
-import { Form, TextField } from "../ui/field.tsx";
-import { AreaField, FieldRow, LimitFields, limitOf, ModelField, SelectField } from "../ui/form-fields.tsx";
+import { AreaField, CheckField, FieldRow, Form, SelectField, TextField } from "../ui/field.tsx";
+import { Section } from "../ui/section.tsx";
 import { ErrorNote } from "../ui/state.tsx";
-import { type ProjectProps, pathOf } from "./parts.tsx";
+import { type ProjectProps, pathOf } from "./common.tsx";
+import { LimitFields, limitOf, ModelField } from "./setting-fields.tsx";
 
 const RISKS: Record<GateRisk, string> = {
   schema: "Schema changes",
@@ -50,10 +50,9 @@ function GateFields({ gates }: Pick<AutopilotSettings, "gates">): ReactNode {
     <Section title="Gates" about="A change of these kinds waits for your approval.">
       <div className="flex flex-wrap gap-x-5 gap-y-2">
         {(Object.keys(RISKS) as GateRisk[]).map((risk) => (
-          <label key={risk} className="flex items-center gap-2">
-            <input type="checkbox" name="risks" value={risk} defaultChecked={gates.risks.includes(risk)} />
+          <CheckField key={risk} name="risks" value={risk} defaultChecked={gates.risks.includes(risk)}>
             {RISKS[risk]}
-          </label>
+          </CheckField>
         ))}
       </div>
       <AreaField
@@ -85,8 +84,7 @@ export function ProjectSettings({ project }: ProjectProps): ReactNode {
   const save = useMutation({
     mutationFn: async (form: FormData) => send("PATCH", pathOf(project), changeOf(form, settings)),
   });
-  const remove = (): Promise<void> =>
-    request(`/api${pathOf(project)}`, { method: "DELETE" }).then(() => router.replace("/autopilot"));
+  const remove = (): Promise<void> => callRest("DELETE", pathOf(project)).then(() => router.replace("/autopilot"));
   return (
     <div className="flex max-w-2xl flex-col items-start gap-8 pt-2">
       <Form

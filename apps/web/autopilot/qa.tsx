@@ -4,7 +4,7 @@ import { ClaimsCard } from "../task/agent/submission-cards.tsx";
 import { Markdown } from "../ui/markdown.tsx";
 import { Sentence } from "../ui/sentence.tsx";
 import { Badge } from "../ui/state.tsx";
-import { type ProjectProps, TaskLink, When } from "./parts.tsx";
+import { type ProjectProps, TaskLink, When } from "./common.tsx";
 
 export function Qa({ project: { qa } }: ProjectProps): ReactNode {
   return (

@@ -7,7 +7,7 @@ import { useIsTrustedAs } from "../client/user.ts";
 import { Button, buttonClass } from "../ui/button.tsx";
 import { Confirm } from "../ui/confirm.tsx";
 import { CopyLine } from "../ui/copy-line.tsx";
-import { type ProjectProps, pathOf } from "./parts.tsx";
+import { type ProjectProps, pathOf } from "./common.tsx";
 
 /** Holds the commit that was verified when the dialog opened, so that nothing which lands meanwhile is approved unseen. */
 function Approved({ project }: ProjectProps): ReactNode {

@@ -5,9 +5,9 @@ import { send } from "../client/rest.ts";
 import { Button } from "../ui/button.tsx";
 import { Confirm } from "../ui/confirm.tsx";
 import { TextField } from "../ui/field.tsx";
+import { type ProjectProps, pathOf, When } from "./common.tsx";
 import { ItemFields, itemOf } from "./item-form.tsx";
-import { Remove } from "./part-actions.tsx";
-import { PauseButton, type ProjectProps, pathOf, When } from "./parts.tsx";
+import { PauseButton, Remove } from "./part-actions.tsx";
 
 export function Schedules({ project }: ProjectProps): ReactNode {
   const fields = (

@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 import { count, formatDuration } from "../client/format.ts";
 import { Sentence } from "../ui/sentence.tsx";
 import { Badge } from "../ui/state.tsx";
+import { type ProjectProps, pathOf, TABLE, When } from "./common.tsx";
 import { Paged } from "./paged.tsx";
-import { type ProjectProps, pathOf, TABLE, When } from "./parts.tsx";
 
 export function Ticks({ project }: ProjectProps): ReactNode {
   return (

@@ -8,11 +8,11 @@ import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { api } from "../client/api.ts";
 import { formatAge } from "../client/format.ts";
-import { LIST_REFRESH_MS } from "../history/task-table.tsx";
+import { LIST_REFRESH_MS } from "../client/refresh.ts";
 import { Shell } from "../shell/shell.tsx";
 import { ButtonLink } from "../ui/button.tsx";
 import { CopyLine } from "../ui/copy-line.tsx";
-import { LoadFailure, Loading, Placeholder } from "../ui/placeholder.tsx";
+import { NotLoaded, Placeholder } from "../ui/placeholder.tsx";
 import { ErrorNote } from "../ui/state.tsx";
 import { describeCounts, endedOf, ProgressBar, totalOf } from "./progress.tsx";
 
@@ -81,8 +81,7 @@ function BatchPages({ cursor }: { cursor: string | undefined }): ReactNode {
   const { data, error, refetch, dataUpdatedAt } = useQuery(
     api.batches.queryOptions({ cursor, limit: PAGE_SIZE }, { refetchInterval: LIST_REFRESH_MS }),
   );
-  if (!data)
-    return error ? <LoadFailure what="the batches" error={error} retry={refetch} /> : <Loading what="batches" />;
+  if (!data) return <NotLoaded what="the batches" error={error} retry={refetch} />;
   if (data.batches.length === 0) return <HowToStart title={cursor ? "No older batches" : "No batches yet"} />;
   return (
     <>

@@ -5,11 +5,11 @@ import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { api } from "../client/api.ts";
 import { capitalize, count, formatCost, formatTokens } from "../client/format.ts";
-import { LIST_REFRESH_MS } from "../history/task-table.tsx";
+import { LIST_REFRESH_MS } from "../client/refresh.ts";
 import type { BatchRow, BatchView } from "../server/trpc/batch-rows.ts";
 import { Shell } from "../shell/shell.tsx";
 import { ButtonLink } from "../ui/button.tsx";
-import { LoadFailure, Loading, Placeholder } from "../ui/placeholder.tsx";
+import { NotLoaded, Placeholder } from "../ui/placeholder.tsx";
 import { ErrorNote } from "../ui/state.tsx";
 import { BatchActions } from "./batch-actions.tsx";
 import { BatchTasks } from "./batch-tasks.tsx";
@@ -121,6 +121,13 @@ export function BatchPage({ id }: { id: string }): ReactNode {
       </Shell>
     );
   }
-  const absent = error ? <LoadFailure what="the batch" error={error} retry={refetch} /> : <Loading what="the batch" />;
-  return <Shell title={data?.title ?? "Batch"}>{data ? <BatchContent batch={data} error={error} /> : absent}</Shell>;
+  return (
+    <Shell title={data?.title ?? "Batch"}>
+      {data ? (
+        <BatchContent batch={data} error={error} />
+      ) : (
+        <NotLoaded what="the batch" error={error} retry={refetch} />
+      )}
+    </Shell>
+  );
 }

@@ -1,8 +1,7 @@
 import type { SkillAbout } from "@proofloop/engine/protocol";
 import type { ReactNode } from "react";
 import { textOf } from "../client/form-values.ts";
-import { TextField } from "../ui/field.tsx";
-import { AreaField, FieldRow } from "../ui/form-fields.tsx";
+import { AreaField, FieldRow, TextField } from "../ui/field.tsx";
 
 const FACTS = ["purpose", "description", "industry", "function"] as const;
 

@@ -11,16 +11,16 @@ import { goTo, usePlace } from "../task/place.ts";
 import { TaskStatusBar } from "../task/task-status-bar.tsx";
 import { type WorkbenchActions, WorkbenchContext } from "../task/workbench-context.ts";
 import { Button } from "../ui/button.tsx";
-import { LoadFailure, Loading, Placeholder } from "../ui/placeholder.tsx";
+import { NotLoaded, Placeholder } from "../ui/placeholder.tsx";
 import { Segmented } from "../ui/segmented.tsx";
 import { Spinner, statusLabel } from "../ui/state.tsx";
 import { Decisions } from "./decisions.tsx";
 import { Evidence } from "./evidence.tsx";
 import { FileList } from "./file-list.tsx";
-import { FileView, useLogs } from "./file-view.tsx";
+import { FileView } from "./file-view.tsx";
 import { Questions } from "./questions.tsx";
 import { Stepper } from "./stepper.tsx";
-import { type BuildProps, useBuild } from "./use-build.ts";
+import { type BuildProps, useBuild, useLogs } from "./use-build.ts";
 
 const PANES = {
   steps: { label: "Steps", hint: "The steps and the files" },
@@ -73,8 +73,7 @@ export function BuilderPage({ view, isOffline }: { view: RunView; isOffline: boo
   const shown = (which: typeof pane): string => (pane === which ? "max-wide:flex-1" : "max-wide:hidden");
 
   function work(): ReactNode {
-    if (!build)
-      return error ? <LoadFailure what="the build" error={error} retry={refetch} /> : <Loading what="the build" />;
+    if (!build) return <NotLoaded what="the build" error={error} retry={refetch} />;
     if (path === null) return <StepAtHand state={state} build={build} />;
     return (
       <div className="flex h-full flex-col">

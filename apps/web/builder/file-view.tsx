@@ -1,9 +1,6 @@
-import type { RunState } from "@proofloop/engine/core";
-import { type LogLine, LogLines, WORKING_FILES } from "@proofloop/engine/protocol";
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { type LogLine, WORKING_FILES } from "@proofloop/engine/protocol";
 import type { ReactNode } from "react";
 import { textOf } from "../client/form-values.ts";
-import { request } from "../client/request.ts";
 import { send } from "../client/rest.ts";
 import { CodeEditor } from "../task/editor/code-editor.tsx";
 import { useDrafts } from "../task/editor/drafts.ts";
@@ -13,16 +10,6 @@ import { Button } from "../ui/button.tsx";
 import { Confirm } from "../ui/confirm.tsx";
 import { AboutFields, aboutOf } from "./about-fields.tsx";
 import { type BuildProps, buildPath } from "./use-build.ts";
-
-export function useLogs(state: RunState): LogLine[] {
-  const { data } = useQuery({
-    queryKey: ["skill logs", state.id, state.visit?.id, state.visit?.briefed, state.usage.output, state.ended],
-    queryFn: async () => LogLines.parse(await (await request(`/api${buildPath(state, "/logs")}`)).json()).lines,
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-  });
-  return data ?? [];
-}
 
 function ReadOnly({ path, text, children }: { path: string; text: string; children?: ReactNode }): ReactNode {
   return (

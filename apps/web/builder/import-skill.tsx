@@ -3,7 +3,7 @@ import { Upload } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "../ui/button.tsx";
 import { Confirm } from "../ui/confirm.tsx";
-import { TextField } from "../ui/field.tsx";
+import { CheckField, TextField } from "../ui/field.tsx";
 import { install } from "./install.tsx";
 
 const CHOOSER = "file:mr-2 file:font-medium";
@@ -38,10 +38,7 @@ export function ImportSkill({ onInstalled }: { onInstalled(installed: Installed)
     <>
       <TextField label="A zip archive" name="zip" type="file" accept=".zip" className={CHOOSER} />
       <TextField label="Or a folder" name="folder" type="file" className={CHOOSER} {...{ webkitdirectory: "" }} />
-      <label className="flex items-center gap-2">
-        <input type="checkbox" name="replace" />
-        Replace a skill of the same name
-      </label>
+      <CheckField name="replace">Replace a skill of the same name</CheckField>
     </>
   );
   return (

@@ -1,9 +1,8 @@
 import type { RunState } from "@proofloop/engine/core";
-import { SkillBuild } from "@proofloop/engine/protocol";
+import { type LogLine, LogLines, SkillBuild } from "@proofloop/engine/protocol";
 import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
-import { request } from "../client/request.ts";
-
-const RETRY_MS = 2000;
+import { whileFailing } from "../client/refresh.ts";
+import { read } from "../client/rest.ts";
 
 export interface BuildProps {
   state: RunState;
@@ -18,9 +17,19 @@ export function buildPath({ id }: RunState, rest = ""): string {
 export function useBuild(state: RunState): UseQueryResult<SkillBuild> {
   return useQuery({
     queryKey: ["rest", buildPath(state), state.checkpoint, state.visit?.id, state.ended],
-    queryFn: async () => SkillBuild.parse(await (await request(`/api${buildPath(state)}`)).json()),
+    queryFn: () => read(buildPath(state), SkillBuild),
     placeholderData: keepPreviousData,
     gcTime: 0,
-    refetchInterval: (query) => query.state.error !== null && RETRY_MS,
+    refetchInterval: whileFailing,
   });
+}
+
+export function useLogs(state: RunState): LogLine[] {
+  const { data } = useQuery({
+    queryKey: ["skill logs", state.id, state.visit?.id, state.visit?.briefed, state.usage.output, state.ended],
+    queryFn: async () => (await read(buildPath(state, "/logs"), LogLines)).lines,
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  return data ?? [];
 }

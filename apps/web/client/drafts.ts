@@ -1,5 +1,6 @@
 import { useMemo, useSyncExternalStore } from "react";
 import type { z } from "zod";
+import { parseStored, recall, remember } from "./storage.ts";
 
 const listeners = new Set<() => void>();
 /** What a browser refused to store, which then lasts only as long as the page. */
@@ -15,20 +16,12 @@ function subscribe(notify: () => void): () => void {
 }
 
 function read(key: string): string {
-  try {
-    return unstored.get(key) ?? localStorage.getItem(key) ?? "";
-  } catch {
-    return "";
-  }
+  return unstored.get(key) ?? recall(key);
 }
 
 function write(key: string, text: string): void {
-  unstored.set(key, text);
-  try {
-    if (text === "") localStorage.removeItem(key);
-    else localStorage.setItem(key, text);
-    unstored.delete(key);
-  } catch {}
+  if (remember(key, text)) unstored.delete(key);
+  else unstored.set(key, text);
   for (const notify of listeners) notify();
 }
 
@@ -39,22 +32,14 @@ export function useDraftText(key: string): [string, Change<string>] {
   return [useSyncExternalStore(subscribe, () => read(key)), (change) => write(key, change(read(key)))];
 }
 
-function parse<Value>(text: string, schema: z.ZodType<Value>): Value | null {
-  try {
-    return text === "" ? null : schema.parse(JSON.parse(text));
-  } catch {
-    return null;
-  }
-}
-
-/** The same for a value. It is null when there is none, or one that another release stored in another shape. */
+/** The same for a value, which is null while there is none. */
 export function useDraft<Value>(key: string, schema: z.ZodType<Value>): [Value | null, Change<Value | null>] {
   const [text, changeText] = useDraftText(key);
   return [
-    useMemo(() => parse(text, schema), [text, schema]),
+    useMemo(() => parseStored(text, schema), [text, schema]),
     (change) =>
       changeText((now) => {
-        const next = change(parse(now, schema));
+        const next = change(parseStored(now, schema));
         return next === null ? "" : JSON.stringify(next);
       }),
   ];

@@ -48,6 +48,11 @@ export function baseName(location: string): string {
   return location.split("/").findLast((part) => part !== "") ?? location;
 }
 
+/** Empty for a path at the top. */
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
+
 export function repositoryName(location: string | null | undefined): string {
   return location ? baseName(location.replace(/\.git\/?$/, "")) : "No repository";
 }

@@ -4,8 +4,17 @@ import { capitalize } from "./format.ts";
 /** Safari ends a composition before the Enter that confirms it, and marks that key with this code alone. */
 const COMPOSITION_KEY_CODE = 229;
 
+/** While an input method is composing, the keys are its own. */
+export function isComposing(event: KeyboardEvent): boolean {
+  return event.isComposing || event.keyCode === COMPOSITION_KEY_CODE;
+}
+
 export function isEnter({ key, nativeEvent }: ReactKeyboardEvent): boolean {
-  return key === "Enter" && !nativeEvent.isComposing && nativeEvent.keyCode !== COMPOSITION_KEY_CODE;
+  return key === "Enter" && !isComposing(nativeEvent);
+}
+
+export function isEscape({ key, nativeEvent }: ReactKeyboardEvent): boolean {
+  return key === "Escape" && !isComposing(nativeEvent);
 }
 
 function isApple(): boolean {

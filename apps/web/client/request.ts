@@ -7,7 +7,7 @@ let isSigningOut = false;
 /** A poll that is refused meanwhile must not leave the page first, or `forget` would never run. */
 export async function signOut(forget: () => void): Promise<void> {
   isSigningOut = true;
-  await post("/api/logout", {}).catch((error: unknown) => {
+  await callRest("POST", "/logout").catch((error: unknown) => {
     isSigningOut = false;
     throw error;
   });
@@ -37,6 +37,12 @@ export async function request(url: RequestInfo | URL, init?: RequestInit): Promi
   throw new Error(await refusalOf(response));
 }
 
-export function post(url: string, body: object): Promise<Response> {
-  return request(url, { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) });
+/** `path` is what follows `/api`. */
+export async function callRest(
+  method: "GET" | "POST" | "PATCH" | "DELETE",
+  path: string,
+  body?: object,
+): Promise<unknown> {
+  const sent = body && { headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+  return (await request(`/api${path}`, { method, ...sent })).json();
 }

@@ -1,9 +1,13 @@
 import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import type { z } from "zod";
 import { queryClient } from "./api.ts";
-import { request } from "./request.ts";
+import { callRest } from "./request.ts";
 
 const REFRESH_MS = 2000;
+
+export async function read<Schema extends z.ZodType>(path: string, schema: Schema): Promise<z.output<Schema>> {
+  return schema.parse(await callRest("GET", path));
+}
 
 /** What the REST API has at `path`, kept fresh. */
 export function useRest<Schema extends z.ZodType>(
@@ -13,7 +17,7 @@ export function useRest<Schema extends z.ZodType>(
 ): UseQueryResult<z.output<Schema>> {
   return useQuery({
     queryKey: ["rest", path],
-    queryFn: async (): Promise<z.output<Schema>> => schema.parse(await (await request(`/api${path}`)).json()),
+    queryFn: () => read(path, schema),
     enabled,
     refetchInterval: REFRESH_MS,
     placeholderData: keepPreviousData as undefined | (() => undefined),
@@ -21,9 +25,8 @@ export function useRest<Schema extends z.ZodType>(
 }
 
 /** Resolves once all that is shown of the REST API has been read again. */
-export async function send(method: "POST" | "PATCH" | "DELETE", path: string, body: object = {}): Promise<unknown> {
-  const headers = { "content-type": "application/json" };
-  const answer = await (await request(`/api${path}`, { method, headers, body: JSON.stringify(body) })).json();
+export async function send(method: "POST" | "PATCH" | "DELETE", path: string, body?: object): Promise<unknown> {
+  const answer = await callRest(method, path, body);
   await queryClient.invalidateQueries({ queryKey: ["rest"] });
   return answer;
 }

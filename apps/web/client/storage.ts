@@ -1,4 +1,5 @@
 import { useState } from "react";
+import type { z } from "zod";
 
 // A browser may refuse storage, or have none left. The page then works as before, and forgets at a reload.
 export function recall(key: string): string {
@@ -9,11 +10,24 @@ export function recall(key: string): string {
   }
 }
 
-export function remember(key: string, value: string): void {
+/** Says whether the browser has kept it. */
+export function remember(key: string, value: string): boolean {
   try {
     if (value === "") localStorage.removeItem(key);
     else localStorage.setItem(key, value);
-  } catch {}
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Null when there is none, or one that another release stored in another shape. */
+export function parseStored<Value>(text: string, schema: z.ZodType<Value>): Value | null {
+  try {
+    return text === "" ? null : schema.parse(JSON.parse(text));
+  } catch {
+    return null;
+  }
 }
 
 /** So that whoever signs in next on this browser does not read what the last person typed. */
@@ -25,7 +39,7 @@ export function forgetDrafts(): void {
   remember("theme", theme);
 }
 
-/** Text that survives a reload. Never for a key. */
+/** Text that survives a reload. Unlike a draft, it does not follow other tabs. Never for a key. */
 export function useStoredText(key: string): [string, (text: string) => void] {
   const [text, setText] = useState(() => recall(key));
   return [

@@ -3,12 +3,13 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { History, Inbox, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../client/api.ts";
+import { LIST_REFRESH_MS } from "../client/refresh.ts";
 import { useIsTrustedAs } from "../client/user.ts";
 import { Button, ButtonLink } from "../ui/button.tsx";
-import { LoadFailure, Loading, Placeholder } from "../ui/placeholder.tsx";
+import { Loading, NotLoaded, Placeholder } from "../ui/placeholder.tsx";
 import { changeAddress, clearFilters, usedFilters } from "./address.ts";
 import { Charts } from "./charts.tsx";
-import { LIST_REFRESH_MS, TaskTable } from "./task-table.tsx";
+import { TaskTable } from "./task-table.tsx";
 
 const PAGE_SIZE = 50;
 /** With nothing under way only the ages move, since a change of status has the list read at once. */
@@ -62,7 +63,7 @@ export function TaskList({ filter, cursor, showsCharts }: TaskListProps): ReactN
   );
   // The activity bar asks far more often, so it is the first to know that the server is gone.
   const outage = useQuery(api.attention.queryOptions(undefined, { enabled: false })).error ?? error;
-  if (!data) return error ? <LoadFailure what="the tasks" error={error} retry={refetch} /> : <Loading what="tasks" />;
+  if (!data) return <NotLoaded what="the tasks" error={error} retry={refetch} />;
   const { rows, nextCursor } = data;
   if (rows.length === 0)
     return isPlaceholderData ? <Loading what="tasks" /> : <Nothing filter={filter} cursor={cursor} />;

@@ -5,9 +5,6 @@ import { formatAge, formatCost, formatTokens, repositoryName } from "../client/f
 import { ScriptedBadge, StatusMark, VerdictBadge } from "../ui/state.tsx";
 import { RunAgain } from "./run-again.tsx";
 
-/** How often a list of tasks is read again while its tab is visible. */
-export const LIST_REFRESH_MS = 5000;
-
 /** Moves the focus along the table's tasks, starting at the first. */
 export function focusRow(step: 1 | -1): void {
   const links = [...document.querySelectorAll<HTMLElement>("[data-task-link]")];

@@ -4,7 +4,7 @@ import { issuesOf, JoinForm } from "@proofloop/engine/protocol";
 import { useMutation } from "@tanstack/react-query";
 import Link from "next/link";
 import { type ReactNode, useSyncExternalStore } from "react";
-import { post } from "../client/request.ts";
+import { callRest } from "../client/request.ts";
 import { Button } from "../ui/button.tsx";
 import { Form, TextField } from "../ui/field.tsx";
 import { ErrorNote } from "../ui/state.tsx";
@@ -25,7 +25,7 @@ function PasswordChoice({ invitation }: { invitation: string }): ReactNode {
             .map(({ path, message }) => `The ${path} ${message}.`)
             .join(" "),
         );
-      await post("/api/join", data);
+      await callRest("POST", "/join", data);
     },
     onSuccess: () => location.replace("/"),
   });

@@ -3,7 +3,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useEffect } from "react";
 import { textOf } from "../client/form-values.ts";
-import { post } from "../client/request.ts";
+import { callRest } from "../client/request.ts";
 import { Button } from "../ui/button.tsx";
 import { Form, TextField } from "../ui/field.tsx";
 import { Sentence } from "../ui/sentence.tsx";
@@ -12,7 +12,7 @@ import { destinationOf, tokenIn } from "./destination.ts";
 import { Door } from "./door.tsx";
 
 async function signIn(credentials: object): Promise<void> {
-  await post("/api/login", credentials);
+  await callRest("POST", "/login", credentials);
   location.replace(destinationOf(location.href));
 }
 

@@ -1,7 +1,7 @@
 import { Monitor, Moon, Sun } from "lucide-react";
 import type { ReactNode } from "react";
-import { Section } from "../account/section.tsx";
 import { chooseTheme, useChosenTheme } from "../client/browser.ts";
+import { Section } from "../ui/section.tsx";
 
 const THEMES = [
   { theme: "", label: "System", icon: <Monitor /> },

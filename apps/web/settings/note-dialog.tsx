@@ -4,7 +4,7 @@ import { type ReactNode, useId } from "react";
 import { api, client } from "../client/api.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
-import { Field, Form, TextField } from "../ui/field.tsx";
+import { AreaField, Form, TextField } from "../ui/field.tsx";
 import { ErrorNote } from "../ui/state.tsx";
 
 /** Without an `id`, it is a new one. */
@@ -50,9 +50,14 @@ export function NoteDialog({ draft: { id, repo, text }, onSaved, onClose }: Note
             <option key={location} value={location} />
           ))}
         </datalist>
-        <Field label="Note" hint={`Up to ${MAX_LESSON_CHARACTERS} characters.`}>
-          {(control) => <textarea name="text" rows={5} defaultValue={text} className="input" required {...control} />}
-        </Field>
+        <AreaField
+          label="Note"
+          hint={`Up to ${MAX_LESSON_CHARACTERS} characters.`}
+          name="text"
+          rows={5}
+          defaultValue={text}
+          required
+        />
         <ErrorNote error={save.error} />
         <Button type="submit" look="primary" className="self-end" busy={save.isPending}>
           Save the note

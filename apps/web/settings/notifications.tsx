@@ -1,6 +1,5 @@
 import { Bell, BellOff } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Section } from "../account/section.tsx";
 import {
   type NotificationState,
   notificationState,
@@ -8,6 +7,7 @@ import {
   turnNotificationsOn,
 } from "../shell/notifications.ts";
 import { Button } from "../ui/button.tsx";
+import { Section } from "../ui/section.tsx";
 
 const MEANINGS: Record<NotificationState, string> = {
   on: "On in this browser.",

@@ -2,14 +2,14 @@ import type { KnownRepository, SavedRepository } from "@proofloop/engine/protoco
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { FolderGit2, History, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Row, Rows, Section } from "../account/section.tsx";
 import { api, queryClient } from "../client/api.ts";
 import { linesOf, textOf } from "../client/form-values.ts";
 import { count, repositoryName } from "../client/format.ts";
 import { useIsTrustedAs } from "../client/user.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
-import { Field, Form, TextField, VERBATIM } from "../ui/field.tsx";
+import { AreaField, Form, TextField } from "../ui/field.tsx";
+import { Row, Rows, Section } from "../ui/section.tsx";
 import { ErrorNote } from "../ui/state.tsx";
 
 const UNSAVED_SHOWN = 3;
@@ -46,18 +46,7 @@ function RepositoryDialog({ repository, onClose }: { repository: SavedRepository
         />
         <TextField label="Branch" name="branch" defaultValue={branch} placeholder="Its HEAD" />
         <TextField label="Setup command" name="setup" defaultValue={setup} className="font-mono text-xs" />
-        <Field label="Checks, one to a line">
-          {(control) => (
-            <textarea
-              name="checks"
-              rows={3}
-              defaultValue={checks?.join("\n")}
-              className="input font-mono text-xs"
-              {...VERBATIM}
-              {...control}
-            />
-          )}
-        </Field>
+        <AreaField isCode label="Checks, one to a line" name="checks" rows={3} defaultValue={checks?.join("\n")} />
         <ErrorNote error={save.error} />
         <Button type="submit" look="primary" className="self-end" busy={save.isPending}>
           Save the repository

@@ -9,7 +9,7 @@ import { GitHub } from "../account/github.tsx";
 import { Members } from "../account/members.tsx";
 import { api, queryClient } from "../client/api.ts";
 import { Shell } from "../shell/shell.tsx";
-import { LoadFailure, Loading } from "../ui/placeholder.tsx";
+import { NotLoaded } from "../ui/placeholder.tsx";
 import { Appearance } from "./appearance.tsx";
 import { Memory } from "./memory.tsx";
 import { Models } from "./models.tsx";
@@ -73,10 +73,9 @@ function Settings({ overview }: { overview: Overview }): ReactNode {
 
 export function SettingsPage(): ReactNode {
   const { data, error, refetch } = useQuery(api.overview.queryOptions());
-  const absent = error ? (
-    <LoadFailure what="your settings" error={error} retry={refetch} />
-  ) : (
-    <Loading what="your settings" />
+  return (
+    <Shell title="Settings">
+      {data ? <Settings overview={data} /> : <NotLoaded what="your settings" error={error} retry={refetch} />}
+    </Shell>
   );
-  return <Shell title="Settings">{data ? <Settings overview={data} /> : absent}</Shell>;
 }

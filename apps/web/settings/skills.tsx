@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { Section } from "../account/section.tsx";
 import { api } from "../client/api.ts";
 import { Faults } from "../ui/fault.tsx";
+import { Section } from "../ui/section.tsx";
 import { Sentence } from "../ui/sentence.tsx";
 import { SkillList } from "../ui/skill-list.tsx";
 import { ErrorNote } from "../ui/state.tsx";

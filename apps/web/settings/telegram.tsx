@@ -8,12 +8,12 @@ import {
 import { useMutation } from "@tanstack/react-query";
 import { Send } from "lucide-react";
 import type { ReactNode } from "react";
-import { Row, Rows, Section, ShownOnce } from "../account/section.tsx";
 import { textOf } from "../client/form-values.ts";
 import { formatTime } from "../client/format.ts";
 import { send, useRest } from "../client/rest.ts";
 import { Button } from "../ui/button.tsx";
 import { Form, TextField } from "../ui/field.tsx";
+import { Row, Rows, Section, ShownOnce } from "../ui/section.tsx";
 import { Segmented } from "../ui/segmented.tsx";
 import { ErrorNote } from "../ui/state.tsx";
 

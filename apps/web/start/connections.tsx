@@ -5,7 +5,7 @@ import { Fragment, type ReactNode, useState } from "react";
 import { api, refreshOverview } from "../client/api.ts";
 import { textOf } from "../client/form-values.ts";
 import { Button } from "../ui/button.tsx";
-import { Field, Form, TextField } from "../ui/field.tsx";
+import { Form, SelectField, TextField } from "../ui/field.tsx";
 import { ErrorNote } from "../ui/state.tsx";
 
 const PROVIDER_NAMES: Record<ConnectableProvider, string> = {
@@ -33,25 +33,18 @@ function ConnectForm({ onConnected }: { onConnected(): void }): ReactNode {
       }
     >
       <div className="grid gap-3 sm:grid-cols-2">
-        <Field label="Provider">
-          {(control) => (
-            <select
-              className="input"
-              value={provider}
-              onChange={(event) => {
-                setProvider(ConnectableProvider.parse(event.target.value));
-                connect.reset();
-              }}
-              {...control}
-            >
-              {ConnectableProvider.options.map((option) => (
-                <option key={option} value={option}>
-                  {option === "local" ? "Local model (Ollama, llama.cpp…)" : PROVIDER_NAMES[option]}
-                </option>
-              ))}
-            </select>
-          )}
-        </Field>
+        <SelectField
+          label="Provider"
+          value={provider}
+          options={ConnectableProvider.options.map((option) => [
+            option,
+            option === "local" ? "Local model (Ollama, llama.cpp…)" : PROVIDER_NAMES[option],
+          ])}
+          onChange={(event) => {
+            setProvider(ConnectableProvider.parse(event.target.value));
+            connect.reset();
+          }}
+        />
         {/* A key that was typed for one provider must not be sent to the next. */}
         <Fragment key={provider}>
           <TextField

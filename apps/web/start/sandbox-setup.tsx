@@ -6,6 +6,7 @@ import { api, refreshOverview } from "../client/api.ts";
 import { capitalize } from "../client/format.ts";
 import { useIsOwner } from "../client/user.ts";
 import { Button } from "../ui/button.tsx";
+import { CheckField } from "../ui/field.tsx";
 import { Sentence } from "../ui/sentence.tsx";
 import { ErrorNote } from "../ui/state.tsx";
 
@@ -53,16 +54,12 @@ export function SandboxChoices({ sandbox }: { sandbox: Overview["sandbox"] }): R
         </p>
       )}
       {asksConsent && (
-        <label className="flex gap-2 border-t border-edge pt-3">
-          <input
-            type="checkbox"
-            checked={understands}
-            onChange={(event) => setUnderstands(event.target.checked)}
-            className="mt-0.75 size-3.5 shrink-0 accent-ink"
-          />
-          I understand that with no sandbox, an agent's commands can read, change and send anything that my account on
-          the server can, saved keys included.
-        </label>
+        <div className="border-t border-edge pt-3">
+          <CheckField checked={understands} onChange={(event) => setUnderstands(event.target.checked)}>
+            I understand that with no sandbox, an agent's commands can read, change and send anything that my account on
+            the server can, saved keys included.
+          </CheckField>
+        </div>
       )}
       <div className="flex flex-wrap gap-2">
         {checkAgain}

@@ -5,9 +5,10 @@ import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { api } from "../client/api.ts";
-import { LIST_REFRESH_MS, TaskTable } from "../history/task-table.tsx";
+import { LIST_REFRESH_MS } from "../client/refresh.ts";
+import { TaskTable } from "../history/task-table.tsx";
 import { Shell } from "../shell/shell.tsx";
-import { LoadFailure, Loading } from "../ui/placeholder.tsx";
+import { NotLoaded } from "../ui/placeholder.tsx";
 import { Connections } from "./connections.tsx";
 import { SandboxSetup } from "./sandbox-setup.tsx";
 import { TaskForm } from "./task-form.tsx";
@@ -19,13 +20,15 @@ const TASKS_SHOWN = 5;
 function StartContent(): ReactNode {
   const overview = useQuery(api.overview.queryOptions());
   const recent = useQuery(api.tasks.queryOptions({ limit: TASKS_SHOWN }, { refetchInterval: LIST_REFRESH_MS }));
-  if (!overview.data) {
-    if (!overview.error) return <Loading what="Proofloop" />;
-    return <LoadFailure what="this page" error={overview.error} retry={overview.refetch} />;
-  }
+  if (!overview.data) return <NotLoaded what="this page" error={overview.error} retry={overview.refetch} />;
   const { providers, defaultModel, sandbox, user } = overview.data;
   const mayStart = isTrustedAs(user, "builder");
   const tasks = recent.data?.tasks ?? [];
+  const connections = (
+    <div id="models">
+      <Connections providers={providers} />
+    </div>
+  );
   return (
     <div className="h-full overflow-y-auto">
       <div className="mx-auto flex max-w-3xl flex-col gap-8 px-4 py-6 wide:py-14">
@@ -41,7 +44,7 @@ function StartContent(): ReactNode {
           {mayStart ? <TaskForm defaultModel={defaultModel} /> : <TrustNote trustLevel={user.trustLevel} />}
           {mayStart && providers.length > 0 && <TourLink />}
         </div>
-        {providers.length === 0 && <Connections providers={providers} />}
+        {providers.length === 0 && connections}
         {tasks.length > 0 && (
           <section aria-labelledby="recent-tasks">
             <div className="flex justify-between border-b pb-2">
@@ -55,7 +58,7 @@ function StartContent(): ReactNode {
             <TaskTable tasks={tasks} now={recent.dataUpdatedAt} brief />
           </section>
         )}
-        {providers.length > 0 && <Connections providers={providers} />}
+        {providers.length > 0 && connections}
         {sandbox.kind === "none" && <SandboxSetup sandbox={sandbox} />}
       </div>
     </div>

@@ -3,8 +3,10 @@ import { FileUp, X } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import { formatBytes } from "../client/format.ts";
 import { IconButton } from "../ui/button.tsx";
-import { Field, VERBATIM } from "../ui/field.tsx";
+import { Field, SelectField, VERBATIM } from "../ui/field.tsx";
 import { ErrorNote } from "../ui/state.tsx";
+
+const AMOUNTS = Array.from({ length: MAX_AGENTS }, (_, place): [string, string] => [`${place + 1}`, `${place + 1}`]);
 
 async function readSaved(file: File): Promise<{ name: string; text: string }> {
   const { name, size } = file;
@@ -67,26 +69,17 @@ function SavedField({ noun, placeholder }: { noun: "team" | "plan"; placeholder:
 export function SwarmOptionFields(): ReactNode {
   return (
     <div className="mb-3 grid gap-3 border-b pb-3 sm:grid-cols-2">
-      <Field label="Agents at once">
-        {(control) => (
-          <select name="max_agents" className="input" {...control}>
-            <option value="">As the team says</option>
-            {Array.from({ length: MAX_AGENTS }, (_, place) => place + 1).map((amount) => (
-              <option key={amount}>{amount}</option>
-            ))}
-          </select>
-        )}
-      </Field>
-      <Field label="On a conflict between units">
-        {(control) => (
-          <select name="conflicts" className="input" {...control}>
-            <option value="">As the team says</option>
-            <option value="escalate">Escalate it</option>
-            <option value="merge_required">Have an agent merge the two</option>
-            <option value="first_writer_wins">Keep what was merged first</option>
-          </select>
-        )}
-      </Field>
+      <SelectField label="Agents at once" name="max_agents" options={[["", "As the team says"], ...AMOUNTS]} />
+      <SelectField
+        label="On a conflict between units"
+        name="conflicts"
+        options={[
+          ["", "As the team says"],
+          ["escalate", "Escalate it"],
+          ["merge_required", "Have an agent merge the two"],
+          ["first_writer_wins", "Keep what was merged first"],
+        ]}
+      />
       <SavedField noun="team" placeholder="The default team" />
       <SavedField noun="plan" placeholder="The overseer makes one" />
     </div>

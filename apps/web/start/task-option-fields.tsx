@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Field, TextField, VERBATIM } from "../ui/field.tsx";
+import { AreaField, SelectField, TextField, VERBATIM } from "../ui/field.tsx";
 import type { RepositoryChoice } from "./use-repository.ts";
 
 export function TaskOptionFields({ repository }: { repository: RepositoryChoice }): ReactNode {
@@ -9,47 +9,43 @@ export function TaskOptionFields({ repository }: { repository: RepositoryChoice 
         <TextField label="Budget in tokens" name="budget_limit" placeholder="No limit" />
         <TextField label="Budget in dollars" name="max_cost" placeholder="No limit" inputMode="decimal" />
       </div>
-      <Field label="On a destructive command">
-        {(control) => (
-          <select name="on_guard" className="input" {...control}>
-            <option value="ask">Ask me</option>
-            <option value="deny">Refuse it, and go on</option>
-            <option value="abort">Stop the task</option>
-          </select>
-        )}
-      </Field>
-      <Field label="Routing">
-        {(control) => (
-          <select name="policy" className="input" {...control}>
-            <option value="">As the repository or the server says</option>
-            <option value="fallback">The first model that works</option>
-            <option value="cheapest">The cheapest for each agent</option>
-            <option value="fastest">The fastest for each agent</option>
-            <option value="balanced">A balance of price and speed</option>
-          </select>
-        )}
-      </Field>
-      <Field label="On a rate limit or an outage">
-        {(control) => (
-          <select name="on_outage" className="input" {...control}>
-            <option value="">Go on with another provider, if allowed</option>
-            <option value="stay">Wait for the same model</option>
-          </select>
-        )}
-      </Field>
+      <SelectField
+        label="On a destructive command"
+        name="on_guard"
+        options={[
+          ["ask", "Ask me"],
+          ["deny", "Refuse it, and go on"],
+          ["abort", "Stop the task"],
+        ]}
+      />
+      <SelectField
+        label="Routing"
+        name="policy"
+        options={[
+          ["", "As the repository or the server says"],
+          ["fallback", "The first model that works"],
+          ["cheapest", "The cheapest for each agent"],
+          ["fastest", "The fastest for each agent"],
+          ["balanced", "A balance of price and speed"],
+        ]}
+      />
+      <SelectField
+        label="On a rate limit or an outage"
+        name="on_outage"
+        options={[
+          ["", "Go on with another provider, if allowed"],
+          ["stay", "Wait for the same model"],
+        ]}
+      />
       <TextField label="Setup command" placeholder="Detected from the repository" {...repository.field("setup")} />
-      <Field label="Checks, one to a line">
-        {(control) => (
-          <textarea
-            {...repository.field("checks")}
-            rows={1}
-            placeholder="Detected from the repository"
-            className="input field-sizing-content resize-none"
-            {...VERBATIM}
-            {...control}
-          />
-        )}
-      </Field>
+      <AreaField
+        label="Checks, one to a line"
+        rows={1}
+        placeholder="Detected from the repository"
+        className="input field-sizing-content resize-none"
+        {...repository.field("checks")}
+        {...VERBATIM}
+      />
     </div>
   );
 }

@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { AlertDialog } from "radix-ui";
 import { type ReactElement, type ReactNode, useState } from "react";
 import { Button } from "./button.tsx";
+import { SCRIM, stayWhileComposing } from "./dialog.tsx";
 import { Form } from "./field.tsx";
 import { ErrorNote } from "./state.tsx";
 
@@ -42,8 +43,11 @@ export function Confirm({
     >
       <AlertDialog.Trigger asChild>{children}</AlertDialog.Trigger>
       <AlertDialog.Portal>
-        <AlertDialog.Overlay className="fixed inset-0 z-40 bg-scrim" />
-        <AlertDialog.Content className="card fixed top-1/8 left-1/2 z-50 max-h-4/5 w-104 max-w-[calc(100vw-2rem)] -translate-x-1/2 overflow-y-auto p-4 shadow-2xl wrap-anywhere">
+        <AlertDialog.Overlay className={SCRIM} />
+        <AlertDialog.Content
+          onEscapeKeyDown={stayWhileComposing}
+          className="card fixed top-1/8 left-1/2 z-50 max-h-4/5 w-104 max-w-[calc(100vw-2rem)] -translate-x-1/2 overflow-y-auto p-4 shadow-2xl wrap-anywhere"
+        >
           <Form className="flex flex-col gap-3" onSend={deed.mutate}>
             <div className="space-y-1">
               <AlertDialog.Title className="text-base font-semibold">{title}</AlertDialog.Title>

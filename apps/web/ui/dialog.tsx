@@ -1,7 +1,15 @@
 import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
 import { type ComponentProps, type ReactNode, useState } from "react";
+import { isComposing } from "../client/keyboard.ts";
 import { IconButton } from "./button.tsx";
+
+export const SCRIM = "fixed inset-0 z-40 bg-scrim";
+
+/** The Escape that cancels a composition must not take a dialog, and all that was typed in it, along. */
+export function stayWhileComposing(event: KeyboardEvent): void {
+  if (isComposing(event)) event.preventDefault();
+}
 
 type ModalProps = ComponentProps<typeof Radix.Content> & {
   onClose(): void;
@@ -15,9 +23,10 @@ export function Modal({ onClose, onClosed, className = "", ...rest }: ModalProps
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
-        <Radix.Overlay className="fixed inset-0 z-40 bg-scrim" />
+        <Radix.Overlay className={SCRIM} />
         <Radix.Content
           className={`card fixed top-1/8 left-1/2 z-50 flex max-h-3/4 max-w-[calc(100vw-1.5rem)] -translate-x-1/2 flex-col shadow-2xl outline-none ${className}`}
+          onEscapeKeyDown={stayWhileComposing}
           onCloseAutoFocus={() => {
             if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
             onClosed?.();

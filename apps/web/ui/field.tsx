@@ -37,6 +37,51 @@ export function TextField({ label, hint, className = "", ...rest }: Labelled & C
   );
 }
 
+type AreaProps = ComponentProps<"textarea"> & Labelled & { isCode?: boolean };
+
+export function AreaField({ label, hint, isCode = false, ...rest }: AreaProps): ReactNode {
+  const look = isCode
+    ? { ...VERBATIM, rows: 2, className: "input font-mono text-xs" }
+    : { rows: 4, className: "input" };
+  return (
+    <Field label={label} hint={hint}>
+      {(control) => <textarea {...look} {...control} {...rest} />}
+    </Field>
+  );
+}
+
+type SelectProps = ComponentProps<"select"> & { label: string; options: [value: string, label: string][] };
+
+export function SelectField({ label, options, ...rest }: SelectProps): ReactNode {
+  return (
+    <Field label={label}>
+      {(control) => (
+        <select className="input" {...control} {...rest}>
+          {options.map(([value, text]) => (
+            <option key={value} value={value}>
+              {text}
+            </option>
+          ))}
+        </select>
+      )}
+    </Field>
+  );
+}
+
+/** `children` are its label. */
+export function CheckField({ children, ...rest }: ComponentProps<"input">): ReactNode {
+  return (
+    <label className="flex gap-2">
+      <input type="checkbox" className="mt-0.75 size-3.5 shrink-0 accent-ink" {...rest} />
+      {children}
+    </label>
+  );
+}
+
+export function FieldRow({ children }: { children: ReactNode }): ReactNode {
+  return <div className="flex gap-2.5 max-sm:flex-col">{children}</div>;
+}
+
 /** The browser never submits it, so no field can end up in a URL. Nor does the Enter that ends a composition. */
 export function Form({ onSend, ...rest }: ComponentProps<"form"> & { onSend(values: FormData): void }): ReactNode {
   return (

@@ -29,13 +29,15 @@ export function Loading({ what }: { what: string }): ReactNode {
   );
 }
 
-interface LoadFailureProps {
+interface NotLoadedProps {
   what: string;
-  error: { message: string };
+  error: { message: string } | null;
   retry(): void;
 }
 
-export function LoadFailure({ what, error, retry }: LoadFailureProps): ReactNode {
+/** Stands for what is on its way, or has failed to come. */
+export function NotLoaded({ what, error, retry }: NotLoadedProps): ReactNode {
+  if (!error) return <Loading what={what} />;
   return (
     <Placeholder icon={<CloudOff />} title={`Could not load ${what}`}>
       <p role="alert">{error.message}</p>

@@ -12,7 +12,7 @@ import {
 } from "@proofloop/engine";
 import { Problem, type Routing, type SandboxKind } from "@proofloop/engine/protocol";
 import type { z } from "zod";
-import { type Place, parseSettings, readPlace } from "./place.ts";
+import { type Place, parseSettings, readPlace, withoutSlash } from "./place.ts";
 import { Settings } from "./settings.ts";
 
 const TEAM_DRAIN_MS = 20_000;
@@ -64,10 +64,6 @@ function requireSoundWithoutTeam(settings: z.output<typeof Settings>): void {
       ? "Team mode needs PROOFLOOP_DATABASE_URL, PROOFLOOP_REDIS_URL and PROOFLOOP_SECRET together, the same for every process. Make a secret with `openssl rand -hex 32`."
       : "With PROOFLOOP_CONCURRENCY=0 and no team of workers, no task would ever run. Set it to 1 or more.";
   throw new Problem("invalid_input", cause);
-}
-
-function withoutSlash(url: string): string {
-  return url.replace(/\/+$/, "");
 }
 
 function telegramOf(settings: z.output<typeof Settings>): Config["telegram"] {

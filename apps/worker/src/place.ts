@@ -39,6 +39,10 @@ export function parseSettings<Schema extends z.ZodType>(schema: Schema, env: Nod
   return parseInput(schema, Object.fromEntries(given), "A setting");
 }
 
+export function withoutSlash(url: string): string {
+  return url.replace(/\/+$/, "");
+}
+
 export function readPlace(env: NodeJS.ProcessEnv): Place {
   const settings = parseSettings(PlaceSettings, env);
   const { PROOFLOOP_DATABASE_URL: databaseUrl, PROOFLOOP_REDIS_URL: redisUrl, PROOFLOOP_SECRET: secret } = settings;
@@ -48,7 +52,7 @@ export function readPlace(env: NodeJS.ProcessEnv): Place {
     home: resolve(settings.PROOFLOOP_HOME.replace(/^~(?=\/|$)/, homedir)),
     token: settings.PROOFLOOP_TOKEN,
     secret,
-    url: settings.PROOFLOOP_URL?.replace(/\/+$/, "") ?? null,
+    url: settings.PROOFLOOP_URL ? withoutSlash(settings.PROOFLOOP_URL) : null,
     team: databaseUrl && redisUrl && secret ? { databaseUrl, redisUrl, secret } : null,
   };
 }

@@ -48,6 +48,8 @@ function parsedBy<Value>(parse: (text: string) => Value): z.ZodType<Value, strin
   });
 }
 
+const WordOrJson = parsedBy<unknown>((text) => (text.startsWith("{") ? JSON.parse(text) : text));
+
 /** An environment file can hold no line breaks, so they may be written as \n. */
 function readIssuerKey(pem: string): KeyObject {
   try {
@@ -106,9 +108,7 @@ export const Settings = z.object({
   PROOFLOOP_WINDOWS: parsedBy((json) => byModelName(parseInput(WindowOverrides, JSON.parse(json), "Its JSON"))).default(
     {},
   ),
-  PROOFLOOP_ROUTING: parsedBy<unknown>((text) => (text.startsWith("{") ? JSON.parse(text) : text))
-    .pipe(ModelSettings)
-    .default({}),
+  PROOFLOOP_ROUTING: WordOrJson.pipe(ModelSettings).default({}),
   PROOFLOOP_MODEL_IDLE_SECONDS: Count.max(86_400).default(300),
   PROOFLOOP_ANTHROPIC_URL: HttpUrl.optional(),
   PROOFLOOP_ANTHROPIC_KEY: z.string().optional(),
@@ -133,9 +133,7 @@ export const Settings = z.object({
   PROOFLOOP_SANDBOX_DISK_MB: Megabytes.default(DEFAULT_SANDBOX_LIMITS.diskBytes),
   PROOFLOOP_SANDBOX_PROCESSES: Count.default(DEFAULT_SANDBOX_LIMITS.processes),
   PROOFLOOP_SANDBOX_CPUS: Count.default(DEFAULT_SANDBOX_LIMITS.cpus),
-  PROOFLOOP_EXECUTORS: parsedBy<unknown>((text) => (text.startsWith("{") ? JSON.parse(text) : text))
-    .pipe(ExecutorSettings)
-    .default({}),
+  PROOFLOOP_EXECUTORS: WordOrJson.pipe(ExecutorSettings).default({}),
   PROOFLOOP_DENY: List.default([]),
   PROOFLOOP_MAX_FILE_MB: Megabytes.default(DEFAULT_FILE_LIMITS.fileBytes),
   PROOFLOOP_MAX_CHANGE_MB: Megabytes.default(DEFAULT_FILE_LIMITS.changeBytes),

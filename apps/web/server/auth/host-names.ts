@@ -2,7 +2,9 @@ import type { RequestListener } from "node:http";
 import { isIP } from "node:net";
 import { hostname } from "node:os";
 import { isLoopback } from "@proofloop/engine";
+import { Problem } from "@proofloop/engine/protocol";
 import type { Config } from "@proofloop/worker";
+import { refuse } from "../rest/errors.ts";
 
 function nameIn(authority: string): string {
   return URL.canParse(`http://${authority}`) ? new URL(`http://${authority}`).hostname.replace(/^\[|\]$|\.$/g, "") : "";
@@ -25,7 +27,6 @@ export function refusingForeignNames(
     const name = nameIn(request.headers.host ?? "localhost");
     if (isIP(name) || /(^|\.)localhost$/.test(name) || known.has(name)) return handle(request, response);
     const message = `Proofloop does not answer to the name "${name}". Its operator can add that to PROOFLOOP_ALLOWED_HOSTS.`;
-    response.writeHead(403, { "content-type": "application/json", "x-content-type-options": "nosniff" });
-    response.end(JSON.stringify({ error: { code: "forbidden", message } }));
+    void refuse(response, new Problem("forbidden", message));
   };
 }

@@ -1,4 +1,6 @@
 import type { RequestListener } from "node:http";
+import { Problem } from "@proofloop/engine/protocol";
+import { refuse } from "./errors.ts";
 
 function isDecodable(url: string): boolean {
   try {
@@ -14,7 +16,6 @@ export function refusingBadEscapes(handle: RequestListener): RequestListener {
   return (request, response) => {
     if (isDecodable(request.url ?? "")) return handle(request, response);
     const message = "The path is not percent-encoded UTF-8. Encode each id in it as encodeURIComponent does.";
-    response.writeHead(400, { "content-type": "application/json", "x-content-type-options": "nosniff" });
-    response.end(JSON.stringify({ error: { code: "invalid_input", message } }));
+    void refuse(response, new Problem("invalid_input", message));
   };
 }

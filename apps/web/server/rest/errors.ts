@@ -1,3 +1,4 @@
+import type { ServerResponse } from "node:http";
 import { isProblem, type ProblemCode } from "@proofloop/engine/protocol";
 import { z } from "zod";
 import { getHost } from "../host.ts";
@@ -31,4 +32,11 @@ export function errorResponse(error: unknown): Response {
   getHost().reportFault(error);
   const message = "Proofloop failed on this request. The server's log has the cause.";
   return Response.json({ error: { code: "internal_error", message } }, { status: 500 });
+}
+
+/** The same answer, for a request that reaches no route. */
+export async function refuse(response: ServerResponse, error: unknown): Promise<void> {
+  const refusal = errorResponse(error);
+  const headers = { ...Object.fromEntries(refusal.headers), "x-content-type-options": "nosniff" };
+  response.writeHead(refusal.status, headers).end(await refusal.text());
 }

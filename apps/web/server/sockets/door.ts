@@ -3,7 +3,7 @@ import { finished } from "node:stream";
 import { desktopPath, Problem, terminalsPath, type User } from "@proofloop/engine/protocol";
 import { WebSocketServer } from "ws";
 import type { Host } from "../host.ts";
-import { errorResponse } from "../rest/errors.ts";
+import { refuse } from "../rest/errors.ts";
 import { hangUp, serveDesktop } from "./desktop.ts";
 import { responseTo } from "./guard.ts";
 import { serveShells } from "./shells.ts";
@@ -25,11 +25,6 @@ interface DoorParts extends Pick<Host, "engine" | "authenticate" | "reportFault"
 function requestOf({ headers }: IncomingMessage): Request {
   const pairs = Object.entries(headers).map(([name, value]): [string, string] => [name, String(value)]);
   return new Request("http://localhost", { headers: pairs });
-}
-
-async function refuse(response: ServerResponse, error: unknown): Promise<void> {
-  const refusal = errorResponse(error);
-  response.writeHead(refusal.status, Object.fromEntries(refusal.headers)).end(await refusal.text());
 }
 
 /** Serves the WebSockets that carry shells and desktops. */

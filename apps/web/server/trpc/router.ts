@@ -1,4 +1,6 @@
 import { mergeRouters } from "./procedure.ts";
+import { accountRouter } from "./routers/accounts.ts";
+import { batchRouter } from "./routers/batches.ts";
 import { catalogueRouter } from "./routers/catalogue.ts";
 import { connectionRouter } from "./routers/connections.ts";
 import { deliveryRouter } from "./routers/delivery.ts";
@@ -6,9 +8,10 @@ import { fileRouter } from "./routers/files.ts";
 import { historyRouter } from "./routers/history.ts";
 import { memoryRouter } from "./routers/memory.ts";
 import { taskRouter } from "./routers/tasks.ts";
-import { teamRouter } from "./routers/team.ts";
 
 export const appRouter = mergeRouters(
+  accountRouter,
+  batchRouter,
   catalogueRouter,
   connectionRouter,
   deliveryRouter,
@@ -16,7 +19,6 @@ export const appRouter = mergeRouters(
   historyRouter,
   memoryRouter,
   taskRouter,
-  teamRouter,
 );
 
 export type AppRouter = typeof appRouter;

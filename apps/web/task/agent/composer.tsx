@@ -4,7 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { ArrowUp, ListEnd, Square } from "lucide-react";
 import type { ReactNode, Ref } from "react";
 import { api } from "../../client/api.ts";
-import { isEnter, keyCaps } from "../../client/keyboard.ts";
+import { isEnter, isEscape, keyCaps } from "../../client/keyboard.ts";
 import { errorInPageWords } from "../../client/page-words.ts";
 import { useCommands } from "../../shell/commands.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
@@ -13,8 +13,9 @@ import { AttachButton } from "../../ui/prompt/attachments.tsx";
 import { PromptBox } from "../../ui/prompt/prompt-box.tsx";
 import { usePrompt } from "../../ui/prompt/use-prompt.ts";
 import { ErrorNote, Spinner } from "../../ui/state.tsx";
+import { pathsOf } from "../editor/use-paths.ts";
 import type { RunView } from "../log/run-view.ts";
-import { pathsOf, useSend } from "./use-send.ts";
+import { useSend } from "./use-send.ts";
 
 const INVITATIONS: Partial<Record<Wait["kind"], string>> = {
   plan: "Say what the plan should do differently…",
@@ -66,7 +67,7 @@ export function Composer({ view, ref }: { view: RunView; ref: Ref<HTMLTextAreaEl
           aria-label="Message to the agent"
           placeholder={prompt.images.length > 0 ? "Say what to do with it…" : invitation(state)}
           onKeyDown={(event) => {
-            if (event.key === "Escape" && !event.nativeEvent.isComposing) event.currentTarget.blur();
+            if (isEscape(event)) event.currentTarget.blur();
             if (!isEnter(event) || event.shiftKey) return;
             event.preventDefault();
             send(event.altKey);

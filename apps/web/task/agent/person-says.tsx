@@ -3,10 +3,11 @@ import { Clock, FileText } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Sentence } from "../../ui/sentence.tsx";
 import { FileLink } from "../file-link.tsx";
+import { blobUrl } from "../review/comparison.ts";
 
 function Picture({ taskId, image, name }: { taskId: string; image: Image; name: string }): ReactNode {
   const [isLarge, setLarge] = useState(false);
-  const query = new URLSearchParams({ blob: image.blob, type: image.mediaType });
+
   return (
     <button
       type="button"
@@ -15,7 +16,7 @@ function Picture({ taskId, image, name }: { taskId: string; image: Image; name: 
       className={`overflow-hidden rounded-md border border-edge ${isLarge ? "cursor-zoom-out!" : "cursor-zoom-in!"}`}
     >
       <img
-        src={`/api/agent/task/${taskId}/blob?${query}`}
+        src={blobUrl(taskId, { blob: image.blob, type: image.mediaType })}
         alt={name}
         className={isLarge ? "" : "h-16 w-20 object-cover"}
       />

@@ -4,7 +4,7 @@ import { ArrowDown, ArrowUp, Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { flushSync } from "react-dom";
 import { Button, IconButton } from "../../ui/button.tsx";
-import { Field, Form, VERBATIM } from "../../ui/field.tsx";
+import { AreaField, Form, VERBATIM } from "../../ui/field.tsx";
 import { Keys } from "../../ui/keys.tsx";
 import { ErrorNote } from "../../ui/state.tsx";
 import { hasUnits } from "../plan-steps.tsx";
@@ -113,17 +113,14 @@ export function PlanEditor({ state, draft: { summary, steps } }: { state: RunSta
   };
   return (
     <Form aria-label="Edit the plan" className="flex flex-col gap-3" onSend={() => approval.mutate()}>
-      <Field label="Summary">
-        {(control) => (
-          <textarea
-            name="plan-summary"
-            value={summary}
-            onChange={({ target }) => change({ summary: target.value })}
-            className="input field-sizing-content resize-none"
-            {...control}
-          />
-        )}
-      </Field>
+      <AreaField
+        label="Summary"
+        name="plan-summary"
+        rows={2}
+        value={summary}
+        onChange={({ target }) => change({ summary: target.value })}
+        className="input field-sizing-content resize-none"
+      />
       <ol ref={list} className="card divide-y">
         {steps.map((step, place) => (
           <StepEditor

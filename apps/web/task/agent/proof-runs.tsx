@@ -1,7 +1,8 @@
 import type { CheckResult, ProofRun } from "@proofloop/engine/protocol";
 import type { ReactNode } from "react";
 import { count, formatDuration } from "../../client/format.ts";
-import { Disclosure, Output } from "../../ui/disclosure.tsx";
+import { Disclosure } from "../../ui/disclosure.tsx";
+import { Output } from "../../ui/output.tsx";
 import { RUN_NAMES } from "../run-names.ts";
 import { Tick } from "./card.tsx";
 

@@ -2,8 +2,9 @@ import { type FileFault, type HookReport, hookSentence } from "@proofloop/engine
 import { FileWarning, Webhook } from "lucide-react";
 import type { ReactNode } from "react";
 import { count } from "../../client/format.ts";
-import { Disclosure, Output } from "../../ui/disclosure.tsx";
+import { Disclosure } from "../../ui/disclosure.tsx";
 import { Faults } from "../../ui/fault.tsx";
+import { Output } from "../../ui/output.tsx";
 import { Sentence } from "../../ui/sentence.tsx";
 import { useWorkbench } from "../workbench-context.ts";
 import { INDENTED, ROW } from "./tool-card.tsx";

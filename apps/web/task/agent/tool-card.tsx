@@ -28,8 +28,9 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { capitalize, count } from "../../client/format.ts";
-import { Disclosure, Output } from "../../ui/disclosure.tsx";
+import { Disclosure } from "../../ui/disclosure.tsx";
 import { Markdown } from "../../ui/markdown.tsx";
+import { Output } from "../../ui/output.tsx";
 import { Sentence } from "../../ui/sentence.tsx";
 import { LineCounts, Spinner } from "../../ui/state.tsx";
 import { Picture } from "../live/picture.tsx";

@@ -1,12 +1,11 @@
-import type { RunState } from "@proofloop/engine/core";
 import { type UseMutationResult, useMutation } from "@tanstack/react-query";
 import { useEffect, useEffectEvent } from "react";
 import { z } from "zod";
-import { api, client, queryClient } from "../../client/api.ts";
+import { client, queryClient } from "../../client/api.ts";
 import { useDraft } from "../../client/drafts.ts";
 import { mentionedFiles } from "../../ui/prompt/mentions.ts";
-import type { PathSource } from "../../ui/prompt/prompt-box.tsx";
 import { type Prompt, requireSendable } from "../../ui/prompt/use-prompt.ts";
+import { pathsOf } from "../editor/use-paths.ts";
 import { readSaid } from "../log/read-said.ts";
 import type { RunView } from "../log/run-view.ts";
 import type { Said } from "../log/said.ts";
@@ -17,23 +16,6 @@ type Attempt = z.infer<typeof Attempt>;
 
 function hasArrived(attempt: Attempt, said: readonly Said[]): boolean {
   return said.some(({ seq, text }) => seq > attempt.seq && text === attempt.text);
-}
-
-/** The task's files as they are now, the changed ones first. */
-export function pathsOf({ id, prepared, files, checkpoint }: RunState): PathSource | string {
-  if (!prepared) return "The task has not read its repository yet.";
-  const { commit } = prepared.base;
-  const staleTime = Number.POSITIVE_INFINITY;
-  return {
-    queryKey: ["mentions", id, commit, checkpoint],
-    staleTime,
-    async queryFn() {
-      const queryKey = [...api.basePaths.pathKey(), id, commit];
-      const base = await queryClient.fetchQuery({ queryKey, queryFn: () => client.basePaths.query({ id }), staleTime });
-      const changed = [...files.values()].flatMap(({ path, after }) => (after ? [path] : []));
-      return [...changed, ...base.filter((path) => !files.has(path))];
-    },
-  };
 }
 
 /**

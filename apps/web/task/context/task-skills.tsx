@@ -3,7 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { client } from "../../client/api.ts";
 import { Faults } from "../../ui/fault.tsx";
-import { LoadFailure, Loading } from "../../ui/placeholder.tsx";
+import { NotLoaded } from "../../ui/placeholder.tsx";
 import { SkillList } from "../../ui/skill-list.tsx";
 import { useWorkbench } from "../workbench-context.ts";
 
@@ -23,7 +23,7 @@ export function TaskSkills({ taskId, baseCommit, told }: TaskSkillsProps): React
   if (!data)
     return (
       <div>
-        {error ? <LoadFailure what="the skills" error={error} retry={refetch} /> : <Loading what="the skills" />}
+        <NotLoaded what="the skills" error={error} retry={refetch} />
       </div>
     );
   const known = new Set(told.map(faultSentence));

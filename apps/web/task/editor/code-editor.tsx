@@ -3,7 +3,7 @@ import type { editor } from "monaco-editor";
 import { memo, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { useIsWide, useTheme } from "../../client/browser.ts";
-import { LoadFailure, Loading } from "../../ui/placeholder.tsx";
+import { NotLoaded } from "../../ui/placeholder.tsx";
 import { languageOf, useMonaco } from "../monaco.ts";
 
 const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
@@ -90,8 +90,7 @@ export const CodeEditor = memo(function CodeEditor({
     };
   }, [view, line]);
 
-  if (error) return <LoadFailure what="the editor" error={error} retry={() => location.reload()} />;
-  if (!data) return <Loading what="the editor" />;
+  if (!data) return <NotLoaded what="the editor" error={error} retry={() => location.reload()} />;
 
   const onMount = (mounted: editor.IStandaloneCodeEditor): void => {
     const model = mounted.getModel();

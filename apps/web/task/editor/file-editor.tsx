@@ -7,7 +7,7 @@ import { formatBytes } from "../../client/format.ts";
 import { useCommands } from "../../shell/commands.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
 import { Confirm } from "../../ui/confirm.tsx";
-import { LoadFailure, Loading, Placeholder } from "../../ui/placeholder.tsx";
+import { NotLoaded, Placeholder } from "../../ui/placeholder.tsx";
 import { Badge, ErrorNote } from "../../ui/state.tsx";
 import { Diff } from "../review/diff.tsx";
 import { useWorkbench } from "../workbench-context.ts";
@@ -138,5 +138,5 @@ function OpenFile({
 export function FileEditor(props: FileEditorProps): ReactNode {
   const { data, error, refetch } = useFile(props.state, props.path);
   if (data !== undefined) return <OpenFile {...props} file={data} />;
-  return error ? <LoadFailure what="this file" error={error} retry={refetch} /> : <Loading what="the file" />;
+  return <NotLoaded what="the file" error={error} retry={refetch} />;
 }

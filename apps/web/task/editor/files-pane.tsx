@@ -2,7 +2,7 @@ import type { RunState } from "@proofloop/engine/core";
 import { ChevronRight, File, FileSearch } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { IconButton } from "../../ui/button.tsx";
-import { LoadFailure, Loading } from "../../ui/placeholder.tsx";
+import { NotLoaded } from "../../ui/placeholder.tsx";
 import { SidePane } from "../side-pane.tsx";
 import { inTreeOrder } from "../tree/rows.ts";
 import { TreeList } from "../tree/tree-list.tsx";
@@ -27,7 +27,7 @@ export function FilesPane({ state, openPath, onQuickOpen }: FilesPaneProps): Rea
   );
   return (
     <SidePane title="Files" tools={tools}>
-      {!files && (error ? <LoadFailure what="the files" error={error} retry={retry} /> : <Loading what="the files" />)}
+      {!files && <NotLoaded what="the files" error={error} retry={retry} />}
       {files?.length === 0 && <p className="p-3 text-faint">The workspace is empty.</p>}
       {files && (
         <TreeList

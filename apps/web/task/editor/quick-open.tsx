@@ -1,7 +1,7 @@
 import type { RunState } from "@proofloop/engine/core";
 import { File, FileDiff, FilePlus } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import { baseName } from "../../client/format.ts";
+import { baseName, folderOf } from "../../client/format.ts";
 import { rankPaths } from "../../client/fuzzy.ts";
 import { Picker } from "../../ui/picker.tsx";
 import { useWorkbench } from "../workbench-context.ts";
@@ -27,7 +27,7 @@ export function QuickOpen({ state, onClose }: { state: RunState; onClose(): void
   const items = ranked.map((path) => ({
     id: path,
     label: baseName(path),
-    detail: path.slice(0, -baseName(path).length - 1),
+    detail: folderOf(path),
     icon: files.has(path) ? <FileDiff /> : <File />,
     run() {
       open(path, { line, edit: true });

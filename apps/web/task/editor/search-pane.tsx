@@ -2,17 +2,17 @@ import type { RunState } from "@proofloop/engine/core";
 import type { TextMatches } from "@proofloop/engine/protocol";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { CaseSensitive, Regex } from "lucide-react";
-import { memo, type ReactNode, type Ref, useEffect, useState } from "react";
+import { memo, type ReactNode, type Ref, useState } from "react";
 import { client } from "../../client/api.ts";
-import { baseName, count } from "../../client/format.ts";
+import { baseName, count, folderOf } from "../../client/format.ts";
 import { useStoredText } from "../../client/storage.ts";
+import { useDebounced } from "../../client/use-debounced.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { VERBATIM } from "../../ui/field.tsx";
 import { ErrorNote, Spinner } from "../../ui/state.tsx";
 import { SidePane } from "../side-pane.tsx";
 import { useWorkbench } from "../workbench-context.ts";
 
-const PAUSE_MS = 200;
 const TOGGLE = "aria-pressed:bg-hover aria-pressed:text-ink";
 
 function Marked({ text, wanted }: { text: string; wanted: string }): ReactNode {
@@ -39,8 +39,7 @@ const Matches = memo(function Matches({
         <li key={`${line} ${path}`}>
           {matches[place - 1]?.path !== path && (
             <h3 title={path} className="mt-1.5 truncate px-1.5 text-faint">
-              <span className="text-ink">{baseName(path)}</span>{" "}
-              <span className="text-xs">{path.slice(0, -baseName(path).length - 1)}</span>
+              <span className="text-ink">{baseName(path)}</span> <span className="text-xs">{folderOf(path)}</span>
             </h3>
           )}
           <button
@@ -62,11 +61,8 @@ const Matches = memo(function Matches({
 
 export function SearchPane({ state, input }: { state: RunState; input: Ref<HTMLInputElement> }): ReactNode {
   const [typed, setTyped] = useStoredText(`search:${state.id}`);
-  const [query, setQuery] = useState({ text: "", isPattern: false, matchesCase: false });
-  useEffect(() => {
-    const timer = setTimeout(() => setQuery((last) => ({ ...last, text: typed })), PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [typed]);
+  const [modes, setModes] = useState({ isPattern: false, matchesCase: false });
+  const query = { ...modes, text: useDebounced(typed) };
   const { data, error, isFetching } = useQuery({
     queryKey: ["search", state.id, state.checkpoint, query],
     queryFn: ({ signal }) => client.search.query({ id: state.id, ...query }, { signal }),
@@ -81,7 +77,7 @@ export function SearchPane({ state, input }: { state: RunState; input: Ref<HTMLI
         label="Match case"
         className={TOGGLE}
         aria-pressed={query.matchesCase}
-        onClick={() => setQuery({ ...query, matchesCase: !query.matchesCase })}
+        onClick={() => setModes({ ...modes, matchesCase: !modes.matchesCase })}
       >
         <CaseSensitive />
       </IconButton>
@@ -89,7 +85,7 @@ export function SearchPane({ state, input }: { state: RunState; input: Ref<HTMLI
         label="Regular expression"
         className={TOGGLE}
         aria-pressed={query.isPattern}
-        onClick={() => setQuery({ ...query, isPattern: !query.isPattern })}
+        onClick={() => setModes({ ...modes, isPattern: !modes.isPattern })}
       >
         <Regex />
       </IconButton>

@@ -2,8 +2,7 @@ import type { ShownFile } from "@proofloop/engine/api";
 import type { RunState } from "@proofloop/engine/core";
 import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { client } from "../../client/api.ts";
-
-const RETRY_MS = 3000;
+import { whileFailing } from "../../client/refresh.ts";
 
 /** The editor holds plain lines. The server puts a file's own byte order mark and line endings back when it saves. */
 function asEdited(file: ShownFile | null): ShownFile | null {
@@ -25,6 +24,6 @@ export function useFile({ id, files, prepared }: RunState, path: string): UseQue
     enabled: prepared !== null,
     staleTime: Number.POSITIVE_INFINITY,
     placeholderData: keepPreviousData,
-    refetchInterval: ({ state }) => state.error !== null && RETRY_MS,
+    refetchInterval: whileFailing,
   });
 }

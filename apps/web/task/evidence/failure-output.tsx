@@ -1,6 +1,6 @@
 import { type CheckResult, firstFailureIn } from "@proofloop/engine/protocol";
 import type { ReactNode } from "react";
-import { Output } from "../../ui/disclosure.tsx";
+import { Output } from "../../ui/output.tsx";
 
 /** From the first failure on, which may lie below hundreds of passing tests. */
 export function FailureOutput({ check: { command, output } }: { check: CheckResult }): ReactNode {

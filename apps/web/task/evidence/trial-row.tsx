@@ -1,18 +1,11 @@
 import { type HunkTrial, hunkPlace } from "@proofloop/engine/protocol";
 import type { ReactNode } from "react";
-import { Disclosure, Output } from "../../ui/disclosure.tsx";
+import { Disclosure } from "../../ui/disclosure.tsx";
+import { Output } from "../../ui/output.tsx";
 import { Sentence } from "../../ui/sentence.tsx";
-import { TEXT_TONES, type Tone } from "../../ui/state.tsx";
+import { OUTCOMES } from "../review/trial-mark.tsx";
 import { useWorkbench } from "../workbench-context.ts";
 import { TestNames } from "./findings.tsx";
-
-const OUTCOMES: Record<HunkTrial["outcome"], { label: string; tone: Tone }> = {
-  defended: { label: "Defended", tone: "good" },
-  unnoticed: { label: "No test notices", tone: "waiting" },
-  breaks_build: { label: "Build needs it", tone: "neutral" },
-  flaky: { label: "Flaky", tone: "waiting" },
-  not_tried: { label: "Not tried", tone: "neutral" },
-};
 
 export function TrialRow({ trial }: { trial: HunkTrial }): ReactNode {
   const { open } = useWorkbench();
@@ -27,7 +20,7 @@ export function TrialRow({ trial }: { trial: HunkTrial }): ReactNode {
       >
         {place}
       </button>
-      <Disclosure className="justify-end px-2" summary={<span className={TEXT_TONES[tone]}>{label}</span>}>
+      <Disclosure className="justify-end px-2" summary={<span className={tone}>{label}</span>}>
         <div className="col-span-2 space-y-1.5 pr-2 pb-2 text-muted">
           <Sentence>{trial.message}</Sentence>
           <TestNames tests={trial.tests} />

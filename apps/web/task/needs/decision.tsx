@@ -1,11 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { api, client } from "../../client/api.ts";
-import { textOf } from "../../client/form-values.ts";
+import { client } from "../../client/api.ts";
 import { Button } from "../../ui/button.tsx";
-import { Form, TextField } from "../../ui/field.tsx";
 import { ErrorNote } from "../../ui/state.tsx";
 import { useWorkbench } from "../workbench-context.ts";
+import { Rejection } from "./rejection.tsx";
 
 interface DecisionProps {
   answer: { id: string; waitingId: string };
@@ -19,26 +18,7 @@ export function Decision({ answer, labels, approval }: DecisionProps): ReactNode
   const [isRejecting, setRejecting] = useState(false);
   const plain = useMutation({ mutationFn: () => client.approve.mutate(answer) });
   const approve = approval ?? plain;
-  const reject = useMutation(api.reject.mutationOptions());
-  if (isRejecting) {
-    return (
-      <Form
-        className="flex flex-col gap-2"
-        onSend={(form) => reject.mutate({ ...answer, reason: textOf(form, "reason") })}
-      >
-        <TextField label="Reason" name="reason" placeholder="Optional" autoFocus />
-        <ErrorNote error={reject.error} />
-        <div className="flex gap-2">
-          <Button type="submit" look="danger" busy={reject.isPending || reject.isSuccess}>
-            {labels.confirm}
-          </Button>
-          <Button look="quiet" onClick={() => setRejecting(false)}>
-            Back
-          </Button>
-        </div>
-      </Form>
-    );
-  }
+  if (isRejecting) return <Rejection answer={answer} action={labels.confirm} onBack={() => setRejecting(false)} />;
   return (
     <>
       <ErrorNote error={approve.error} />

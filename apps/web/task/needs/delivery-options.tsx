@@ -3,7 +3,7 @@ import { type DeliveryOffer, type DeliveryWay, MAX_COMMIT_MESSAGE_CHARACTERS } f
 import { ChevronRight, FileDiff, GitBranch, GitCommitHorizontal, GitPullRequest } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
 import { flushSync } from "react-dom";
-import { isEnter } from "../../client/keyboard.ts";
+import { isEnter, isEscape } from "../../client/keyboard.ts";
 import { useCommands } from "../../shell/commands.ts";
 import { ErrorNote } from "../../ui/state.tsx";
 import type { Choosing } from "./use-delivery-choice.ts";
@@ -86,7 +86,7 @@ function Message({ choosing, offer, onApprove }: Props & { onApprove(): void }):
             value={draft ?? offer.message}
             onChange={(event) => setDraft(event.target.value)}
             onKeyDown={(event) => {
-              if (event.key === "Escape" && !event.nativeEvent.isComposing) event.currentTarget.blur();
+              if (isEscape(event)) event.currentTarget.blur();
               if (isEnter(event) && (event.ctrlKey || event.metaKey)) onApprove();
             }}
             className="field-sizing-content block max-h-40 min-h-16 w-full resize-none p-2 font-mono text-xs"

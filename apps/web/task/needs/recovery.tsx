@@ -10,7 +10,7 @@ import { limitsOf, textOf } from "../../client/form-values.ts";
 import { errorInPageWords, inPageWords } from "../../client/page-words.ts";
 import { SandboxChoices } from "../../start/sandbox-setup.tsx";
 import { Button } from "../../ui/button.tsx";
-import { Form, TextField } from "../../ui/field.tsx";
+import { AreaField, Form, TextField } from "../../ui/field.tsx";
 import { ModelPicker } from "../../ui/model-picker.tsx";
 import { Sentence } from "../../ui/sentence.tsx";
 import { ErrorNote } from "../../ui/state.tsx";
@@ -157,12 +157,7 @@ export function Recovery({ state, error }: { state: RunState; error: TaskError }
           {code === "budget_exceeded" && <BudgetFields state={state} />}
           {code === "provider_error" && <ModelFields state={state} />}
           {code === "setup_failed" && (
-            <TextField
-              label="Setup command"
-              name="setup"
-              className="font-mono text-xs"
-              defaultValue={state.prepared?.settings.setup ?? ""}
-            />
+            <AreaField isCode label="Setup command" name="setup" defaultValue={state.prepared?.settings.setup ?? ""} />
           )}
         </ResumeForm>
       ) : (

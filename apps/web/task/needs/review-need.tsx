@@ -2,11 +2,9 @@ import { currentProof, type RunState } from "@proofloop/engine/core";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useRef, useState } from "react";
 import { api } from "../../client/api.ts";
-import { textOf } from "../../client/form-values.ts";
 import { count } from "../../client/format.ts";
 import { useCommands } from "../../shell/commands.ts";
 import { Button } from "../../ui/button.tsx";
-import { Form, TextField } from "../../ui/field.tsx";
 import { ErrorNote, VerdictBadge } from "../../ui/state.tsx";
 import { useWrittenComments } from "../review/comments.ts";
 import { RequestChanges } from "../review/request-changes.tsx";
@@ -14,32 +12,12 @@ import { useEntries } from "../review/use-entries.ts";
 import { DeliveryOptions } from "./delivery-options.tsx";
 import { MovedBase } from "./moved-base.tsx";
 import { NeedCard } from "./need-card.tsx";
+import { Rejection } from "./rejection.tsx";
 import { standingOf } from "./review-standing.tsx";
 import { type Choosing, useDeliveryChoice } from "./use-delivery-choice.ts";
 
 function approvalLabel({ way, offer }: Choosing): string {
   return way === offer?.as ? "Approve and deliver" : `Approve as a ${way?.replace("_", " ")}`;
-}
-
-function Rejection({ id, waitingId, onBack }: { id: string; waitingId: string; onBack(): void }): ReactNode {
-  const reject = useMutation(api.reject.mutationOptions());
-  return (
-    <Form
-      className="flex flex-col gap-2"
-      onSend={(form) => reject.mutate({ id, waitingId, reason: textOf(form, "reason") })}
-    >
-      <TextField label="Reason" name="reason" placeholder="Optional" autoFocus />
-      <ErrorNote error={reject.error} />
-      <div className="flex gap-2">
-        <Button type="submit" look="danger" busy={reject.isPending || reject.isSuccess}>
-          Reject and cancel
-        </Button>
-        <Button look="quiet" onClick={onBack}>
-          Back
-        </Button>
-      </div>
-    </Form>
-  );
 }
 
 export function ReviewNeed({ state, waitingId }: { state: RunState; waitingId: string }): ReactNode {
@@ -73,7 +51,7 @@ export function ReviewNeed({ state, waitingId }: { state: RunState; waitingId: s
     <NeedCard {...look} badge={verdict && !fails && <VerdictBadge verdict={verdict} />}>
       {text}
       {isRejecting ? (
-        <Rejection id={id} waitingId={waitingId} onBack={() => setRejecting(false)} />
+        <Rejection answer={{ id, waitingId }} action="Reject and cancel" onBack={() => setRejecting(false)} />
       ) : (
         <>
           <MovedBase state={state} />

@@ -2,11 +2,11 @@ import { currentProof, type RunState } from "@proofloop/engine/core";
 import { CommitMessage, type DeliveryChoice, type DeliveryOffer, type DeliveryWay } from "@proofloop/engine/protocol";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { client } from "../../client/api.ts";
+import { whileFailing } from "../../client/refresh.ts";
 import { useStoredText } from "../../client/storage.ts";
 
 /** Goes before a stored draft, so that an emptied message differs from one that was never edited. */
 const EDITED = "=";
-const RETRY_MS = 3000;
 
 export interface Choosing {
   /** Undefined until it has loaded. */
@@ -30,7 +30,7 @@ export function useDeliveryChoice(state: RunState): Choosing {
     queryKey: ["deliveryOffer", id, state.wait?.id, state.checkpoint, currentProof(state)?.verdict],
     queryFn: () => client.deliveryOffer.query({ id }),
     placeholderData: keepPreviousData,
-    refetchInterval: (query) => (query.state.error ? RETRY_MS : false),
+    refetchInterval: whileFailing,
   });
   const [storedWay, setWay] = useStoredText(`delivery-way:${id}`);
   const [stored, store] = useStoredText(`commit-message:${id}:${state.deliveredCommit}`);

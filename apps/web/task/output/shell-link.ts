@@ -4,6 +4,7 @@ import {
   type TerminalRequest,
   terminalsPath,
 } from "@proofloop/engine/protocol";
+import { randomId } from "../../client/random-id.ts";
 
 const RECONNECT_MS = 1000;
 const LONGEST_RECONNECT_MS = 8000;
@@ -85,7 +86,7 @@ export class ShellLink {
 
   /** Gives the new shell's id. */
   open(): string {
-    const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
+    const id = randomId();
     const number = 1 + Math.max(0, ...this.view.tabs.map((tab) => tab.number));
     this.set({ tabs: [...this.view.tabs, { id, number, state: "opening" }] });
     if (this.socket) this.send({ type: "open", shell: id });

@@ -3,9 +3,10 @@ import type { FileChange } from "@proofloop/engine/protocol";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { memo, type ReactNode, useMemo, useRef, useState } from "react";
 import { useIsWide } from "../../client/browser.ts";
+import { whileFailing } from "../../client/refresh.ts";
 import { useStoredText } from "../../client/storage.ts";
 import { type Command, useCommands } from "../../shell/commands.ts";
-import { LoadFailure, Loading } from "../../ui/placeholder.tsx";
+import { NotLoaded } from "../../ui/placeholder.tsx";
 import { ErrorNote } from "../../ui/state.tsx";
 import { useWorkbench } from "../workbench-context.ts";
 import { Annotations } from "./annotations.tsx";
@@ -23,8 +24,6 @@ import { keepHunks, setViewed } from "./marks.ts";
 import { standInFor } from "./stand-in.tsx";
 import { type ReviewFacts, useFileReview } from "./use-file-review.ts";
 
-const RETRY_MS = 3000;
-
 const FileView = memo(function FileView({ line, ...facts }: ReviewFacts & { line: number | null }): ReactNode {
   const { open } = useWorkbench();
   const review = useFileReview(facts);
@@ -32,7 +31,7 @@ const FileView = memo(function FileView({ line, ...facts }: ReviewFacts & { line
   const { data, error, refetch } = useQuery({
     ...comparisonQuery(taskId, against?.blob, entry.after?.blob),
     placeholderData: keepPreviousData,
-    refetchInterval: ({ state }) => state.error !== null && RETRY_MS,
+    refetchInterval: whileFailing,
   });
   const texts = useMemo(
     () => data && { before: data.before?.text ?? "", after: data.after?.text ?? "", comparison: data },
@@ -116,8 +115,7 @@ const FileView = memo(function FileView({ line, ...facts }: ReviewFacts & { line
       </div>
       {!isPast && <FileNotes review={review} showsText={!standIn} />}
       <div className="min-h-0 flex-1">
-        {!texts &&
-          (error ? <LoadFailure what="this file" error={error} retry={refetch} /> : <Loading what="the diff" />)}
+        {!texts && <NotLoaded what="the file" error={error} retry={refetch} />}
         {standIn}
         {texts && !standIn && (
           <DiffView

@@ -1,6 +1,7 @@
 import { BlobId, type Checkpoint } from "@proofloop/engine/protocol";
 import { useMemo } from "react";
 import { z } from "zod";
+import { randomId } from "../../client/random-id.ts";
 import type { PlacedComment } from "./comment-text.ts";
 import { hunksBetween } from "./comparison.ts";
 import { followRange } from "./lines.ts";
@@ -39,8 +40,7 @@ export function changeComment(taskId: string, id: string, change: Partial<Commen
 }
 
 export function startComment(taskId: string, place: CommentPlace, text = ""): void {
-  // A page on plain HTTP has no `randomUUID`.
-  const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  const id = randomId();
   focusRequest.id = id;
   comments.change(taskId, (rows) => {
     for (const other of rows.values()) if (other.text.trim() === "") rows.delete(other.id);

@@ -2,7 +2,7 @@ import type { Hunk } from "@proofloop/engine/protocol";
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { useIsWide, useTheme } from "../../client/browser.ts";
-import { LoadFailure, Loading } from "../../ui/placeholder.tsx";
+import { NotLoaded } from "../../ui/placeholder.tsx";
 import { type LoadedMonaco, languageOf, useMonaco } from "../monaco.ts";
 import { DIFF_OPTIONS } from "./diff-options.ts";
 import { createSurface, holdPlace, kindOf, type Surface, type Texts } from "./surface.ts";
@@ -85,8 +85,7 @@ function Mounted<Shown extends Texts>(props: DiffViewProps<Shown> & LoadedMonaco
 
 export function DiffView<Shown extends Texts>(props: DiffViewProps<Shown>): ReactNode {
   const { data, error } = useMonaco();
-  if (error) return <LoadFailure what="the editor" error={error} retry={() => location.reload()} />;
-  if (!data) return <Loading what="the diff" />;
+  if (!data) return <NotLoaded what="the editor" error={error} retry={() => location.reload()} />;
   return <Mounted key={`${kindOf(props.texts)} ${props.path}`} {...props} {...data} />;
 }
 

@@ -4,28 +4,11 @@ import { count } from "../../client/format.ts";
 import { LineCounts } from "../../ui/state.tsx";
 import type { TreeRow } from "../tree/rows.ts";
 import type { RowState } from "../tree/tree-list.tsx";
+import { ChangeLetter } from "./change-letter.tsx";
 import type { Entry } from "./entries.ts";
 
 /** How many of each there are, by path. */
 export type Tallies = Record<"comments" | "findings" | "unnoticed", ReadonlyMap<string, unknown[]>>;
-
-function kindOf({ from, before, after }: Entry): [word: string, tone: string] {
-  if (from !== undefined) return ["Renamed", "text-muted"];
-  return !before ? ["Added", "text-good"] : !after ? ["Deleted", "text-bad"] : ["Modified", "text-muted"];
-}
-
-function ChangeLetter({ entry }: { entry: Entry }): ReactNode {
-  const [word, tone] = kindOf(entry);
-  return (
-    <span
-      role="img"
-      aria-label={word}
-      className={`w-3.5 shrink-0 text-center font-mono text-[11px] font-semibold ${tone}`}
-    >
-      {word.charAt(0)}
-    </span>
-  );
-}
 
 const HINTS = [
   { tally: "unnoticed", noun: "undefended hunk", Icon: ShieldAlert, tone: "text-waiting" },

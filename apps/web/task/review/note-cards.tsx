@@ -2,7 +2,7 @@ import type { Review } from "@proofloop/engine/protocol";
 import { Bot, MessageSquare, MessageSquarePlus, Pencil, Trash2 } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { capitalize } from "../../client/format.ts";
-import { isEnter } from "../../client/keyboard.ts";
+import { isEnter, isEscape } from "../../client/keyboard.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
 import { Markdown } from "../../ui/markdown.tsx";
 import { Badge } from "../../ui/state.tsx";
@@ -70,8 +70,7 @@ export function CommentCard({ taskId, comment, isOutdated = false, onLeave }: Co
             value={text}
             onChange={(event) => changeComment(taskId, id, { text: event.target.value })}
             onKeyDown={(event) => {
-              const isEscape = event.key === "Escape" && !event.nativeEvent.isComposing;
-              if (!isEscape && (!isEnter(event) || event.shiftKey)) return;
+              if (!isEscape(event) && (!isEnter(event) || event.shiftKey)) return;
               event.preventDefault();
               finish();
             }}

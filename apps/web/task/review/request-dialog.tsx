@@ -8,6 +8,7 @@ import { count } from "../../client/format.ts";
 import { isEnter } from "../../client/keyboard.ts";
 import { remember, useStoredText } from "../../client/storage.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
+import { SCRIM, stayWhileComposing } from "../../ui/dialog.tsx";
 import { ErrorNote } from "../../ui/state.tsx";
 import { inReadingOrder, placeName, requestText } from "./comment-text.ts";
 import { type Comment, changeComment, forgetSent, placeComment, useWrittenComments } from "./comments.ts";
@@ -98,9 +99,9 @@ export function RequestDialog({ state, isOpen, setOpen, children }: RequestDialo
     <Dialog.Root open={isOpen} onOpenChange={setOpen}>
       <Dialog.Trigger asChild>{children}</Dialog.Trigger>
       <Dialog.Portal>
-        <Dialog.Overlay className="fixed inset-0 z-40 bg-scrim" />
+        <Dialog.Overlay className={SCRIM} />
         <Dialog.Content
-          onEscapeKeyDown={(event) => event.isComposing && event.preventDefault()}
+          onEscapeKeyDown={stayWhileComposing}
           className="card fixed top-1/8 left-1/2 z-50 flex max-h-3/4 w-128 max-w-[calc(100vw-2rem)] -translate-x-1/2 flex-col gap-3 p-4 shadow-2xl wrap-anywhere"
         >
           <Request state={state} onSent={() => setOpen(false)} />

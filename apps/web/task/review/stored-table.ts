@@ -1,6 +1,6 @@
 import { useSyncExternalStore } from "react";
 import { z } from "zod";
-import { remember } from "../../client/storage.ts";
+import { parseStored, recall, remember } from "../../client/storage.ts";
 
 /** A browser gives a site a few megabytes, so the marks of tasks before these are let go. */
 const REMEMBERED_TASKS = 50;
@@ -35,11 +35,7 @@ function watch(watcher: () => void): () => void {
 }
 
 function load<Item>(key: string, item: z.ZodType<Item>): Item[] {
-  try {
-    return z.array(item).parse(JSON.parse(localStorage.getItem(key) ?? "[]"));
-  } catch {
-    return [];
-  }
+  return parseStored(recall(key), z.array(item)) ?? [];
 }
 
 function makeRoomFor(taskId: string): void {

@@ -1,10 +1,10 @@
 import type { HunkTrial } from "@proofloop/engine/protocol";
 import { ChevronRight, CircleDashed, Dices, Hammer, Pilcrow, ShieldAlert, ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
-import { Output } from "../../ui/disclosure.tsx";
+import { Output } from "../../ui/output.tsx";
 import { Sentence } from "../../ui/sentence.tsx";
 
-const OUTCOMES = {
+export const OUTCOMES = {
   defended: { label: "Defended", Icon: ShieldCheck, tone: "text-good" },
   unnoticed: { label: "No test notices", Icon: ShieldAlert, tone: "text-waiting" },
   breaks_build: { label: "The build needs it", Icon: Hammer, tone: "text-muted" },

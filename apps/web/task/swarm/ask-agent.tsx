@@ -3,7 +3,7 @@ import { AgentAnswer, ENGINE, MAX_MAIL_CHARACTERS, PERSON } from "@proofloop/eng
 import { useMutation } from "@tanstack/react-query";
 import { ArrowUp, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { post } from "../../client/request.ts";
+import { callRest } from "../../client/request.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { Form } from "../../ui/field.tsx";
 import { Sentence } from "../../ui/sentence.tsx";
@@ -15,8 +15,8 @@ export function AskAgent({ taskId, swarm, agent }: { taskId: string; swarm: Swar
   const ask = useMutation({
     async mutationFn(question: string) {
       const mailBefore = swarm.mail.length;
-      const url = `/api/agent/task/${taskId}/agents/${encodeURIComponent(agent)}/query`;
-      const answer = AgentAnswer.parse(await (await post(url, { text: question, seconds: 0 })).json());
+      const path = `/agent/task/${taskId}/agents/${encodeURIComponent(agent)}/query`;
+      const answer = AgentAnswer.parse(await callRest("POST", path, { text: question, seconds: 0 }));
       setText((now) => (now === question ? "" : now));
       return { ...answer, mailBefore };
     },

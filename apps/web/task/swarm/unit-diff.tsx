@@ -3,9 +3,10 @@ import type { Checkpoint } from "@proofloop/engine/protocol";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { FileDiff } from "lucide-react";
 import type { ReactNode } from "react";
-import { LoadFailure, Loading, Placeholder } from "../../ui/placeholder.tsx";
+import { NotLoaded, Placeholder } from "../../ui/placeholder.tsx";
 import { reveal } from "../../ui/reveal.ts";
 import { goToSwarm } from "../place.ts";
+import { ChangeLetter } from "../review/change-letter.tsx";
 import { comparisonQuery } from "../review/comparison.ts";
 import { Diff } from "../review/diff.tsx";
 import { imageTypeOf } from "../review/image-change.tsx";
@@ -16,8 +17,7 @@ function StepDiff({ taskId, step, binary }: { taskId: string; step: FileStep; bi
     ...comparisonQuery(taskId, step.before?.blob, step.after?.blob),
     placeholderData: keepPreviousData,
   });
-  if (!data)
-    return error ? <LoadFailure what="this file" error={error} retry={refetch} /> : <Loading what="the diff" />;
+  if (!data) return <NotLoaded what="the file" error={error} retry={refetch} />;
   const { before, after } = data;
   const entry = { ...step, binary, size: after?.size ?? 0, additions: 0, deletions: 0 };
   const imageType = binary ? imageTypeOf(entry) : undefined;
@@ -25,19 +25,6 @@ function StepDiff({ taskId, step, binary }: { taskId: string; step: FileStep; bi
     standInFor({ taskId, entry, comparison: data, imageType, collapse: null, onShow() {} }) ?? (
       <Diff path={step.path} before={before?.text ?? ""} after={after?.text ?? ""} isSplit={false} />
     )
-  );
-}
-
-function Letter({ step: { before, after } }: { step: FileStep }): ReactNode {
-  const [word, colour] = before
-    ? after
-      ? ["Modified", "text-muted"]
-      : ["Deleted", "text-bad"]
-    : ["Added", "text-good"];
-  return (
-    <span role="img" aria-label={word} className={`font-semibold ${colour}`}>
-      {word[0]}
-    </span>
   );
 }
 
@@ -64,7 +51,7 @@ export function UnitDiff({ taskId, changes, files, chosen }: UnitDiffProps): Rea
               onClick={() => goToSwarm({ file: step.path })}
               className="flex h-6 items-center gap-1.5 rounded-md border border-transparent px-2 font-mono text-xs whitespace-nowrap text-muted hover:text-ink aria-[current=true]:border-edge aria-[current=true]:text-ink"
             >
-              <Letter step={step} />
+              <ChangeLetter entry={step} />
               {step.path}
             </button>
           </li>

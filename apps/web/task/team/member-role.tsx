@@ -1,7 +1,7 @@
 import { type Loop, subscribersOf } from "@proofloop/engine/core";
 import type { LoopAgent } from "@proofloop/engine/protocol";
 import type { ReactNode } from "react";
-import { Output } from "../../ui/disclosure.tsx";
+import { Output } from "../../ui/output.tsx";
 import { Sentence } from "../../ui/sentence.tsx";
 import { Bullets } from "../agent/card.tsx";
 

@@ -7,7 +7,7 @@ import { client } from "../../client/api.ts";
 import { useStoredText } from "../../client/storage.ts";
 import { Button } from "../../ui/button.tsx";
 import { Confirm } from "../../ui/confirm.tsx";
-import { Field } from "../../ui/field.tsx";
+import { AreaField } from "../../ui/field.tsx";
 import { ModelPicker } from "../../ui/model-picker.tsx";
 import { goTo } from "../place.ts";
 
@@ -25,17 +25,13 @@ function Fork({ state, seq }: { state: RunState; seq: number }): ReactNode {
   }
   const fields = (
     <>
-      <Field label="Instruction" hint="Leave it empty to try the same task again.">
-        {(control) => (
-          <textarea
-            rows={3}
-            className="input"
-            value={task}
-            onChange={({ target }) => setTask(target.value)}
-            {...control}
-          />
-        )}
-      </Field>
+      <AreaField
+        label="Instruction"
+        hint="Leave it empty to try the same task again."
+        rows={3}
+        value={task}
+        onChange={({ target }) => setTask(target.value)}
+      />
       <ModelPicker value={model} onChange={setModel} />
     </>
   );

@@ -1,6 +1,6 @@
 import { FileText } from "lucide-react";
 import type { ReactNode } from "react";
-import { baseName } from "../../client/format.ts";
+import { baseName, folderOf } from "../../client/format.ts";
 
 interface MentionListProps {
   id: string;
@@ -34,9 +34,7 @@ export function MentionList({ id, paths, marked, note, className, onChoose }: Me
             >
               <FileText className="text-faint" />
               <span className="truncate">{baseName(path)}</span>
-              <span className="min-w-0 flex-1 truncate text-xs text-faint">
-                {path.slice(0, Math.max(0, path.lastIndexOf("/")))}
-              </span>
+              <span className="min-w-0 flex-1 truncate text-xs text-faint">{folderOf(path)}</span>
             </div>
           ))}
         </div>

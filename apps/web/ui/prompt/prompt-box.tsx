@@ -11,7 +11,7 @@ import {
   useState,
 } from "react";
 import { rankPaths } from "../../client/fuzzy.ts";
-import { isEnter } from "../../client/keyboard.ts";
+import { isComposing, isEnter } from "../../client/keyboard.ts";
 import { Attachments } from "./attachments.tsx";
 import { MentionList } from "./mention-list.tsx";
 import { mentionAt, mentionOf } from "./mentions.ts";
@@ -69,8 +69,7 @@ export function PromptBox({ prompt, paths, listClassName, ref, onKeyDown, ...res
 
   /** Whether the list of files took the key. */
   function steerList(event: KeyboardEvent): boolean {
-    // While an input method is composing, the keys are its own. Safari says so only by the code.
-    if (!mention || event.nativeEvent.isComposing || event.nativeEvent.keyCode === 229) return false;
+    if (!mention || isComposing(event.nativeEvent)) return false;
     const path = matches[marked] ?? matches[0];
     const step = { ArrowDown: 1, ArrowUp: matches.length - 1 }[event.key];
     const isPlain = !(event.shiftKey || event.altKey || event.ctrlKey || event.metaKey);

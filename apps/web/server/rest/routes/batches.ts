@@ -12,6 +12,7 @@ import {
 import { z } from "zod";
 import { getHost } from "../../host.ts";
 import { readBody } from "../body.ts";
+import { download } from "../download.ts";
 import { RESULT_FORMATS } from "../results.ts";
 import { IDEMPOTENT, idempotencyKey, openRoute, type Route, route } from "../route.ts";
 
@@ -86,9 +87,7 @@ export const batchRoutes: Route[] = [
     },
     async ({ engine, user, id, query: { format } }) => {
       const { type, write } = RESULT_FORMATS[format];
-      return new Response(write((await engine.batch(user, id)).tasks), {
-        headers: { "content-type": type, "content-disposition": `attachment; filename="batch-${id}.${format}"` },
-      });
+      return download(write((await engine.batch(user, id)).tasks), { type, name: `batch-${id}.${format}` });
     },
   ),
   route(

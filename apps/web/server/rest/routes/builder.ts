@@ -17,14 +17,14 @@ import {
   Text,
 } from "@proofloop/engine/protocol";
 import { z } from "zod";
+import { download } from "../download.ts";
 import { Nothing, type Route, route } from "../route.ts";
 
 const gives = { 200: SkillBuild };
 const asZip = { query: ExportQuery, gives: { 200: "application/zip" } };
 
-function download({ name, zip }: Exported): Response {
-  const headers = { "content-type": "application/zip", "content-disposition": `attachment; filename="${name}.zip"` };
-  return new Response(new Uint8Array(zip), { headers });
+function downloadZip({ name, zip }: Exported): Response {
+  return download(zip, { type: "application/zip", name: `${name}.zip` });
 }
 
 export const builderRoutes: Route[] = [
@@ -79,7 +79,7 @@ export const builderRoutes: Route[] = [
   ),
   route(
     { is: "GET /agent/task/{id}/skill/zip", summary: "Download the skill as it stands", ...asZip },
-    ({ engine, user, id, query }) => engine.builder.zip(user, id, query).then(download),
+    ({ engine, user, id, query }) => engine.builder.zip(user, id, query).then(downloadZip),
   ),
 ];
 
@@ -112,7 +112,7 @@ export const libraryRoutes: Route[] = [
   ),
   route(
     { is: "GET /skills/library/{name}/zip", summary: "Download one of your skills", ...asZip },
-    ({ engine, user, name, query }) => engine.library.zip(user, name, query).then(download),
+    ({ engine, user, name, query }) => engine.library.zip(user, name, query).then(downloadZip),
   ),
   route(
     {

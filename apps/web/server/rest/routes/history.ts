@@ -1,5 +1,6 @@
 import { ModelWish, Task, TaskFilter } from "@proofloop/engine/protocol";
 import { z } from "zod";
+import { download } from "../download.ts";
 import { exportHistory } from "../history-export.ts";
 import { RESULT_FORMATS } from "../results.ts";
 import { type Route, route } from "../route.ts";
@@ -13,14 +14,9 @@ export const historyRoutes: Route[] = [
       gives: { 200: RESULT_FORMATS.jsonl.type },
     },
     async ({ engine, user, query: { format, ...filter } }) =>
-      new Response(
+      download(
         exportHistory(format, (page) => engine.history.page(user, { ...filter, ...page })),
-        {
-          headers: {
-            "content-type": RESULT_FORMATS[format].type,
-            "content-disposition": `attachment; filename="tasks.${format}"`,
-          },
-        },
+        { type: RESULT_FORMATS[format].type, name: `tasks.${format}` },
       ),
   ),
   route(

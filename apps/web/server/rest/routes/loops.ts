@@ -34,7 +34,7 @@ export const loopRoutes: Route[] = [
     },
     async ({ engine, user, body, request }) => {
       const { id } = await engine.loops.goOn(user, body, idempotencyKey(request));
-      return Response.json({ id }, { status: 202 });
+      return { id };
     },
   ),
 ];

@@ -1,19 +1,7 @@
-import { InvitationForm, PageQuery, Removal, Resumption, TokenForm, TrustLevel } from "@proofloop/engine/protocol";
-import { withRows } from "../batch-rows.ts";
+import { InvitationForm, Removal, TokenForm, TrustLevel } from "@proofloop/engine/protocol";
 import { ById, procedure, router } from "../procedure.ts";
 
-export const teamRouter = router({
-  batches: procedure.input(PageQuery).query(({ ctx, input }) => ctx.engine.batches(ctx.user, input)),
-  batch: procedure.input(ById).query(({ ctx, input }) => ctx.engine.batch(ctx.user, input.id).then(withRows)),
-  cancelBatch: procedure
-    .input(ById)
-    .mutation(({ ctx, input }) => ctx.engine.cancelBatch(ctx.user, input.id).then(withRows)),
-  retryBatch: procedure
-    .input(Resumption.extend(ById.shape))
-    .mutation(({ ctx, input: { id, ...resumption } }) =>
-      ctx.engine.retryBatch(ctx.user, id, resumption).then(withRows),
-    ),
-
+export const accountRouter = router({
   roster: procedure.query(({ ctx }) => ctx.engine.access.roster(ctx.user)),
   invite: procedure.input(InvitationForm).mutation(({ ctx, input }) => ctx.engine.access.invite(ctx.user, input)),
   withdraw: procedure.input(ById).mutation(({ ctx, input }) => ctx.engine.access.withdraw(ctx.user, input.id)),

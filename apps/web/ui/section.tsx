@@ -1,5 +1,5 @@
 import { type ReactNode, useId } from "react";
-import { CopyLine } from "../ui/copy-line.tsx";
+import { CopyLine } from "./copy-line.tsx";
 
 export function Section({
   title,

@@ -1,12 +1,8 @@
 import type { Amount, ItemStatus, ProjectView } from "@proofloop/engine/protocol";
-import { useMutation } from "@tanstack/react-query";
-import { Pause, Play } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { capitalize, formatCost, formatTokens } from "../client/format.ts";
-import { send } from "../client/rest.ts";
-import { Button } from "../ui/button.tsx";
-import { Badge, ErrorNote, type Tone } from "../ui/state.tsx";
+import { Badge, type Tone } from "../ui/state.tsx";
 
 export interface ProjectProps {
   project: ProjectView;
@@ -59,20 +55,5 @@ export function TaskLink({ id, children = "Task" }: { id: string | null; childre
         {children}
       </Link>
     )
-  );
-}
-
-export function PauseButton({ project, what }: ProjectProps & { what: string }): ReactNode {
-  const isPaused = project.paused.includes(what);
-  const verb = isPaused ? "Resume" : "Pause";
-  const deed = useMutation({ mutationFn: () => send("POST", pathOf(project, `/${verb.toLowerCase()}`), { what }) });
-  return (
-    <>
-      <Button aria-label={`${verb} ${what}`} busy={deed.isPending} onClick={() => deed.mutate()}>
-        {!deed.isPending && (isPaused ? <Play /> : <Pause />)}
-        {verb}
-      </Button>
-      <ErrorNote error={deed.error} />
-    </>
   );
 }
