@@ -30,11 +30,11 @@ addServerCommands(program.commandsGroup("The installation:"));
 program.helpCommand("help [command]", "describe a command");
 
 // A reader that has seen enough, such as `head`, is no reason to drop the work.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code !== "EPIPE" && error.code !== "EIO") throw error;
-  });
-}
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE" && error.code !== "EIO") throw error;
+});
+// Nor is a log that can't be written, as on a full disk.
+process.stderr.on("error", () => {});
 
 try {
   await program.parseAsync();

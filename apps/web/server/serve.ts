@@ -49,7 +49,8 @@ function openDoors(
     engine,
     previewLink: links.link,
     ...gate,
-    checkHealth: async () => void (await store.settings.get("instance")),
+    // A write that changes nothing, since a database on a full disk can still be read.
+    checkHealth: async () => void (await store.settings.setOnce("instance", service.instance)),
     isWebhookSecret: (given) => isSame(given, service.webhookSecret),
     metrics: service.metrics.text,
     reportFault,

@@ -26,6 +26,7 @@ const TITLES: Record<string, string> = {
   stuck: "The agent is stuck",
   delivery_failed: "The branch could not be delivered",
   sandbox_unavailable: "The sandbox is not available",
+  disk_full: "The server's disk is full",
   provider_error: "The model call failed",
   executor_failed: "The outside agent could not run",
   setup_failed: "The setup command failed",

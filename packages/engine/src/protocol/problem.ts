@@ -11,6 +11,7 @@ const TASK_PROBLEM_CODES = [
   "stuck",
   "delivery_failed",
   "sandbox_unavailable",
+  "disk_full",
   "provider_error",
   "executor_failed",
   "setup_failed",

@@ -18,6 +18,7 @@ import {
   type TaskError,
 } from "../protocol/index.ts";
 import { createBell } from "../support/bell.ts";
+import { fullDisk, isDiskFull, namingFullDisk } from "../support/disk.ts";
 import type { Routine } from "../support/routine.ts";
 import { inLane, ofRun, seenFrom } from "./lane-events.ts";
 import type { Parts } from "./parts.ts";
@@ -97,6 +98,7 @@ export class Hold {
     const unsubscribe = parts.log.onAppend(lease.runId, (seq) => this.hear(seq ?? Number.POSITIVE_INFINITY));
     const renewal = setInterval(() => this.renew(), control.leaseMs / RENEWALS_PER_LEASE);
     control.signal.addEventListener("abort", stop);
+    let hasMetFullDisk = false;
     try {
       // First, so that the key is blanked even from what is appended before the first model call.
       await parts.keychain.recall(this.state);
@@ -117,11 +119,22 @@ export class Hold {
       unsubscribe();
       control.signal.removeEventListener("abort", stop);
       await this.logFiles?.stop();
+      hasMetFullDisk = isOutage(this.fault?.error) && isDiskFull(parts.home);
       await this.resources.close();
     }
+    if (hasMetFullDisk && !isDiskFull(parts.home)) await this.failForFullDisk();
     // After a fault the lease is left to lapse, so that a run which fails at once is not taken again and again.
-    if (this.fault) throw this.fault.error;
+    else if (this.fault) throw this.fault.error;
     await parts.store.leases.release(lease, null);
+  }
+
+  /** Closing the run's workspaces has made room, so another lease would only fill the disk again. */
+  private failForFullDisk(): Promise<void> {
+    return this.append((now) => {
+      const [effect] = decide(now);
+      if (!effect) throw this.fault?.error;
+      return [this.failureOf(effect, this.errorOf(fullDisk()))];
+    }, this.lost.signal);
   }
 
   private async step(): Promise<void> {
@@ -251,7 +264,8 @@ export class Hold {
     return { type: !this.state.ended && isHooked(this.state, "task:error") ? "run_failing" : "run_failed", error };
   }
 
-  private errorOf(error: unknown): TaskError {
+  private errorOf(thrown: unknown): TaskError {
+    const error = namingFullDisk(thrown);
     if (isProblem(error) && isTaskProblemCode(error.code)) return taskError(error.code, error.message);
     this.parts.logger.fault(error, `Task ${this.state.name}`);
     return taskError(

@@ -1,6 +1,7 @@
 import type { Duplex } from "node:stream";
 import type { Listener, Sandbox, ScanSetup } from "../ports/sandbox.ts";
 import { type FileVersion, isProblem, messageOf, Problem, type SandboxKind } from "../protocol/index.ts";
+import { fullDisk, isDiskFull } from "../support/disk.ts";
 import { type CallOptions, type Connection, connect } from "./connection.ts";
 import type { Enclosure } from "./kinds/kind.ts";
 import { forgetMark, newMark } from "./kinds/marks.ts";
@@ -15,6 +16,8 @@ const ATTEMPTS = 3;
 export interface SandboxParts {
   kind: SandboxKind;
   instance: string;
+  /** Holds its files, on the server's disk. */
+  folder: string;
   enclosure: Enclosure;
   proxy: SandboxProxy;
   setup: Omit<RunnerSetup, "mark" | "paths">;
@@ -30,7 +33,14 @@ function failedStart(kind: SandboxKind, cause: string | null): Problem {
 }
 
 /** A sandbox over a runner that is started again whenever it is found dead. */
-export async function startSandbox({ kind, instance, enclosure, proxy, setup }: SandboxParts): Promise<Sandbox> {
+export async function startSandbox({
+  kind,
+  instance,
+  folder,
+  enclosure,
+  proxy,
+  setup,
+}: SandboxParts): Promise<Sandbox> {
   let belief: Belief | null = null;
   let current: Promise<Connection> | null = null;
   let closing: Promise<void> | null = null;
@@ -119,7 +129,10 @@ export async function startSandbox({ kind, instance, enclosure, proxy, setup }: 
       const runner = await live();
       const refusals = proxy.watchRefusals();
       try {
-        return { ...(await runCommand(runner, command)), refusedHosts: [...refusals.hosts] };
+        const ended = await runCommand(runner, command);
+        // It may have left a file half written, and a check that fails for want of room proves nothing.
+        if (isDiskFull(folder)) throw fullDisk();
+        return { ...ended, refusedHosts: [...refusals.hosts] };
       } finally {
         refusals.stop();
       }
@@ -144,7 +157,11 @@ export async function startSandbox({ kind, instance, enclosure, proxy, setup }: 
       );
       return "failure" in value ? value : { ...value, bytes };
     },
-    write: async (path, bytes, mode) => (await ask("write", { path, mode }, { bytes })).value,
+    async write(path, bytes, mode) {
+      const { value } = await ask("write", { path, mode }, { bytes });
+      if ("failure" in value && isDiskFull(folder)) throw fullDisk();
+      return value;
+    },
     remove: async (path) => void (await ask("remove", { path })),
     list: async (path) => (await ask("list", { path })).value,
     search: async (query) => (await ask("search", query)).value,

@@ -90,7 +90,7 @@ export function createSandboxes(options: SandboxOptions): Sandboxes {
       // A plain process shares the worker's loopback address.
       forwardedPorts: kind === "none" ? [] : proxy.forwardedPorts,
     };
-    const sandbox = await startSandbox({ kind, instance, enclosure, proxy, setup });
+    const sandbox = await startSandbox({ kind, instance, folder, enclosure, proxy, setup });
     if (spec.signal.aborted) await sandbox.close();
     spec.signal.throwIfAborted();
     return sandbox;

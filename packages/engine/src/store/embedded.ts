@@ -1,11 +1,15 @@
 import { existsSync } from "node:fs";
 import { cp, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { PGlite } from "@electric-sql/pglite";
+import type { PGlite } from "@electric-sql/pglite";
 import { PrismaPGlite } from "pglite-prisma-adapter";
 import type { Store } from "../ports/store.ts";
+import { Problem } from "../protocol/index.ts";
 import { assetPath } from "../support/assets.ts";
+import { DISK_IS_FULL, isDiskFull } from "../support/disk.ts";
 import { lockFolder } from "../support/folder-lock.ts";
+import { CarefulPGlite } from "./careful-pglite.ts";
+import { asOutage } from "./client.ts";
 import { PrismaClient } from "./generated/client.ts";
 import { migrate } from "./migrations.ts";
 import { prismaStore } from "./prisma-store.ts";
@@ -24,10 +28,15 @@ async function createDatabase(path: string): Promise<void> {
 
 /** Opens and migrates the database in a data folder, which stays locked until it is closed. */
 export async function openEmbeddedDatabase(home: string): Promise<{ database: PGlite; close(): Promise<void> }> {
+  if (isDiskFull(home)) {
+    const spare = `Its folders "workspaces" and "dependencies" can be removed while no server runs.`;
+    throw new Problem("unavailable", `${DISK_IS_FULL} Make room for ${home}, and start again. ${spare}`);
+  }
   const unlock = await lockFolder(home);
   const path = join(home, "database");
   if (!existsSync(path)) await createDatabase(path);
-  const database = await PGlite.create(path);
+  const database = new CarefulPGlite(path);
+  await database.waitReady;
   const close = async (): Promise<void> => {
     await database.close();
     await unlock();
@@ -48,6 +57,7 @@ export async function openEmbeddedDatabase(home: string): Promise<{ database: PG
 export async function openEmbeddedStore(home: string): Promise<Store> {
   const { database, close } = await openEmbeddedDatabase(home);
   // Prisma would nearly double the cost of an append, and a turn makes three.
-  const append: Write = async ({ text, values }) => (await database.query(text, values)).affectedRows ?? 0;
+  const append: Write = async ({ text, values }) =>
+    (await database.query(text, values).catch(asOutage)).affectedRows ?? 0;
   return { ...prismaStore(new PrismaClient({ adapter: new PrismaPGlite(database) }), append), close };
 }
