@@ -1,4 +1,4 @@
-import { ConnectableProvider, type ProviderSummary } from "@proofloop/engine/protocol";
+import { ConnectableProvider, type ProviderSummary, providerDefaults } from "@proofloop/engine/protocol";
 import { useMutation } from "@tanstack/react-query";
 import { CircleCheck, Plus } from "lucide-react";
 import { Fragment, type ReactNode, useState } from "react";
@@ -7,16 +7,6 @@ import { textOf } from "../client/form-values.ts";
 import { Button } from "../ui/button.tsx";
 import { Form, SelectField, TextField } from "../ui/field.tsx";
 import { ErrorNote } from "../ui/state.tsx";
-
-const PROVIDER_NAMES: Record<ConnectableProvider, string> = {
-  anthropic: "Anthropic",
-  openai: "OpenAI",
-  mistral: "Mistral",
-  xai: "xAI",
-  openrouter: "OpenRouter",
-  gemini: "Gemini",
-  local: "Local model",
-};
 
 function ConnectForm({ onConnected }: { onConnected(): void }): ReactNode {
   const [provider, setProvider] = useState<ConnectableProvider>("anthropic");
@@ -38,7 +28,7 @@ function ConnectForm({ onConnected }: { onConnected(): void }): ReactNode {
           value={provider}
           options={ConnectableProvider.options.map((option) => [
             option,
-            option === "local" ? "Local model (Ollama, llama.cpp…)" : PROVIDER_NAMES[option],
+            option === "local" ? "Local model (Ollama, llama.cpp…)" : providerDefaults[option].label,
           ])}
           onChange={(event) => {
             setProvider(ConnectableProvider.parse(event.target.value));
@@ -77,7 +67,7 @@ function ConnectForm({ onConnected }: { onConnected(): void }): ReactNode {
 
 function Connection({ summary: { provider, source, url, keyEnding, model } }: { summary: ProviderSummary }): ReactNode {
   const disconnect = useMutation(api.disconnectProvider.mutationOptions({ onSuccess: refreshOverview }));
-  const name = PROVIDER_NAMES[provider];
+  const name = providerDefaults[provider].label;
   return (
     <li className="border-b px-2 py-1 wide:px-3">
       <div className="flex min-h-7 items-center gap-2">

@@ -10,10 +10,10 @@ import {
   type ServerConnections,
   type WindowOverrides,
 } from "@proofloop/engine";
-import { Problem, type Routing, type SandboxKind } from "@proofloop/engine/protocol";
+import { ConnectableProvider, Problem, type Routing, type SandboxKind } from "@proofloop/engine/protocol";
 import type { z } from "zod";
 import { type Place, parseSettings, readPlace, withoutSlash } from "./place.ts";
-import { Settings } from "./settings.ts";
+import { providerSetting, Settings } from "./settings.ts";
 
 const TEAM_DRAIN_MS = 20_000;
 const BRAVE_URL = "https://api.search.brave.com";
@@ -86,6 +86,18 @@ function searchOf(settings: z.output<typeof Settings>): Config["search"] {
   return url ? { api, url: withoutSlash(url), key } : null;
 }
 
+function connectionsOf(settings: z.output<typeof Settings>): ServerConnections {
+  const entries = ConnectableProvider.options.map((provider) => [
+    provider,
+    {
+      url: settings[providerSetting(provider, "URL")],
+      key: settings[providerSetting(provider, "KEY")],
+      ...(provider === "openai" && { api: settings.PROOFLOOP_OPENAI_API }),
+    },
+  ]);
+  return Object.fromEntries(entries);
+}
+
 /** Throws `invalid_input` that names each bad variable. A blank variable counts as unset. */
 export function readConfig(env: NodeJS.ProcessEnv): Config {
   const settings = parseSettings(Settings, env);
@@ -118,19 +130,7 @@ export function readConfig(env: NodeJS.ProcessEnv): Config {
       idleMs: settings.PROOFLOOP_MODEL_IDLE_SECONDS * 1000,
     },
     routing: settings.PROOFLOOP_ROUTING,
-    connections: {
-      anthropic: { url: settings.PROOFLOOP_ANTHROPIC_URL, key: settings.PROOFLOOP_ANTHROPIC_KEY },
-      openai: {
-        url: settings.PROOFLOOP_OPENAI_URL,
-        key: settings.PROOFLOOP_OPENAI_KEY,
-        api: settings.PROOFLOOP_OPENAI_API,
-      },
-      mistral: { url: settings.PROOFLOOP_MISTRAL_URL, key: settings.PROOFLOOP_MISTRAL_KEY },
-      xai: { url: settings.PROOFLOOP_XAI_URL, key: settings.PROOFLOOP_XAI_KEY },
-      openrouter: { url: settings.PROOFLOOP_OPENROUTER_URL, key: settings.PROOFLOOP_OPENROUTER_KEY },
-      gemini: { url: settings.PROOFLOOP_GEMINI_URL, key: settings.PROOFLOOP_GEMINI_KEY },
-      local: { url: settings.PROOFLOOP_LOCAL_URL, key: settings.PROOFLOOP_LOCAL_KEY },
-    },
+    connections: connectionsOf(settings),
     sandbox: {
       choice: settings.PROOFLOOP_SANDBOX,
       image: settings.PROOFLOOP_SANDBOX_IMAGE ?? null,

@@ -12,7 +12,7 @@ import {
   SearchApi,
   WindowOverrides,
 } from "@proofloop/engine";
-import { HttpUrl, messageOf, parseInput, SandboxKind } from "@proofloop/engine/protocol";
+import { ConnectableProvider, HttpUrl, messageOf, parseInput, SandboxKind } from "@proofloop/engine/protocol";
 import { z } from "zod";
 import { PlaceSettings, Port, Secret } from "./place.ts";
 
@@ -58,6 +58,23 @@ function readIssuerKey(pem: string): KeyObject {
     // OpenSSL's own message would not say what to give.
   }
   throw new Error('must be the text of a public key, from "-----BEGIN PUBLIC KEY-----" to its END line');
+}
+
+type ProviderSetting<Field extends string> = `PROOFLOOP_${Uppercase<ConnectableProvider>}_${Field}`;
+
+export function providerSetting<Field extends "URL" | "KEY">(
+  provider: ConnectableProvider,
+  field: Field,
+): ProviderSetting<Field> {
+  return `PROOFLOOP_${provider.toUpperCase() as Uppercase<ConnectableProvider>}_${field}`;
+}
+
+function forEachProvider<Field extends "URL" | "KEY", Schema>(
+  field: Field,
+  schema: Schema,
+): Record<ProviderSetting<Field>, Schema> {
+  const entries = ConnectableProvider.options.map((provider) => [providerSetting(provider, field), schema]);
+  return Object.fromEntries(entries);
 }
 
 /** Every variable that configures Proofloop. */
@@ -110,21 +127,9 @@ export const Settings = z.object({
   ),
   PROOFLOOP_ROUTING: WordOrJson.pipe(ModelSettings).default({}),
   PROOFLOOP_MODEL_IDLE_SECONDS: Count.max(86_400).default(300),
-  PROOFLOOP_ANTHROPIC_URL: HttpUrl.optional(),
-  PROOFLOOP_ANTHROPIC_KEY: z.string().optional(),
-  PROOFLOOP_OPENAI_URL: HttpUrl.optional(),
-  PROOFLOOP_OPENAI_KEY: z.string().optional(),
+  ...forEachProvider("URL", HttpUrl.optional()),
+  ...forEachProvider("KEY", z.string().optional()),
   PROOFLOOP_OPENAI_API: Lowercase.pipe(z.enum(["responses", "chat"])).optional(),
-  PROOFLOOP_MISTRAL_URL: HttpUrl.optional(),
-  PROOFLOOP_MISTRAL_KEY: z.string().optional(),
-  PROOFLOOP_XAI_URL: HttpUrl.optional(),
-  PROOFLOOP_XAI_KEY: z.string().optional(),
-  PROOFLOOP_OPENROUTER_URL: HttpUrl.optional(),
-  PROOFLOOP_OPENROUTER_KEY: z.string().optional(),
-  PROOFLOOP_GEMINI_URL: HttpUrl.optional(),
-  PROOFLOOP_GEMINI_KEY: z.string().optional(),
-  PROOFLOOP_LOCAL_URL: HttpUrl.optional(),
-  PROOFLOOP_LOCAL_KEY: z.string().optional(),
 
   PROOFLOOP_SANDBOX: Lowercase.pipe(z.enum(["auto", ...SandboxKind.options])).default("auto"),
   PROOFLOOP_SANDBOX_IMAGE: z.string().optional(),

@@ -13,7 +13,7 @@ Settings:
   PORT, PROOFLOOP_HOST     where it listens (default: 3000, 127.0.0.1)
   PROOFLOOP_HOME           the data folder (default: ~/.proofloop)
   PROOFLOOP_SANDBOX        auto (default), docker, bubblewrap or none
-  PROOFLOOP_ANTHROPIC_KEY  a model's key; likewise OPENAI, MISTRAL and XAI`,
+  PROOFLOOP_ANTHROPIC_KEY  a model's key; likewise OPENAI and each other provider`,
     )
     .action(async ({ dev = false }: { dev?: boolean }) => {
       const { serveCommand } = await import("../commands/serve.ts");

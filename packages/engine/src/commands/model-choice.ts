@@ -1,5 +1,5 @@
-import { parseModel, providerDefaults } from "../models/index.ts";
-import { type ModelChoice, modelName, Problem, type Routing } from "../protocol/index.ts";
+import { parseModel } from "../models/index.ts";
+import { type ModelChoice, modelName, Problem, providerDefaults, type Routing } from "../protocol/index.ts";
 import { requireOneProvider } from "../routing/checks.ts";
 import { choiceOf, unpricedRefusal } from "../routing/offers.ts";
 import type { Installation } from "./installation.ts";

@@ -1,5 +1,4 @@
 import { required } from "../core/state.ts";
-import { providerDefaults } from "../models/index.ts";
 import type { Store } from "../ports/store.ts";
 import {
   type Overview,
@@ -7,6 +6,7 @@ import {
   Problem,
   type ProviderForm,
   type ProviderSummary,
+  providerDefaults,
   type User,
 } from "../protocol/index.ts";
 import type { Installation } from "./installation.ts";

@@ -1,4 +1,3 @@
-import { providerDefaults } from "../models/index.ts";
 import type { AddressPolicy } from "../policy/addresses.ts";
 import type { Connection } from "../ports/models.ts";
 import {
@@ -7,6 +6,7 @@ import {
   OWNER,
   type ProviderForm,
   type ProviderSummary,
+  providerDefaults,
 } from "../protocol/index.ts";
 import type { Keyring } from "./keyring.ts";
 import type { Vault } from "./vault.ts";

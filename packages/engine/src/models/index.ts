@@ -1,5 +1,5 @@
 import type { Connection, ModelFacts, ModelOutcome, ModelRequest, Models, ReplyStream } from "../ports/models.ts";
-import { type ModelRef, modelName, Problem } from "../protocol/index.ts";
+import { type ModelRef, modelName, Problem, providerDefaults } from "../protocol/index.ts";
 import { attempt } from "./attempt.ts";
 import { isSmallByName, reasonsByName, windowByName } from "./by-name.ts";
 import { createDescriptions } from "./descriptions.ts";
@@ -10,13 +10,13 @@ import { createImageRefusals } from "./images.ts";
 import { createListings } from "./listing.ts";
 import { createPrices, listedWindow, type PriceOverrides } from "./prices.ts";
 import { probe } from "./probe.ts";
-import { isVendor, providerDefaults } from "./providers.ts";
+import { isVendor } from "./providers.ts";
 import { createTraitsMemory, outputLimit } from "./traits.ts";
 import { type WindowOverrides, windowRefusal } from "./windows.ts";
 import type { Call, Wire } from "./wire.ts";
 
 export { PriceOverrides } from "./prices.ts";
-export { byModelName, parseModel, providerDefaults } from "./providers.ts";
+export { byModelName, parseModel } from "./providers.ts";
 export { WindowOverrides, windowRefusal } from "./windows.ts";
 
 const IDLE_MS = 5 * 60_000;

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
+import { providerDefaults } from "../protocol/index.ts";
 import { startHarness, TARGETS } from "../testing/models/harness.ts";
 import { createPrices } from "./prices.ts";
-import { parseModel, providerDefaults } from "./providers.ts";
+import { parseModel } from "./providers.ts";
 
 const usage = { input: 200, cacheRead: 800, cacheWrite: 100, output: 50 };
 

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import type * as PriceList from "@pydantic/genai-prices";
 import { z } from "zod";
-import { type ModelRef, modelName, type Provider, type Rates, type Usage } from "../protocol/index.ts";
+import { type ModelRef, modelName, providerDefaults, type Rates, type Usage } from "../protocol/index.ts";
 import { parseModel } from "./providers.ts";
 
 const MILLION = 1_000_000;
@@ -20,15 +20,6 @@ const UNLISTED: PriceOverrides = {
   "anthropic/claude-sonnet-5-6": { input: 2, output: 10, cacheRead: 0.1, cacheWrite: 2.5 },
 };
 
-const LISTED_AS: Partial<Record<Provider, string>> = {
-  anthropic: "anthropic",
-  openai: "openai",
-  mistral: "mistral",
-  xai: "x-ai",
-  openrouter: "openrouter",
-  gemini: "google",
-};
-
 interface Prices {
   /** `quoted` is what the server asks today, which only the operator's own price outranks. */
   rates(model: ModelRef, quoted?: Rates): Rates | null;
@@ -38,7 +29,7 @@ interface Prices {
 const require = createRequire(import.meta.url);
 
 function lookUp({ provider, id }: ModelRef, usage: PriceList.Usage): PriceList.PriceCalculationResult {
-  const providerId = LISTED_AS[provider];
+  const providerId = provider === "tour" ? null : providerDefaults[provider].pricedAs;
   if (!providerId) return null;
   // Loaded on first use, as it takes 15 MB, and synchronously, as `rates` can't wait.
   const { calcPrice }: typeof PriceList = require("@pydantic/genai-prices");

@@ -1,10 +1,9 @@
 import { z } from "zod";
 import type { Connection, ModelOutcome, ModelRequest } from "../ports/models.ts";
-import { Problem, type Provider } from "../protocol/index.ts";
+import { Problem, type Provider, providerDefaults } from "../protocol/index.ts";
 import { explainFailure } from "./failures.ts";
 import { faultOf, quote } from "./faults.ts";
 import { ModelCard } from "./model-cards.ts";
-import { providerDefaults } from "./providers.ts";
 import type { Wire } from "./wire.ts";
 
 const LIST_MS = 10_000;

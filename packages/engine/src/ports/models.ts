@@ -1,11 +1,11 @@
-import type { Effort, Entry, ModelRef, Provider, Rates, Reply, ToolOffer } from "../protocol/index.ts";
+import type { Effort, Entry, ModelApi, ModelRef, Provider, Rates, Reply, ToolOffer } from "../protocol/index.ts";
 
 /** Where a provider is reached. Always explicit, so that no SDK picks up the shell's own key. */
 export interface Connection {
   url: string;
   /** Null for a server that needs none. */
   key: string | null;
-  api: "messages" | "responses" | "chat";
+  api: ModelApi;
   /** True for an address that a user supplied and the operator has not listed. */
   publicOnly?: boolean;
 }

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { BlobId } from "./blob-id.ts";
+import { Provider } from "./providers.ts";
 
-export const Provider = z.enum(["anthropic", "openai", "mistral", "xai", "openrouter", "gemini", "local", "tour"]);
-export type Provider = z.infer<typeof Provider>;
+export * from "./providers.ts";
 
 export const ModelRef = z.object({ provider: Provider, id: z.string() });
 export type ModelRef = z.infer<typeof ModelRef>;

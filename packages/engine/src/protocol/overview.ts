@@ -1,5 +1,5 @@
 import type { SandboxKind } from "./files.ts";
-import type { ConnectableProvider } from "./requests.ts";
+import type { ConnectableProvider } from "./providers.ts";
 import type { User } from "./users.ts";
 
 export interface ProviderSummary {

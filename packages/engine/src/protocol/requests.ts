@@ -1,10 +1,11 @@
 import { z } from "zod";
-import { ImageType, Provider } from "./conversation.ts";
+import { ImageType } from "./conversation.ts";
 import { DeliveryChoice } from "./delivery.ts";
 import { ExecutorChoice } from "./executors.ts";
 import { TaskFilter } from "./history.ts";
 import { HunkSeconds } from "./hunks.ts";
 import { LoopName, LoopOptions, LoopSnapshot } from "./loop.ts";
+import { ConnectableProvider } from "./providers.ts";
 import { Checks } from "./reports.ts";
 import { Routing } from "./routing.ts";
 import { SkillOptions } from "./skill-about.ts";
@@ -176,9 +177,6 @@ export const EventsEnd = z
 export type EventsEnd = z.infer<typeof EventsEnd>;
 
 export const HttpUrl = z.url({ protocol: /^https?$/, error: "must be a URL that starts with http:// or https://" });
-
-export const ConnectableProvider = Provider.exclude(["tour"]);
-export type ConnectableProvider = z.infer<typeof ConnectableProvider>;
 
 /** The form that adds a key, or a local model's URL. */
 export const ProviderForm = z.object({

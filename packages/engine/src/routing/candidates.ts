@@ -1,6 +1,6 @@
-import { parseModel, providerDefaults } from "../models/index.ts";
+import { parseModel } from "../models/index.ts";
 import { readConfig } from "../proof/config.ts";
-import { type ModelRef, modelName } from "../protocol/index.ts";
+import { type ModelRef, modelName, providerDefaults } from "../protocol/index.ts";
 import type { EffectContext } from "../runtime/effect-context.ts";
 import type { Parts } from "../runtime/parts.ts";
 import { isOffer, type Offer, offerOf, type Refusal, type Terms } from "./offers.ts";

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { createModels, parseModel, providerDefaults } from "../models/index.ts";
+import { createModels, parseModel } from "../models/index.ts";
+import { providerDefaults } from "../protocol/index.ts";
 import { classesOf, ranked } from "./policies.ts";
 
 const models = createModels();
