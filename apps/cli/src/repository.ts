@@ -3,10 +3,11 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { promisify } from "node:util";
+import { expandTilde } from "@proofloop/engine/tilde";
 
 /** `owner/name` means GitHub, unless a folder of that name is there. */
 export function placeRepository(repo: string, folder = "."): string {
-  const path = resolve(folder, repo.replace(/^~(?=\/|$)/, homedir));
+  const path = resolve(folder, expandTilde(repo));
   const isRemote = /^[^/]+:/.test(repo) || /^\w[\w-]*\/[\w.-]+$/.test(repo);
   return isRemote && !existsSync(path) ? repo : path;
 }

@@ -1,6 +1,6 @@
-import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { HttpUrl, parseInput } from "@proofloop/engine/protocol";
+import { expandTilde } from "@proofloop/engine/tilde";
 import { z } from "zod";
 
 export const Port = z.coerce.number({ error: "must be a port number" }).int().min(0).max(65535);
@@ -49,7 +49,7 @@ export function readPlace(env: NodeJS.ProcessEnv): Place {
   return {
     port: settings.PORT,
     host: settings.PROOFLOOP_HOST,
-    home: resolve(settings.PROOFLOOP_HOME.replace(/^~(?=\/|$)/, homedir)),
+    home: resolve(expandTilde(settings.PROOFLOOP_HOME)),
     token: settings.PROOFLOOP_TOKEN,
     secret,
     url: settings.PROOFLOOP_URL ? withoutSlash(settings.PROOFLOOP_URL) : null,

@@ -1,3 +1,5 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { siteOf } from "../github/site.ts";
 import { parseOrigin } from "./origin.ts";
@@ -6,6 +8,7 @@ const site = siteOf("https://api.github.com");
 
 test.each([
   [" /srv/app/ \r\n", "local", "/srv/app"],
+  ["~/app", "local", join(homedir(), "app")],
   ["owner/name.js", "remote", "https://github.com/owner/name.js.git"],
   ["owner/name.git", "remote", "https://github.com/owner/name.git"],
   ["HTTPS://Example.invalid/a/b/#readme", "remote", "https://example.invalid/a/b"],
@@ -17,7 +20,7 @@ test.each([
 test.each([
   ["", /empty/],
   ["./app", /relative path/],
-  ["~/app", /relative path/],
+  ["~other/app", /relative path/],
   ["app", /relative path/],
   ["--upload-pack=x", /begin with "-"/],
   ["/a\nb", /control character/],

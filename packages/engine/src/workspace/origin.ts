@@ -1,6 +1,7 @@
 import { isAbsolute, resolve } from "node:path";
 import { cloneUrl, type GitHubSite, repositoryNamed } from "../github/site.ts";
 import { type Base, Problem } from "../protocol/index.ts";
+import { expandTilde } from "../support/tilde.ts";
 
 export type Origin = NonNullable<Base["origin"]>;
 
@@ -28,7 +29,7 @@ export function parseRevision(branch: string | null): string {
 
 /** No message repeats the value, which may hold a password. */
 export function parseOrigin(repo: string, site: GitHubSite): Origin {
-  const value = plainValue(repo, "repository");
+  const value = expandTilde(plainValue(repo, "repository"));
   if (isAbsolute(value)) return { kind: "local", location: resolve(value) };
   if (/^[\w+.-]+::/.test(value)) throw invalid(`Git's remote helpers, such as ext::, are not allowed. ${FORMS}`);
   if (/^(file:|[\w+.-]+:\/\/)/i.test(value)) return { kind: "remote", location: parseUrl(value) };
