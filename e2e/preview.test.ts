@@ -3,6 +3,7 @@ import { temporaryRepository } from "@proofloop/engine/testing/folders.ts";
 import { expect, test } from "vitest";
 import { submitWork } from "./support/agents.ts";
 import { askPreview } from "./support/preview.ts";
+import { TOKEN } from "./support/product.ts";
 import { testTeam } from "./support/team.ts";
 
 const MIRROR = {
@@ -29,5 +30,17 @@ test("in a team an ended task's server is started on a worker, and megabytes cro
   expect((await askPreview(`${origin}/api/health`)).status).toBe(403);
   await worker.kill("SIGKILL");
   expect(String((await askPreview(origin, { cookie })).body)).toContain("sandbox is closed");
+
+  const signedIn = await fetch(`${product.url}/api/login`, {
+    method: "POST",
+    body: JSON.stringify({ token: TOKEN }),
+  });
+  const signOut = (headers) => fetch(`${product.url}/api/logout`, { method: "POST", headers });
+  await signOut({});
+  expect((await askPreview(origin, { cookie })).status).toBe(502);
+  await signOut({ cookie: signedIn.headers.getSetCookie()[0].split(";")[0] });
+  expect([(await askPreview(origin, { cookie })).status, (await askPreview(url)).status]).toEqual([403, 403]);
+  const fresh = await product.call(`POST /agent/task/${id}/preview/link`, { port: ports[0] });
+  expect((await askPreview(fresh.url)).status).toBe(303);
   expect(team.output()).not.toContain('"fault"');
 });

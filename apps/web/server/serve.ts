@@ -41,10 +41,10 @@ function openDoors(
   service: Service,
   { config, pages, nextsSockets }: { config: Config; pages: RequestListener; nextsSockets: Server },
 ): () => void {
-  const gate = createGate(service, config);
   const reportFault = (error: unknown): void => service.logger.fault(error, "A request");
   const { engine, secret, store } = service;
-  const links = previewLinks({ secret, previewUrl: config.previewUrl });
+  const links = previewLinks({ secret, previewUrl: config.previewUrl, settings: store.settings });
+  const gate = createGate(service, config, links.revoke);
   provideHost({
     engine,
     previewLink: links.link,

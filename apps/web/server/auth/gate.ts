@@ -33,7 +33,11 @@ interface Identifier {
   identify(request: Request): Promise<User>;
 }
 
-export function createGate({ token, secret, instance, store }: Service, config: Config): Gate & Identifier {
+export function createGate(
+  { token, secret, instance, store }: Service,
+  config: Config,
+  onSignOut: (user: User) => Promise<void>,
+): Gate & Identifier {
   // Cookies ignore ports, so two installations on one host need different names.
   const cookieName = `proofloop-${instance}`;
   const owner = ownerProof({ token, secret, cookieName });
@@ -55,9 +59,13 @@ export function createGate({ token, secret, instance, store }: Service, config: 
     return user;
   }
 
-  async function byCookie(request: Request): Promise<User> {
+  async function signedIn(request: Request): Promise<User | null> {
     const member = hasMemberCookie(request) ? await (await signIns()).memberOf(request.headers) : null;
-    const user = owner.hasCookie(request) ? OWNER : member;
+    return owner.hasCookie(request) ? OWNER : member;
+  }
+
+  async function byCookie(request: Request): Promise<User> {
+    const user = await signedIn(request);
     if (!user) throw new Problem("unauthorized", "Sign in, or send the header Authorization: Bearer TOKEN.");
     requireOwnPage(request);
     return user;
@@ -92,6 +100,8 @@ export function createGate({ token, secret, instance, store }: Service, config: 
     },
     async signOut(request) {
       requireOwnPage(request);
+      const user = await signedIn(request);
+      if (user) await onSignOut(user);
       return [owner.clearCookie, ...(hasMemberCookie(request) ? await (await signIns()).signOut(request.headers) : [])];
     },
   };

@@ -1,5 +1,5 @@
-import { createHmac } from "node:crypto";
-import { PortNumber, Problem, TrustLevel } from "@proofloop/engine/protocol";
+import { createHmac, randomUUID } from "node:crypto";
+import { PortNumber, Problem, TrustLevel, type User } from "@proofloop/engine/protocol";
 import { EncryptJWT, jwtDecrypt } from "jose";
 import { z } from "zod";
 
@@ -22,14 +22,25 @@ export interface PreviewLinks {
   /** A ticket goes in a link, and is swapped for a pass, which goes in a cookie. Each holds for one host name. */
   seal(pass: Pass, as: "ticket" | "pass", host: string): Promise<string>;
   open(sealed: string, as: "ticket" | "pass", host: string): Promise<Pass | null>;
+  /** Voids every ticket and pass of the user's. The IDE can't clear the cookies of other host names. */
+  revoke(user: User): Promise<void>;
 }
 
+interface LinkParts {
+  secret: string;
+  previewUrl: string | null;
+  /** Shared by all of a team's servers. */
+  settings: { get(key: string): Promise<string | null>; set(key: string, value: string): Promise<void> };
+}
+
+const epochKey = ({ id }: User): string => `preview-epoch:${id}`;
+
 function nameOf(host: string | undefined): string {
-  return URL.canParse(`http://${host}`) ? new URL(`http://${host}`).hostname : "";
+  return URL.parse(`http://${host}`)?.hostname ?? "";
 }
 
 /** Cookies ignore ports, so only a host name of its own keeps a preview from the IDE's, and from another preview's. */
-export function previewLinks({ secret, previewUrl }: { secret: string; previewUrl: string | null }): PreviewLinks {
+export function previewLinks({ secret, previewUrl, settings }: LinkParts): PreviewLinks {
   const derive = (purpose: string): Buffer => createHmac("sha256", secret).update(purpose).digest();
   const key = derive("previews");
   const domains = ["localhost", ...(previewUrl ? [new URL(previewUrl).hostname] : [])];
@@ -43,8 +54,8 @@ export function previewLinks({ secret, previewUrl }: { secret: string; previewUr
     );
   }
 
-  const seal: PreviewLinks["seal"] = (pass, as, host) =>
-    new EncryptJWT(pass)
+  const seal: PreviewLinks["seal"] = async (pass, as, host) =>
+    new EncryptJWT({ ...pass, epoch: await settings.get(epochKey(pass.user)) })
       .setProtectedHeader({ alg: "dir", enc: "A256GCM" })
       .setSubject(as)
       .setAudience(nameOf(host))
@@ -53,11 +64,13 @@ export function previewLinks({ secret, previewUrl }: { secret: string; previewUr
 
   return {
     seal,
-    open: (sealed, as, host) =>
-      jwtDecrypt(sealed, key, { subject: as, audience: nameOf(host) }).then(
-        ({ payload }) => Pass.parse(payload),
-        () => null,
-      ),
+    async open(sealed, as, host) {
+      const opened = await jwtDecrypt(sealed, key, { subject: as, audience: nameOf(host) }).catch(() => null);
+      if (!opened) return null;
+      const pass = Pass.parse(opened.payload);
+      return opened.payload.epoch === (await settings.get(epochKey(pass.user))) ? pass : null;
+    },
+    revoke: (user) => settings.set(epochKey(user), randomUUID()),
     isPreview: (host) => domains.includes(/^p\d+-[\da-f]{20}\.(.+?)\.?$/.exec(nameOf(host))?.[1] ?? ""),
     async link(pass, { path, from }) {
       const url = new URL(ENTRANCE, parentOf(from));
