@@ -25,6 +25,17 @@ export class CarefulPGlite extends PGlite {
     return super.transaction(work);
   }
 
+  /** For work that speaks Postgres's protocol itself, between others' queries and transactions. */
+  async exclusively<Result>(work: () => Promise<Result>): Promise<Result> {
+    await this.heedDisk();
+    await this._checkReady();
+    return this._runExclusiveTransaction(async () => {
+      const result = await this._runExclusiveQuery(work);
+      await this.syncToFs();
+      return result;
+    });
+  }
+
   /** Every statement passes through here, those of transactions too. */
   override async execProtocolStream(
     ...args: Parameters<PGlite["execProtocolStream"]>

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { cp, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
-import type { PGlite } from "@electric-sql/pglite";
 import { PrismaPGlite } from "pglite-prisma-adapter";
 import type { Store } from "../ports/store.ts";
 import { Problem } from "../protocol/index.ts";
@@ -12,6 +11,7 @@ import { CarefulPGlite } from "./careful-pglite.ts";
 import { asOutage } from "./client.ts";
 import { PrismaClient } from "./generated/client.ts";
 import { migrate } from "./migrations.ts";
+import { preparedWrites } from "./prepared-writes.ts";
 import { prismaStore } from "./prisma-store.ts";
 import type { Write } from "./runs.ts";
 
@@ -27,7 +27,7 @@ async function createDatabase(path: string): Promise<void> {
 }
 
 /** Opens and migrates the database in a data folder, which stays locked until it is closed. */
-export async function openEmbeddedDatabase(home: string): Promise<{ database: PGlite; close(): Promise<void> }> {
+export async function openEmbeddedDatabase(home: string): Promise<{ database: CarefulPGlite; close(): Promise<void> }> {
   if (isDiskFull(home)) {
     const spare = `Its folders "workspaces" and "dependencies" can be removed while no server runs.`;
     throw new Problem("unavailable", `${DISK_IS_FULL} Make room for ${home}, and start again. ${spare}`);
@@ -56,8 +56,8 @@ export async function openEmbeddedDatabase(home: string): Promise<{ database: PG
 
 export async function openEmbeddedStore(home: string): Promise<Store> {
   const { database, close } = await openEmbeddedDatabase(home);
-  // Prisma would nearly double the cost of an append, and a turn makes three.
-  const append: Write = async ({ text, values }) =>
-    (await database.query(text, values).catch(asOutage)).affectedRows ?? 0;
+  // A turn makes three appends, so they go round Prisma.
+  const write = preparedWrites(database);
+  const append: Write = (statement) => write(statement).catch(asOutage);
   return { ...prismaStore(new PrismaClient({ adapter: new PrismaPGlite(database) }), append), close };
 }
