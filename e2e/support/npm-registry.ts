@@ -1,8 +1,7 @@
-import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
-import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
+import { type Loopback, onLoopback } from "@proofloop/engine/testing/loopback.ts";
 import { z } from "zod";
 
 const AuditRequest = z.record(z.string(), z.array(z.string()));
@@ -24,12 +23,11 @@ async function answer(request: IncomingMessage, name: string, origin: string): P
 }
 
 /** An npm registry on loopback that describes one package, whose 1.0.0 is outdated and vulnerable. It has no files. */
-export async function startNpmRegistry(name: string): Promise<{ url: string; close(): void }> {
+export async function startNpmRegistry(name: string): Promise<Loopback> {
   const server = createServer(async (request, response) => {
-    const body = await answer(request, name, url);
+    const body = await answer(request, name, registry.url);
     response.writeHead(body ? 200 : 404, { "content-type": "application/json" }).end(JSON.stringify(body ?? {}));
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const url: string = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  return { url, close: () => server.close().closeAllConnections() };
+  });
+  const registry: Loopback = await onLoopback(server);
+  return registry;
 }

@@ -1,7 +1,6 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
+import { onLoopback } from "@proofloop/engine/testing/loopback.ts";
 import { Webhook } from "standardwebhooks";
 import { z } from "zod";
 
@@ -37,19 +36,16 @@ export async function startReceiver(): Promise<Receiver> {
       response.writeHead(401).end();
     }
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const { url, close } = await onLoopback(server);
   const receiver: Receiver = {
-    url: `http://${host}/hook`,
-    variables: { PROOFLOOP_CALLBACK_SECRET: CALLBACK_SECRET, PROOFLOOP_TRUSTED_HOSTS: host },
+    url: `${url}/hook`,
+    variables: { PROOFLOOP_CALLBACK_SECRET: CALLBACK_SECRET, PROOFLOOP_TRUSTED_HOSTS: new URL(url).host },
     attempts: [],
     status: 200,
     received: () => [
       ...new Map(receiver.attempts.filter(({ status }) => status < 300).map(({ id, body }) => [id, body])).values(),
     ],
-    async close() {
-      server.close().closeAllConnections();
-    },
+    close,
   };
   return receiver;
 }

@@ -5,7 +5,7 @@ import {
   SseError,
   StreamableHTTPClientTransport,
 } from "@modelcontextprotocol/client";
-import { request } from "undici";
+import { fetchOnce } from "../support/fetch-once.ts";
 import { createOutbound } from "../support/outbound.ts";
 import { type Link, MOST_ANSWER_BYTES } from "./link.ts";
 import type { Way } from "./server.ts";
@@ -13,28 +13,15 @@ import type { Way } from "./server.ts";
 const FAREWELL_MS = 1000;
 /** A server may name any pause before a broken stream is taken up again, even none. */
 const SHORTEST_PAUSE_MS = 1000;
-const WITHOUT_BODY = [204, 205, 304];
 
 // A call's own limit is the only one on time.
 const dispatcherFor = createOutbound({ headersTimeout: 0, bodyTimeout: 0, maxResponseSize: MOST_ANSWER_BYTES });
 
-/** Gives a redirect back as it is. The client follows one only within the origin, and then through here again. */
+/** The client follows a redirect only within the origin, and then through here again. */
 function guardedFetch(isPublicOnly: (url: URL) => boolean): FetchLike {
   return async (input, init = {}) => {
     const url = new URL(input);
-    const { statusCode, headers, body } = await request(url, {
-      method: init.method,
-      headers: { "user-agent": "proofloop", ...Object.fromEntries(new Headers(init.headers)) },
-      body: typeof init.body === "string" ? init.body : null,
-      signal: init.signal,
-      dispatcher: await dispatcherFor(url, { publicOnly: isPublicOnly(url) }),
-    });
-    // Its reader still gets the error. Without a listener, one that came before the first read would end the process.
-    body.on("error", () => {});
-    return new Response(WITHOUT_BODY.includes(statusCode) ? null : body, {
-      status: statusCode,
-      headers: Object.entries(headers).map(([name, value]) => [name, String(value)]),
-    });
+    return fetchOnce(url, init, await dispatcherFor(url, { publicOnly: isPublicOnly(url) }));
   };
 }
 

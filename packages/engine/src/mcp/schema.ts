@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isObject } from "../models/json.ts";
+import { ifValid, isObject } from "../models/json.ts";
 import type { ToolOffer } from "../protocol/index.ts";
 import { clipped } from "./text.ts";
 
@@ -15,7 +15,6 @@ const FIELD_NAME = /^[\w.-]{1,64}$/;
 
 type Schema = ToolOffer["inputSchema"];
 
-const ifValid = <Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefined> => schema.optional().catch(undefined);
 const Type = z.enum(["object", "array", "string", "number", "integer", "boolean", "null"]);
 const Scalar = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 const Count = ifValid(z.int().nonnegative());

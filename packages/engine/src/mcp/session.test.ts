@@ -1,8 +1,8 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { createAddressPolicy } from "../policy/addresses.ts";
+import { onLoopback } from "../testing/loopback.ts";
 import { SHELL_SERVER, serveReference } from "../testing/mcp.ts";
 import { openTestSandbox, uniqueSleep } from "../testing/sandboxes.ts";
 import { openSession } from "./session.ts";
@@ -21,10 +21,9 @@ const stdio = (line) => ({ type: "stdio", line });
 const http = (url, headers = {}) => ({ type: "http", url, headers });
 
 async function serve(handler) {
-  const server = createServer(handler).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}/`;
+  const { url, close } = await onLoopback(createServer(handler));
+  onTestFinished(close);
+  return `${url}/`;
 }
 
 test("every page of tools is listed, and a call that is late or cancelled ends the server with all its work", async () => {

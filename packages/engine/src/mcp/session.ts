@@ -11,6 +11,7 @@ import { redactText } from "../keys/redaction.ts";
 import type { AddressPolicy } from "../policy/addresses.ts";
 import type { Sandbox } from "../ports/sandbox.ts";
 import { isProblem, messageOf } from "../protocol/index.ts";
+import { untilAborted } from "../support/until-aborted.ts";
 import { httpLink } from "./http-link.ts";
 import type { Link } from "./link.ts";
 import type { McpServer } from "./server.ts";
@@ -85,10 +86,6 @@ async function linkTo({ way, isOperators }: McpServer, { sandbox, addresses }: R
   return httpLink(way, (url) => !isOperators && !addresses.isTrusted(url));
 }
 
-function whenAborted(signal: AbortSignal): Promise<never> {
-  return new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason), { once: true }));
-}
-
 /**
  * Starts or contacts a server, and lists its tools. `failure` is for a person. The handshake of before 2026 comes first,
  * because some servers exit when they hear anything else.
@@ -115,7 +112,7 @@ export async function openSession(
     options.signal.throwIfAborted();
     const listing = client.connect(link.transport, options).then(() => client.listTools(undefined, options));
     // Not every step of the library's heeds the signal.
-    const { tools } = await Promise.race([listing, whenAborted(options.signal)]);
+    const { tools } = await untilAborted(listing, options.signal);
     return sessionOver(server, client, end, tools.slice(0, MOST_TOOLS));
   } catch (error) {
     const lastWords = await end();

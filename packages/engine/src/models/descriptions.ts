@@ -1,7 +1,8 @@
 import { LRUCache } from "lru-cache";
 import type { Connection } from "../ports/models.ts";
 import type { ModelRef } from "../protocol/index.ts";
-import { identityOf, type Listings } from "./listing.ts";
+import { identityOf } from "./connection.ts";
+import type { Listings } from "./listing.ts";
 import { ModelCard } from "./model-cards.ts";
 import { isSameOllamaModel, loadedWindow, mayBeLoadedByOllama } from "./ollama.ts";
 import { isVendor } from "./providers.ts";

@@ -131,8 +131,58 @@ test.each([
   expect(await failure()).toMatchObject(failing("fatal", /^The model server's URL(?!.*secret)/));
 });
 
-test("Gemini's wait is read from its message", async () => {
-  const httpError = { status: 429, message: "Quota exceeded.\nPlease retry in 33.82s." };
-  const { failure } = await startHarness(TARGETS.gemini, { script: () => ({ httpError }) });
-  expect(await failure()).toMatchObject({ kind: "transient", retryAfterMs: 33_820 });
+const inStream = (error) => ({ status: 200, body: { error } });
+const overQuota = (limit, quotaId) => {
+  const message = `Quota exceeded for metric: free_tier_requests, limit: ${limit}, model: m\nPlease retry in 33.82s.`;
+  return { status: 429, body: [{ error: { code: 429, message, details: [{ violations: [{ quotaId }] }] } }] };
+};
+const tooLarge = "Request too large for m in organization o on tokens per min (TPM): Limit 200000, Requested 208334.";
+
+test.each([
+  [
+    "anthropic",
+    { status: 400, message: "anthropic-workspace-id is required when authenticating with an identity-linked API key" },
+    failing("fatal", /make a key that is scoped to one workspace/),
+  ],
+  ["responses", { status: 429, message: tooLarge }, { kind: "too_long", window: undefined }],
+  ["responses", inStream({ code: "rate_limit_exceeded", message: tooLarge }), { kind: "too_long" }],
+  ...Object.entries({ "28ms": 28, "11.5s": 11_500, "1m12s": 72_000 }).map(([wait, retryAfterMs]) => [
+    "responses",
+    inStream({ code: "rate_limit_exceeded", message: `Rate limit reached. Please try again in ${wait}.` }),
+    { kind: "transient", retryAfterMs },
+  ]),
+  ["gemini", overQuota(5, "RequestsPerMinutePerModel"), { kind: "transient", retryAfterMs: 33_820 }],
+  [
+    "gemini",
+    overQuota(20, "RequestsPerDayPerModel"),
+    { ...failing("fatal", /today's quota/), retryAfterMs: expect.any(Number) },
+  ],
+  ["gemini", overQuota(0, "RequestsPerDayPerModel"), failing("fatal", /Add credit/)],
+  ["gemini", { status: 429, message: "Your prepayment credits are depleted." }, failing("fatal", /Add credit/)],
+  [
+    "gemini",
+    {
+      status: 200,
+      body: { choices: [{ message: {}, finish_reason: "function_call_filter: MALFORMED_FUNCTION_CALL" }] },
+    },
+    failing("transient", /wrote a tool call.*MALFORMED/),
+  ],
+  [
+    "chat",
+    { status: 400, body: { error: { code: "tool_use_failed", type: "invalid_request_error", message: "No." } } },
+    failing("transient", /wrote a tool call/),
+  ],
+  [
+    "xai",
+    { status: 403, body: { error: "Your newly created team doesn't have any credits yet." } },
+    failing("fatal", /Add credit/),
+  ],
+  [
+    "openrouter",
+    { status: 400, body: { error: { message: "Provider returned error", metadata: { raw: "The real cause." } } } },
+    failing("fatal", /Provider returned error: The real cause.$/),
+  ],
+])("%s's own words are understood: %j", async (name, httpError, expected) => {
+  const { failure } = await startHarness(TARGETS[name], { script: () => ({ httpError }) });
+  expect(await failure()).toMatchObject(expected);
 });

@@ -6,16 +6,22 @@ import { type Fault, faultOf, quote } from "./faults.ts";
 import { statedWindow } from "./windows.ts";
 
 const LONGEST_WAIT_MS = 5 * 60_000;
-const LOWEST_LEARNED_LIMIT = 4096;
+const DAY_MS = 24 * 3_600_000;
 
 const SPENT =
-  /insufficient_quota|spend_limit|billing_error|credit.balance|(out of|insufficient|available) credits|usage limits/i;
+  /insufficient_quota|spend_limit|billing_error|credit.balance|(out of|insufficient|available|have any) credits|credits are depleted|usage limits|, limit: 0\b/i;
+/** Gemini names a wait of seconds even then. */
+const SPENT_FOR_TODAY = /"quotaId":"\w*PerDay/;
+/** OpenAI calls it a rate limit, though no wait lets such a request through. */
+const OVER_A_MINUTES_TOKENS = /request too large for .* tokens per min/i;
 const TOO_LONG =
   /prompt is too long|context.(length|window|size|limit)|maximum prompt length|too many (input )?tokens|exceeds the maximum number of tokens/i;
 const STALE_REASONING =
   /different conversation|invalid .?signature|thinking.? blocks?|encrypted.content|'reasoning'|thought.signature/i;
 const WRONG_KEY = /authentication_error|invalid_api_key|(incorrect|invalid|valid) api.key|api.key.(not.valid|invalid)/i;
 const UNKNOWN_MODEL = /model_not_found|invalid.model|not a valid model|unknown model/i;
+const UNSCOPED_KEY = /anthropic-workspace-id/;
+const MISWRITTEN_CALL = /function_call_filter|tool_use_failed/;
 const REFUSED_IN_STREAM = /invalid_|permission_error|not_found_error|_policy|_mismatch/;
 const UNTRUSTED = /certificate|wrong version number/i;
 
@@ -51,6 +57,14 @@ function explainFault(fault: Fault, { connection, modelId }: Subject): ModelFail
     const message = `The account at ${server} has spent its credit or quota. Add credit or raise its limit, or use another key. ${said}`;
     return { kind: "fatal", message, isExhausted: true };
   }
+  if (SPENT_FOR_TODAY.test(signs)) {
+    const message = `The account at ${server} has spent today's quota for ${modelId}, which comes back within a day.`;
+    return { kind: "fatal", message, isExhausted: true, retryAfterMs: DAY_MS };
+  }
+  if (UNSCOPED_KEY.test(signs))
+    return fatal(
+      `${server} needs to know this key's workspace. In Anthropic's console, make a key that is scoped to one workspace, and use that.`,
+    );
   if (status === 401 || WRONG_KEY.test(signs)) {
     if (connection.key === null) return fatal(`${server} needs an API key. Add one for this provider.`);
     return fatal(
@@ -61,7 +75,7 @@ function explainFault(fault: Fault, { connection, modelId }: Subject): ModelFail
     return fatal(
       `${server} does not let this key use ${modelId}. Check the key's permissions, or choose another model. ${said}`,
     );
-  if (status === 413 || (status !== 429 && TOO_LONG.test(signs))) {
+  if (status === 413 || OVER_A_MINUTES_TOKENS.test(signs) || (status !== 429 && TOO_LONG.test(signs))) {
     return {
       kind: "too_long",
       message: `The conversation is too long for ${modelId}. Choose a model or setting with a larger context. ${said}`,
@@ -78,6 +92,7 @@ function explainFault(fault: Fault, { connection, modelId }: Subject): ModelFail
       `${server} answered with a redirect, which is never followed with a key. Set the base URL to the final address.`,
     );
   }
+  if (MISWRITTEN_CALL.test(signs)) return transient(`${modelId} wrote a tool call that ${server} threw away. ${said}`);
   if (!mayPass) {
     if (STALE_REASONING.test(signs))
       return { kind: "stale_reasoning", message: `${server} no longer accepts the earlier reasoning. ${said}` };
@@ -126,33 +141,4 @@ export function explainFailure(error: unknown, subject: Subject): ModelFailure {
   return transient(
     `${server} could not be reached, or hung up (${cause}). Check that the server is running, its URL, and any proxy settings.`,
   );
-}
-
-/** A lower output limit to try, when the server's complaint is about the one that was sent. */
-export function lowerOutputLimit(error: unknown, sent: number): number | null {
-  const fault = faultOf(error);
-  if (sent <= LOWEST_LEARNED_LIMIT || (fault?.status !== 400 && fault?.status !== 422)) return null;
-  const figures = (fault.message.match(/\d+/g) ?? []).map(Number);
-  if (!/max_(completion_|output_)?tokens|in the completion/.test(fault.message) || /unsupported/i.test(fault.message))
-    return null;
-  const stated = figures.filter((figure) => figure >= LOWEST_LEARNED_LIMIT && figure < sent);
-  // A figure that is the whole context says little about the room that is left in it.
-  if (stated.length > 0 && !/context/i.test(fault.message)) return Math.max(...stated);
-  return Math.max(LOWEST_LEARNED_LIMIT, Math.floor(sent / 2));
-}
-
-/** What is wrong with a connection before it is even tried. */
-export function checkConnection({ url, key }: Connection): ModelFailure | null {
-  const parsed = URL.parse(url);
-  if (!parsed || !/^https?:$/.test(parsed.protocol))
-    return fatal("The model server's URL must start with http:// or https://.");
-  if (parsed.username || parsed.password || parsed.search || parsed.hash) {
-    return fatal(
-      "The model server's URL can hold no user name, password, query or fragment. Give a key as the API key.",
-    );
-  }
-  if (key !== null && !/^[!-~]+$/.test(key)) {
-    return fatal("The API key holds a space, a line break or a character that no key has. Copy it again.");
-  }
-  return null;
 }

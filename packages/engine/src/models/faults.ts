@@ -3,6 +3,7 @@ import { messageOf } from "../protocol/index.ts";
 import { isObject } from "./json.ts";
 
 const LONGEST_QUOTE = 400;
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 
 /** An error as a server reported it, whichever way it wraps them. */
 export interface Fault {
@@ -36,6 +37,15 @@ function retryAfterMs(headers: Pick<Headers, "get"> | undefined): number | null 
   return wait === undefined ? null : Math.max(0, wait);
 }
 
+/** Gemini names the wait in its message alone, and so does OpenAI in mid-stream: "try again in 1m12.5s". */
+function namedWaitMs(message: string): number | null {
+  const wait = /\b(?:retry|try again) in ((?:\d+(?:\.\d+)?(?:ms|[hms]))+)\b/.exec(message)?.[1];
+  const parts = wait
+    ?.match(/[\d.]+\D+/g)
+    ?.map((part) => Number.parseFloat(part) * (UNIT_MS[part.replace(/[\d.]/g, "")] ?? 0));
+  return parts ? Math.ceil(parts.reduce((sum, ms) => sum + ms)) : null;
+}
+
 /** Null for an error that no server reported, such as a failure to connect. */
 export function faultOf(error: unknown): Fault | null {
   const reported = SdkError.safeParse(error).data;
@@ -43,16 +53,15 @@ export function faultOf(error: unknown): Fault | null {
   const body = unwrap(reported.error) ?? messageOf(error);
   const signs = typeof body === "string" ? body : JSON.stringify(body);
   const fields = isObject(body) ? body : {};
-  // Gemini names the wait in its message alone.
-  const namedSeconds = /\bretry in (\d+(?:\.\d+)?)s\b/.exec(signs)?.[1];
+  const own = typeof fields.message === "string" ? fields.message : signs;
+  // OpenRouter itself says only that the provider returned an error.
+  const relayed = isObject(fields.metadata) ? fields.metadata.raw : null;
   return {
     // OpenRouter puts the status of a failure in mid-stream into its code.
     status: reported.status ?? (typeof fields.code === "number" ? fields.code : null),
     signs,
-    message: typeof fields.message === "string" ? fields.message : signs,
-    retryAfterMs:
-      retryAfterMs(HeaderReader.safeParse(reported.headers).data) ??
-      (namedSeconds ? Math.ceil(Number(namedSeconds) * 1000) : null),
+    message: typeof relayed === "string" ? `${own}: ${relayed}` : own,
+    retryAfterMs: retryAfterMs(HeaderReader.safeParse(reported.headers).data) ?? namedWaitMs(signs),
   };
 }
 

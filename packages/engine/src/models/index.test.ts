@@ -88,6 +88,22 @@ test.each([
   expect(standIn.requests[1].raw).toMatch(sign);
 });
 
+test.each([true, false])("Mistral's reasoning is read from among its content (streamed: %s)", async (streams) => {
+  const { reply } = await startHarness(TARGETS.mistral, {
+    streams,
+    script: () => ({ thinking: "Let me look.", text }),
+  });
+  expect((await reply()).blocks).toMatchObject([
+    { type: "reasoning", text: "Let me look." },
+    { type: "text", text },
+  ]);
+});
+
+test("a reply that Gemini's filter cut short is refused, not complete", async () => {
+  const { reply } = await startHarness(TARGETS.gemini, { script: () => ({ refusal: true, text: "Half" }) });
+  expect((await reply()).stop).toBe("refused");
+});
+
 describe.each(formats)("%s", (_name, target) => {
   test.each([
     [{}, { stop: "complete", blocks: [] }],

@@ -2,16 +2,18 @@ import type { Connection, ModelFacts, ModelOutcome, ModelRequest, Models, ReplyS
 import { type ModelRef, modelName, Problem, providerDefaults } from "../protocol/index.ts";
 import { attempt } from "./attempt.ts";
 import { isSmallByName, reasonsByName, windowByName } from "./by-name.ts";
+import { flawOf, trimmed } from "./connection.ts";
 import { createDescriptions } from "./descriptions.ts";
 import { completeUsage } from "./estimate.ts";
-import { checkConnection, explainFailure, lowerOutputLimit } from "./failures.ts";
+import { explainFailure } from "./failures.ts";
 import { loadPlaceholders } from "./history.ts";
 import { createImageRefusals } from "./images.ts";
 import { createListings } from "./listing.ts";
+import { lowerOutputLimit, outputLimit } from "./output-limit.ts";
 import { createPrices, listedWindow, type PriceOverrides } from "./prices.ts";
 import { probe } from "./probe.ts";
 import { isVendor } from "./providers.ts";
-import { createTraitsMemory, outputLimit } from "./traits.ts";
+import { createTraitsMemory } from "./traits.ts";
 import { type WindowOverrides, windowRefusal } from "./windows.ts";
 import type { Call, Wire } from "./wire.ts";
 
@@ -29,11 +31,6 @@ const WIRES: Record<Connection["api"], () => Promise<{ wire: Wire }>> = {
   responses: () => import("./responses/wire.ts"),
   chat: () => import("./chat/wire.ts"),
 };
-
-/** Keys and URLs are pasted, often with white space around them. */
-function trimmed(connection: Connection): Connection {
-  return { ...connection, url: connection.url.trim(), key: connection.key?.trim() || null };
-}
 
 /** No call waits for the answer, and a server that has none is served by the model's name alone. */
 function lookUpInBackground(wire: Wire, call: Call): void {
@@ -62,7 +59,7 @@ export function createModels(options: ModelsOptions = {}): Models {
   const ownWindow = (model: ModelRef): number | undefined => options.windows?.[modelName(model)];
 
   async function describe(given: Connection | null, model: ModelRef): Promise<ModelFacts> {
-    const connection = given && !checkConnection(trimmed(given)) ? trimmed(given) : null;
+    const connection = given && !flawOf(trimmed(given)) ? trimmed(given) : null;
     const told = connection ? await descriptions.of((await WIRES[connection.api]()).wire, connection, model) : {};
     const window = ownWindow(model) ?? told.window ?? listedWindow(model) ?? windowByName(model);
     const { provider } = model;
@@ -84,8 +81,8 @@ export function createModels(options: ModelsOptions = {}): Models {
     whole: ModelRequest,
     stream: ReplyStream & { idleMs: number },
   ): Promise<ModelOutcome> {
-    const flaw = checkConnection(connection);
-    if (flaw) return { failure: flaw };
+    const flaw = flawOf(connection);
+    if (flaw) return { failure: { kind: "fatal", message: flaw } };
     const { wire } = await WIRES[connection.api]();
     const request = imageRefusals.without(connection, whole);
     const { traits, isNew } = recallTraits(connection, request.model.id);
@@ -122,8 +119,8 @@ export function createModels(options: ModelsOptions = {}): Models {
       ask(trimmed(connection), request, { signal: stream.signal, onText: (piece) => stream.onText(piece), idleMs }),
     async probe(provider, given, modelId) {
       const connection = trimmed(given);
-      const flaw = checkConnection(connection);
-      if (flaw) throw new Problem("invalid_input", flaw.message);
+      const flaw = flawOf(connection);
+      if (flaw) throw new Problem("invalid_input", flaw);
       const { wire } = await WIRES[connection.api]();
       const stream = {
         signal: new AbortController().signal,
@@ -135,8 +132,8 @@ export function createModels(options: ModelsOptions = {}): Models {
     },
     async list(given) {
       const connection = trimmed(given);
-      const flaw = checkConnection(connection);
-      if (flaw) return { ids: [], fault: flaw.message };
+      const flaw = flawOf(connection);
+      if (flaw) return { ids: [], fault: flaw };
       const { cards, fault } = await listings.of((await WIRES[connection.api]()).wire, connection);
       return { ids: cards.map(({ id }) => id), fault };
     },

@@ -12,6 +12,11 @@ export function isObject(value: unknown): value is JsonObject {
 /** For a field of something that has already been parsed as JSON. */
 export const JsonObject = z.custom<JsonObject>(isObject);
 
+/** For a field on which servers differ: one that is not as expected counts as absent. */
+export function ifValid<Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefined> {
+  return schema.optional().catch(undefined);
+}
+
 /** A copy that every server can parse: without lone surrogates, and with null for what is nested too deeply. */
 export function sendable(object: JsonObject, depth = 0): JsonObject {
   const entries = Object.entries(object).map(([key, value]) => [key.toWellFormed(), sendableValue(value, depth + 1)]);

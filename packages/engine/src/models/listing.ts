@@ -1,10 +1,13 @@
-import { createHash } from "node:crypto";
 import { LRUCache } from "lru-cache";
+import { z } from "zod";
 import type { Connection } from "../ports/models.ts";
-import type { ModelCard } from "./model-cards.ts";
-import { listCards, whyUnlisted } from "./probe.ts";
+import { identityOf } from "./connection.ts";
+import { explainFailure } from "./failures.ts";
+import { faultOf } from "./faults.ts";
+import { ModelCard } from "./model-cards.ts";
 import type { Wire } from "./wire.ts";
 
+const LIST_MS = 10_000;
 const REMEMBERED_MS = 10 * 60_000;
 const FAULT_REMEMBERED_MS = 10_000;
 const MOST_MODELS = 1000;
@@ -13,6 +16,9 @@ const LONGEST_ID = 280;
 /** Providers list these beside the models that can hold a conversation. */
 const NO_CONVERSATION =
   /embed|whisper|\btts\b|dall-e|moderation|\bimage\b|\baudio\b|realtime|transcribe|\bocr\b|\bsora\b/i;
+
+/** Ollama answers null until it has a model. */
+const ModelList = z.object({ data: z.array(ModelCard).nullable() });
 
 interface Listing {
   cards: ModelCard[];
@@ -24,9 +30,16 @@ export interface Listings {
   forget(connection: Connection): void;
 }
 
-/** Tells connections apart, by their API keys too, without holding one. */
-export function identityOf(connection: Connection): string {
-  return createHash("sha256").update(JSON.stringify(connection)).digest("base64");
+export async function listCards(wire: Wire, connection: Connection): Promise<ModelCard[]> {
+  const { data } = ModelList.parse(await wire.listModels(connection, AbortSignal.timeout(LIST_MS)));
+  return data ?? [];
+}
+
+export function whyUnlisted(error: unknown, connection: Connection): string {
+  if (!(error instanceof z.ZodError) && faultOf(error)?.status !== 404) {
+    return explainFailure(error, { connection, modelId: "the list of models", idleMs: LIST_MS }).message;
+  }
+  return `${new URL(connection.url).host} lists no models. Check that the base URL ends in /v1, or name a model to try.`;
 }
 
 async function read(wire: Wire, connection: Connection): Promise<Listing> {

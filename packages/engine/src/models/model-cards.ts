@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Rates } from "../protocol/index.ts";
+import { ifValid } from "./json.ts";
 
 /** What a server says of one model. It may say nothing but the name. */
 export interface ModelCard {
@@ -10,15 +11,12 @@ export interface ModelCard {
   rates?: Rates;
 }
 
-/** Servers differ in all but the id, so a field that is not as expected counts as absent. */
-const maybe = <Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefined> => schema.optional().catch(undefined);
-
-const Tokens = maybe(z.int().positive());
+const Tokens = ifValid(z.int().positive());
 /** In dollars a token, as text. A price that depends on the request is given as -1. */
 const Price = z.string().min(1).transform(Number).pipe(z.number().nonnegative());
 
 const Pricing = z
-  .object({ prompt: Price, completion: Price, input_cache_read: maybe(Price), input_cache_write: maybe(Price) })
+  .object({ prompt: Price, completion: Price, input_cache_read: ifValid(Price), input_cache_write: ifValid(Price) })
   .transform(({ prompt, completion, input_cache_read = prompt, input_cache_write = prompt }) => ({
     input: prompt,
     output: completion,
@@ -33,17 +31,17 @@ export const ModelCard = z
     max_input_tokens: Tokens,
     max_context_length: Tokens,
     max_model_len: Tokens,
-    meta: maybe(z.object({ n_ctx: Tokens })),
-    capabilities: maybe(
+    meta: ifValid(z.object({ n_ctx: Tokens })),
+    capabilities: ifValid(
       z.object({
-        function_calling: maybe(z.boolean()),
-        thinking: maybe(z.object({ supported: z.boolean() })),
+        function_calling: ifValid(z.boolean()),
+        thinking: ifValid(z.object({ supported: z.boolean() })),
       }),
     ),
     // OpenRouter.
     context_length: Tokens,
-    supported_parameters: maybe(z.array(z.string())),
-    pricing: maybe(Pricing),
+    supported_parameters: ifValid(z.array(z.string())),
+    pricing: ifValid(Pricing),
   })
   .transform(
     (card): ModelCard => ({

@@ -1,7 +1,7 @@
 import dns from "node:dns";
-import { once } from "node:events";
 import { createServer } from "node:http";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { onLoopback } from "../testing/loopback.ts";
 import { KEY, startHarness, TARGETS } from "../testing/models/harness.ts";
 
 const { anthropic, responses, chat } = TARGETS;
@@ -21,10 +21,10 @@ async function startProxy() {
     asked.push(request.url);
     socket.end("HTTP/1.1 403 Forbidden\r\n\r\n");
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close());
+  const { url, close } = await onLoopback(server);
+  onTestFinished(close);
   for (const name of ["http_proxy", "https_proxy", "no_proxy", "NO_PROXY"]) vi.stubEnv(name, undefined);
-  for (const name of ["HTTP_PROXY", "HTTPS_PROXY"]) vi.stubEnv(name, `http://127.0.0.1:${server.address().port}`);
+  for (const name of ["HTTP_PROXY", "HTTPS_PROXY"]) vi.stubEnv(name, url);
   return asked;
 }
 

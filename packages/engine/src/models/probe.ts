@@ -1,15 +1,8 @@
-import { z } from "zod";
 import type { Connection, ModelOutcome, ModelRequest } from "../ports/models.ts";
 import { Problem, type Provider, providerDefaults } from "../protocol/index.ts";
-import { explainFailure } from "./failures.ts";
-import { faultOf, quote } from "./faults.ts";
-import { ModelCard } from "./model-cards.ts";
+import { quote } from "./faults.ts";
+import { listCards, whyUnlisted } from "./listing.ts";
 import type { Wire } from "./wire.ts";
-
-const LIST_MS = 10_000;
-
-/** Ollama answers null until it has a model. */
-const ModelList = z.object({ data: z.array(ModelCard).nullable() });
 
 interface Target {
   provider: Provider;
@@ -21,18 +14,6 @@ interface Means {
   wire: Wire;
   prompt: string;
   call(request: ModelRequest): Promise<ModelOutcome>;
-}
-
-export async function listCards(wire: Wire, connection: Connection): Promise<ModelCard[]> {
-  const { data } = ModelList.parse(await wire.listModels(connection, AbortSignal.timeout(LIST_MS)));
-  return data ?? [];
-}
-
-export function whyUnlisted(error: unknown, connection: Connection): string {
-  if (!(error instanceof z.ZodError) && faultOf(error)?.status !== 404) {
-    return explainFailure(error, { connection, modelId: "the list of models", idleMs: LIST_MS }).message;
-  }
-  return `${new URL(connection.url).host} lists no models. Check that the base URL ends in /v1, or name a model to try.`;
 }
 
 /** The list of models is free. Only where it settles nothing, as for an alias or a gateway, is a model asked. */

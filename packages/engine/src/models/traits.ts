@@ -52,7 +52,3 @@ export function createTraitsMemory(): (connection: Connection, id: string) => { 
     return { traits, isNew: !known };
   };
 }
-
-export function outputLimit({ request, traits }: { request: { maxOutputTokens: number }; traits: Traits }): number {
-  return Math.max(1, Math.floor(Math.min(request.maxOutputTokens, traits.maxOutputTokens)));
-}

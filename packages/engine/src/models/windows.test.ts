@@ -1,6 +1,6 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
+import { onLoopback } from "../testing/loopback.ts";
 import { startHarness, TARGETS } from "../testing/models/harness.ts";
 import { createModels, parseModel } from "./index.ts";
 import { statedWindow } from "./windows.ts";
@@ -55,9 +55,9 @@ test("a gateway with one route is asked once, and its model goes by its name", a
 
 test("a server that never answers a lookup holds nothing up", async () => {
   const server = createServer(() => {});
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  const connection = { api: "chat", key: null, url: `http://127.0.0.1:${server.address().port}/v1` };
+  const { url, close } = await onLoopback(server);
+  onTestFinished(close);
+  const connection = { api: "chat", key: null, url: `${url}/v1` };
   expect(await createModels().describe(connection, mistral.model)).toMatchObject({ window: 128_000 });
 });
 
@@ -66,9 +66,9 @@ test("a small window is refused until its server has a larger one", async () => 
   const server = createServer((_request, response) =>
     response.setHeader("content-type", "application/json").end(JSON.stringify({ data: [served] })),
   );
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  const connection = { api: "chat", key: null, url: `http://127.0.0.1:${server.address().port}/v1` };
+  const { url, close } = await onLoopback(server);
+  onTestFinished(close);
+  const connection = { api: "chat", key: null, url: `${url}/v1` };
   const models = createModels();
   expect((await models.describe(connection, llamacpp.model)).refusal).toMatch(/8,192 tokens.*-c 64000/);
   served.meta.n_ctx = 30_000;

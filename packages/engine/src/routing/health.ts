@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { identityOf } from "../models/listing.ts";
+import { identityOf } from "../models/connection.ts";
 import type { Connection } from "../ports/models.ts";
 
 const DOWN_MS = 60_000;

@@ -4,10 +4,15 @@ import { JsonObject, sendable } from "../json.ts";
 import { CacheCounts, splitInput } from "../openai-usage.ts";
 import { Count, NO_USAGE, type ReplyReader, ReportedError, Text } from "../wire.ts";
 
-/** Mistral may send a list of parts. */
+const Parts = z.array(z.object({ text: Text })).transform((parts) => parts.map(({ text }) => text).join(""));
+
+/** Mistral may send a list of parts, with its reasoning among them. */
 const Content = z
-  .union([z.string(), z.array(z.object({ text: Text })).transform((parts) => parts.map(({ text }) => text).join(""))])
-  .catch("");
+  .union([
+    z.string().transform((text) => [{ text, thinking: "" }]),
+    z.array(z.object({ text: Text, thinking: Parts.catch("") })),
+  ])
+  .catch([]);
 
 /** Some builds of llama.cpp send the object itself. */
 const Arguments = z.union([z.string(), JsonObject.transform((input) => JSON.stringify(input))]).catch("");
@@ -53,6 +58,8 @@ const STOPS = new Map<string, Reply["stop"]>([
   ["content_filter", "refused"],
 ]);
 
+const FAILED_ENDS = new Set(["error", "function_call_filter"]);
+
 /** Gemini sends whole calls with no index, and some servers give every call the same one. */
 function gatherCall(calls: CallDelta[], delta: CallDelta): void {
   const known = calls.findLast(({ index }) => index === delta.index);
@@ -97,7 +104,9 @@ export function readChat(model: string, onText: (piece: string) => void): ReplyR
   let finishReason = "";
 
   function gather(delta: z.infer<typeof Delta>): boolean {
-    const { content, refusal, reasoning, reasoning_content, reasoning_details, tool_calls } = delta;
+    const { content: parts, refusal, reasoning_content, reasoning_details, tool_calls } = delta;
+    const content = parts.map(({ text }) => text).join("");
+    const reasoning = delta.reasoning + parts.map(({ thinking }) => thinking).join("");
     written.content += content;
     written.refusal += refusal;
     written.reasoning += reasoning;
@@ -133,9 +142,12 @@ export function readChat(model: string, onText: (piece: string) => void): ReplyR
     take(raw) {
       const chunk = Chunk.parse(raw);
       const choice = chunk.choices?.[0];
-      if (choice?.finish_reason === "error") throw new ReportedError({ message: "The reply ended in an error." });
+      // Gemini adds its own reason, as in "content_filter: RECITATION".
+      const [reason = ""] = choice?.finish_reason.split(":") ?? [];
+      if (FAILED_ENDS.has(reason))
+        throw new ReportedError({ message: `The reply ended in "${choice?.finish_reason}".` });
       if (chunk.usage) usage = usageOf(chunk.usage);
-      finishReason ||= choice?.finish_reason ?? "";
+      finishReason ||= reason;
       return choice?.delta ? gather(choice.delta) : false;
     },
     hasEnded: () => finishReason !== "",

@@ -8,9 +8,10 @@ import { modelName } from "../../protocol/index.ts";
 import { dataUrl, isBlank, opaqueReader, type SentBlock, toTurns, type UserTurn } from "../history.ts";
 import { JsonObject } from "../json.ts";
 import { memo } from "../memo.ts";
+import { outputLimit } from "../output-limit.ts";
 import { isVendor } from "../providers.ts";
 import { toSentTools } from "../tool-offers.ts";
-import { gptVersion, outputLimit } from "../traits.ts";
+import { gptVersion } from "../traits.ts";
 import type { Call } from "../wire.ts";
 
 const CALL_ID = /^[\w.:-]{1,40}$/;

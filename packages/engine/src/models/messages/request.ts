@@ -1,9 +1,9 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { z } from "zod";
 import { isBlank, opaqueReader, type SentBlock, toTurns, type UserTurn } from "../history.ts";
+import { outputLimit } from "../output-limit.ts";
 import { isVendor } from "../providers.ts";
 import { toSentTools } from "../tool-offers.ts";
-import { outputLimit } from "../traits.ts";
 import type { Call } from "../wire.ts";
 
 const CALL_ID = /^[\w-]{1,64}$/;

@@ -4,8 +4,8 @@ import { z } from "zod";
 import { modelName } from "../../protocol/index.ts";
 import { dataUrl, isBlank, opaqueReader, type SentBlock, toTurns, type UserTurn } from "../history.ts";
 import { memo } from "../memo.ts";
+import { outputLimit } from "../output-limit.ts";
 import { toSentTools } from "../tool-offers.ts";
-import { outputLimit } from "../traits.ts";
 import type { Call } from "../wire.ts";
 
 const CALL_ID = /^[\w-]{1,64}$/;

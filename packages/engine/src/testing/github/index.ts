@@ -1,8 +1,7 @@
-import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
 import { type Files, git, temporaryFolder, temporaryRepository } from "../folders.ts";
+import { onLoopback } from "../loopback.ts";
 import { answerRest } from "./rest.ts";
 import { answerGit } from "./smart-http.ts";
 import { type Hosted, isVisible, type Reply, refusal } from "./world.ts";
@@ -76,9 +75,8 @@ export async function startGitHub(tokens: string[]): Promise<GitHubStandIn> {
 
   const server = createServer((request, response) => {
     serve(request, response).catch((error) => response.writeHead(500).end(String(error)));
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  });
+  const { url, close } = await onLoopback(server);
 
   return {
     url,
@@ -100,9 +98,6 @@ export async function startGitHub(tokens: string[]): Promise<GitHubStandIn> {
       return hosted;
     },
     intercept: (line, handle) => void intercepts.push({ line, handle }),
-    async close() {
-      server.close().closeAllConnections();
-      await once(server, "close");
-    },
+    close,
   };
 }

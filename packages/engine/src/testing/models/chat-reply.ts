@@ -30,8 +30,9 @@ function callDeltas(call: Call, index: number, dialect: Dialect): object[] {
   return [{ ...call, index, function: { name: call.function.name, arguments: "" } }, ...pieces];
 }
 
-function thinkingFields(text: string, dialect: Dialect): object {
-  if (!text || dialect === "openai" || dialect === "gemini" || dialect === "mistral") return {};
+function thinkingFields(text: string, dialect: Dialect): { content?: object[] } & Record<string, unknown> {
+  if (!text || dialect === "openai" || dialect === "gemini") return {};
+  if (dialect === "mistral") return { content: [{ type: "thinking", thinking: [{ type: "text", text }] }] };
   if (dialect === "openrouter")
     return { reasoning: text, reasoning_details: [{ type: "reasoning.text", index: 0, text }] };
   return dialect === "ollama" ? { reasoning: text } : { reasoning_content: text };
@@ -55,12 +56,14 @@ export function answerChat(
 ): Answer {
   const calls = writeCalls(completion, dialect);
   const ended = calls.length > 0 && dialect !== "gemini" && dialect !== "ollama" ? "tool_calls" : "stop";
-  const finish_reason = { end: ended, length: "length", refusal: "content_filter" }[completion.stop];
+  const refusal = dialect === "gemini" ? "content_filter: PROHIBITED_CONTENT" : "content_filter";
+  const finish_reason = { end: ended, length: "length", refusal }[completion.stop];
   const counts = usage ? countsOf(usage, completion, dialect) : undefined;
   const head = { id: `chatcmpl-${randomId()}`, created: 0, model };
   const chunk = (choices: object[], rest?: object): string =>
     dataFrame({ ...head, object: "chat.completion.chunk", choices, ...rest });
-  const contentOf = (text: string): unknown => (dialect === "mistral" ? [{ type: "text", text }] : text);
+  const contentOf = (text: string, thoughts: object[] = []): unknown =>
+    dialect === "mistral" ? [...thoughts, { type: "text", text }] : text;
 
   const deltas = [
     { role: "assistant", content: "" },
@@ -68,10 +71,11 @@ export function answerChat(
     ...deltasOf(completion.text).map((piece) => ({ content: contentOf(piece) })),
     ...calls.flatMap((call, index) => callDeltas(call, index, dialect)).map((delta) => ({ tool_calls: [delta] })),
   ];
+  const { content: thoughts, ...thinking } = thinkingFields(completion.thinking, dialect);
   const message = {
     role: "assistant",
-    content: completion.text ? contentOf(completion.text) : null,
-    ...thinkingFields(completion.thinking, dialect),
+    content: completion.text ? contentOf(completion.text, thoughts) : (thoughts ?? null),
+    ...thinking,
     ...(calls.length > 0 && { tool_calls: calls }),
   };
   return {

@@ -1,8 +1,7 @@
-import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
 import { messageOf } from "../../protocol/index.ts";
+import { onLoopback } from "../loopback.ts";
 import { describeModels } from "./catalog.ts";
 import { chatFormat } from "./chat.ts";
 import { complete } from "./completion.ts";
@@ -135,14 +134,5 @@ export async function startModelStandIn(options: StandInOptions): Promise<ModelS
     { keepAliveTimeout: 60_000 },
     (request, response) => void serve(service, request, response),
   );
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return {
-    ...records,
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    close: () =>
-      new Promise((resolve) => {
-        server.close(() => resolve());
-        server.closeAllConnections();
-      }),
-  };
+  return { ...records, ...(await onLoopback(server)) };
 }

@@ -1,8 +1,7 @@
-import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
-import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
 import { z } from "zod";
+import { onLoopback } from "../loopback.ts";
 import { Chats, Refusal, type Sent } from "./chats.ts";
 import { OTHER_POLLER, type Update, Updates } from "./updates.ts";
 
@@ -93,9 +92,8 @@ export async function startTelegram(): Promise<TelegramStandIn> {
         response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body)),
       () => response.destroy(),
     );
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  });
+  const { url, close } = await onLoopback(server);
 
   const standIn: TelegramStandIn = {
     url,
@@ -124,8 +122,7 @@ export async function startTelegram(): Promise<TelegramStandIn> {
     repeat: (update) => void updates.add(update, { isRepeat: true }),
     async close() {
       updates.webhook = null;
-      server.close().closeAllConnections();
-      await once(server, "close");
+      await close();
     },
   };
   return standIn;
