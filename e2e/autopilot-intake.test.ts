@@ -1,6 +1,7 @@
 import { git, writeFiles } from "@proofloop/engine/testing/folders.ts";
 import { type GitHubStandIn, startGitHub, tipOf } from "@proofloop/engine/testing/github/index.ts";
-import { SEARCH_KEY, startWeb, type WebStandIn } from "@proofloop/engine/testing/web.ts";
+import type { Loopback } from "@proofloop/engine/testing/loopback.ts";
+import { SEARCH_KEY, startWeb } from "@proofloop/engine/testing/web.ts";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { call, calls, heardIn } from "./support/agents.ts";
 import { FAST_TICK, fileItem, testProject } from "./support/autopilot.ts";
@@ -11,8 +12,8 @@ const TOKEN = "ghp_madeUpForTheServer00001111";
 const PAGES = { "/csv": { body: "<h1>CSV</h1><p>A field with a comma is <b>put in quotes</b>.</p></page>" } };
 
 let github: GitHubStandIn;
-let web: WebStandIn;
-let inner: WebStandIn;
+let web: Loopback;
+let inner: Loopback;
 beforeAll(async () => {
   [github, inner] = await Promise.all([startGitHub([TOKEN]), startWeb({ "/": { body: "For insiders" } })]);
   web = await startWeb({ ...PAGES, "/moved": { status: 302, headers: { location: inner.url } } });

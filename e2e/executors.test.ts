@@ -24,6 +24,7 @@ const SETTINGS = {
     small: { command: process.execPath, args: [SMALL_AGENT], mounts: [SMALL_AGENT] },
     absent: { command: "no-such-agent" },
     broken: { command: "sh", args: ["-c", "echo Please log in. >&2; exit 3"] },
+    newer: { command: process.execPath, args: [SMALL_AGENT, "2"], mounts: [SMALL_AGENT] },
     ...(hasClients && {
       "claude-code": { command: join(CLIENTS, "claude") },
       opencode: { command: join(CLIENTS, "opencode") },
@@ -249,6 +250,7 @@ describe("any ACP agent", () => {
     for (const [name, cause] of [
       ["absent", /no-such-agent, which is not on the PATH/],
       ["broken", /code 3.*Please log in/s],
+      ["newer", /version 2 of ACP, and Proofloop speaks 1/],
     ]) {
       const { error } = await stage.product.settled((await quick(name, [])).id);
       expect(error).toMatchObject({

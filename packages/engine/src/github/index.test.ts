@@ -41,6 +41,7 @@ test.each([
   ["https://api.github.com", "git@github.com:o/n.git", true],
   ["https://api.github.com", "ssh://git@github.com/o/n", true],
   ["https://code.invalid/api/v3", "https://code.invalid/o/n.git", true],
+  ["https://api.acme.ghe.com", "https://acme.ghe.com/o/n.git", true],
   ["https://api.github.com", "https://github.com.invalid/o/n", false],
   ["https://api.github.com", "http://github.com/o/n", false],
   ["https://api.github.com", "https://github.com/o/n/tree/main", false],

@@ -21,7 +21,8 @@ export function cloneUrl({ root }: GitHubSite, { owner, repo }: GitHubRepository
 
 export function siteOf(apiUrl: string): GitHubSite {
   const { origin, pathname, hostname } = new URL(apiUrl);
-  const root = hostname === "api.github.com" ? "https://github.com" : origin + pathname.replace(/(\/api\/v3)?\/*$/, "");
+  const cloudHost = /^api\.(github\.com|[\w-]+\.ghe\.com)$/.exec(hostname)?.[1];
+  const root = cloudHost ? `https://${cloudHost}` : origin + pathname.replace(/(\/api\/v3)?\/*$/, "");
   const host = new URL(root).hostname;
   const prefixes = [`${root}/`, `git@${host}:`, `ssh://git@${host}/`];
   return {

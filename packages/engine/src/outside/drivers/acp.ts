@@ -1,5 +1,6 @@
 import {
   client,
+  type InitializeResponse,
   type NewSessionRequest,
   type NewSessionResponse,
   type PermissionOptionKind,
@@ -111,7 +112,10 @@ export const driver: Driver = {
       .connect(jsonLines(program, program.write));
 
     async function openSession(): Promise<string> {
-      await agent.request("initialize", { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {} });
+      const greeting = { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {} };
+      const { protocolVersion } = await agent.request<InitializeResponse>("initialize", greeting);
+      if (protocolVersion !== PROTOCOL_VERSION)
+        throw new Error(`It speaks version ${protocolVersion} of ACP, and Proofloop speaks ${PROTOCOL_VERSION}`);
       const env = Object.entries(toolServer.env).map(([name, value]) => ({ name, value }));
       const mcpServers = [{ ...toolServer, name: SERVER_NAME, env }];
       const request: NewSessionRequest = { cwd: root, mcpServers };
