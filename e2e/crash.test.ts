@@ -102,9 +102,10 @@ test.each([
 ])(
   "%s in the middle of a reply keeps the edits and the cost, and asks again for that reply alone",
   async (signal, exitCode) => {
-    const replies = [{ text: "Nearly there", ...submitWork(), hold: new Promise(() => {}) }, submitWork()];
+    const billed = (reply) => ({ ...reply, usage: { input: 1000, cacheRead: 0, cacheWrite: 0, output: 100 } });
+    const replies = [{ text: "Nearly there", ...submitWork(), hold: new Promise(() => {}) }, billed(submitWork())];
     const { id, repo, requests } = await stage.play(
-      { executor: [calls(FIX), calls(APPEND_BY_EDIT), () => replies.shift()] },
+      { executor: [billed(calls(FIX)), billed(calls(APPEND_BY_EDIT)), () => replies.shift()] },
       { repo: temporaryRepository(FILES), workflow: "quick" },
     );
     await expect.poll(() => requests().length).toBe(3);
@@ -112,7 +113,9 @@ test.each([
 
     expect(await crash(signal)).toBe(exitCode);
     const task = await stage.product.settled(id);
-    expect(task.cost).toBeGreaterThan(cost);
+    expect(task.tokensUsed).toBe(3300);
+    expect(task.cost / cost).toBeCloseTo(3 / 2);
+    expect(git(repo, "show", `${task.result.branch}:sum.js`)).toContain("a + b");
     expect(git(repo, "show", `${task.result.branch}:log.txt`)).toBe("start\nedited");
     expect(requests().map(turnOf)).toEqual([0, 1, 2, 2]);
     expect(requests()[3].raw).toBe(requests()[2].raw);

@@ -1,6 +1,9 @@
+import { existsSync } from "node:fs";
+import { temporaryFolder, writeFiles } from "@proofloop/engine/testing/folders.ts";
 import { expect, test } from "vitest";
 import { bash, call, calls, edit, heardIn, submitWork, turnOf, write } from "./support/agents.ts";
 import { readEvents } from "./support/client.ts";
+import { residentMegabytes } from "./support/processes.ts";
 import { useStage } from "./support/stage.ts";
 import { FIX } from "./support/sum.ts";
 
@@ -99,33 +102,39 @@ test("the same command after each of ten real edits is never stopped", async () 
 });
 
 test.each([
-  ["talk", { text: "I think it is done." }, "called no tool"],
-  ["nothing", {}, "called no tool"],
+  ["talk", { text: "I think it is done." }, "called no tool", "submit_work"],
+  ["nothing", {}, "called no tool", "submit_work"],
   [
     "a write cut off at the limit",
     { ...calls(write("big.txt", "word ".repeat(500))), fault: "max_tokens_in_call" },
     "cut off at the output limit",
+    "Write a long file in parts",
   ],
-])("replies of %s get a reminder, and the third ends as stuck with nothing written", async (_name, reply, reminder) => {
-  const { id, requests } = await stage.play({ executor: [reply] }, QUICK);
+])(
+  "replies of %s get a reminder, and the third ends as stuck with nothing written",
+  async (_name, reply, reminder, advice) => {
+    const { id, requests } = await stage.play({ executor: [reply] }, QUICK);
 
-  expect((await stage.product.settled(id)).error).toMatchObject({
-    code: "stuck",
-    message: expect.stringContaining(reminder),
-  });
-  expect(requests().map((request) => lastWords(request).includes(reminder))).toEqual([false, true, true]);
-  expect(await (await stage.product.request(`/agent/task/${id}/patch`)).text()).toBe("");
-});
+    expect((await stage.product.settled(id)).error).toMatchObject({
+      code: "stuck",
+      message: expect.stringContaining(reminder),
+    });
+    expect(requests().map((request) => lastWords(request).includes(reminder))).toEqual([false, true, true]);
+    expect(lastWords(requests()[1])).toContain(advice);
+    expect(await (await stage.product.request(`/agent/task/${id}/patch`)).text()).toBe("");
+  },
+);
 
 test("malformed calls get error results, and the run goes on", async () => {
   const malformed = calls(
     { name: "read", rawArguments: '"sum.js"' },
+    { name: "read", rawArguments: "{path: sum.js" },
     call("open", { path: "sum.js" }),
     call("submit_work", { claims: [] }),
   );
   const { id, requests } = await stage.play({ executor: [malformed, submitWork()] }, QUICK);
   expect(await stage.product.settled(id)).toMatchObject({ status: "complete" });
-  expect(requests()[1].messages.filter(({ isError }) => isError)).toHaveLength(3);
+  expect(requests()[1].messages.filter(({ isError }) => isError)).toHaveLength(4);
 });
 
 test("broken streams and overloads are retried visibly, and no tool runs from them", async () => {
@@ -195,13 +204,24 @@ test("an unknown model is named, and the task can be resumed with another", asyn
   expect(await stage.product.settled(id)).toMatchObject({ status: "complete", cost: expect.any(Number) });
 });
 
-test("a command that prints 600 MB leaves bounded output for the model and the person", async () => {
-  const flood = bash("echo START; yes 0123456789 | head -c 600000000; echo FAILED at the end; exit 1");
+test("a command that prints 600 MB leaves bounded output and memory, and a server that answers", async () => {
+  const signals = temporaryFolder();
+  const pour = (bytes) => `yes 0123456789 | head -c ${bytes}`;
+  const flood = bash(
+    `echo START; until [ -e ${signals}/go ]; do ${pour(6e6)}; touch ${signals}/on; done; ${pour(6e8)}
+    echo runner $(ps -o rss= -p $PPID); echo FAILED at the end; exit 1`,
+  );
+  const before = residentMegabytes(stage.product.pid());
   const { id, requests } = await stage.play({ executor: [calls(flood), submitWork()] }, QUICK);
+  await expect.poll(() => existsSync(`${signals}/on`)).toBe(true);
+  expect((await stage.product.request("/health")).status).toBe(200);
+  writeFiles(signals, { go: "" });
   await stage.product.settled(id);
 
   const told = lastWords(requests()[1]);
-  expect(told).toMatch(/START[\s\S]*FAILED at the end/);
+  expect(told).toMatch(/START[\s\S]*\[\d{9,} bytes cut[\s\S]*FAILED at the end\n\[Exit code 1\]/);
+  expect(Number(/runner (\d+)/.exec(told)[1]) / 1024).toBeLessThan(400);
+  expect(residentMegabytes(stage.product.pid()) - before).toBeLessThan(400);
   expect(told.length).toBeLessThan(50_000);
   const pieces = (await stage.product.events(id)).filter(({ type }) => type === "terminal").map(({ data }) => data);
   const shown = pieces.map(({ output }) => output).join("");

@@ -35,7 +35,8 @@ async function serveWith(wanted) {
 
 describe("in any sandbox", () => {
   test("setup and checks never wait for input, and a run goes on after its runner is killed", async () => {
-    const unattended = '! read answer && git log >/dev/null && [ "$CI" = true ]';
+    const commit = "git -c user.name=T -c user.email=t@t commit --allow-empty 2>&1 | grep 'empty commit message'";
+    const unattended = `! read answer && git log >/dev/null && ${commit} && [ "$CI" = true ]`;
     const { id, requests } = await quick([FIX_WITH_TEST, calls(bash("kill -9 $PPID; sleep 300")), submitWork()], {
       setup: unattended,
       checks: [`${unattended} && node --test`],

@@ -121,7 +121,7 @@ const Scene = fc.record({
   turns: fc.array(Turn, { minLength: 3, maxLength: 8 }),
   summary: Content(60_000),
 });
-// A few random scenes may all fit their windows. This one never does, so every run meets a summary.
+// A few random scenes may all fit their windows. This one never does, so every run has a summary fall due with calls still open.
 const OVERFLOWING = {
   model: MODELS[0],
   task: "Round the totals.",
@@ -129,7 +129,7 @@ const OVERFLOWING = {
   files: {},
   turns: Array.from({ length: 8 }, (_, turn) => ({
     text: "const total = sum(a, b);\n".repeat(600),
-    calls: [write(`new-${turn}.txt`, `${turn}`)],
+    calls: ["a", "b", "c"].map((name) => write(`${name}-${turn}.txt`, `${turn}`)),
   })),
   summary: "The files are written.",
 };

@@ -1,8 +1,9 @@
-import { readFileSync } from "node:fs";
+import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   commitFiles,
   git,
+  gitBytes,
   temporaryFolder,
   temporaryRepository,
   writeFiles,
@@ -211,7 +212,7 @@ test("named files reach the first prompt as text, and denied ones reach nothing"
   const { id, requests } = await stage.play(
     {
       executor: [
-        snoop,
+        calls(...snoop.calls, ...["app/[id]/page.tsx", "docs/résumé 1.md"].map((path) => call("read", { path }))),
         calls(edit("app/[id]/page.tsx", "task", "job"), edit("docs/résumé 1.md", "Vita", "CV")),
         submitWork(),
       ],
@@ -228,7 +229,28 @@ test("named files reach the first prompt as text, and denied ones reach nothing"
       .join(),
   ).not.toContain("hunter2-of-the-repo");
   expect(result.filesChanged.map(({ path }) => path)).toEqual(["app/[id]/page.tsx", "docs/résumé 1.md"]);
+  const diffs = (await stage.product.events(id)).filter(({ type }) => type === "file_diff");
+  expect(diffs.map(({ data }) => data.path)).toEqual(["app/[id]/page.tsx", "docs/résumé 1.md"]);
+  expect(git(repo, "show", `${result.branch}:app/[id]/page.tsx`)).toBe(page.replace("task", "job"));
+  expect(git(repo, "show", `${result.branch}:docs/résumé 1.md`)).toBe("CV");
   expect(git(repo, "show", `${result.branch}:.env`)).toBe("DB=hunter2-of-the-repo");
+});
+
+test("an edit keeps a script's mode and other bytes on the branch, and the diff that is shown is git's own", async () => {
+  const legacy = (value) => Buffer.from(`caf\xE9\r\na = ${value}\r\n`, "latin1");
+  const repo = temporaryRepository({ "run.sh": "#!/bin/sh\n\techo “hi”  \nrun fast \nexit 0\n", legacy: legacy(1) });
+  chmodSync(join(repo, "run.sh"), 0o755);
+  commitFiles(repo, {});
+  const work = calls(edit("run.sh", "run fast", "run slow"), edit("legacy", "a = 1", "a = 2"));
+  const { id } = await stage.play({ executor: [work, submitWork()] }, { repo, workflow: "quick", checks: [] });
+  const { branch } = (await stage.product.settled(id)).result;
+
+  expect(git(repo, "ls-tree", branch, "run.sh")).toMatch(/^100755/);
+  expect(gitBytes(repo, "show", `${branch}:legacy`)).toEqual(legacy(2));
+  const hunksOf = (diff) => diff.slice(diff.indexOf("@@")).trimEnd();
+  const shown = (await stage.product.events(id)).find(({ type }) => type === "file_diff").data.diff;
+  expect(hunksOf(shown)).toBe(hunksOf(git(repo, "diff", "main", branch, "--", "run.sh")));
+  expect(shown.match(/^[+-]\w.*/gm)).toEqual(["-run fast ", "+run slow "]);
 });
 
 test("the reviewer hears of a write that dropped most of a file", async () => {
