@@ -1,3 +1,4 @@
+import { temporaryRepository } from "@proofloop/engine/testing/folders.ts";
 import { expect, test } from "vitest";
 import { bash, call, calls, edit, heardIn, KEY, submitWork, write } from "../support/agents.ts";
 import { gate, useStage } from "../support/stage.ts";
@@ -80,34 +81,45 @@ test("a proof that keeps failing shows each attempt once", async () => {
   expect((await transcript(page).innerText()).match(/Proof, attempt/g)).toHaveLength(Number(earlier));
 });
 
-test("eight tabs share six connections and outlast being offline, and a hidden one's title says when it needs the person", async () => {
+test("eight tabs share six connections, outlast being offline and each approve, and a hidden one's title asks for the person", async () => {
   tolerate(/ERR_INTERNET_DISCONNECTED/);
   const asking = gate();
-  const { id, page: first } = await watch([{ ...calls(bash("rm -rf test")), hold: asking.opened }, submitWork()]);
+  const folders = Array.from({ length: 8 }, (_, place) => `tab-${place}`);
+  const repo = temporaryRepository(Object.fromEntries(folders.map((folder) => [`${folder}/a`, "a"])));
+  const removals = { ...calls(...folders.map((folder) => bash(`rm -rf ${folder}`))), hold: asking.opened };
+  const { id, page: first } = await watch([removals, submitWork()], { repo, checks: [] });
   // A browser without a screen counts every tab as visible.
-  const hide = (tab) =>
-    tab.evaluate(() => {
-      Object.defineProperty(document, "visibilityState", { value: "hidden" });
+  const make = (tab, value) =>
+    tab.evaluate((value) => {
+      Object.defineProperty(document, "visibilityState", { value, configurable: true });
       document.dispatchEvent(new Event("visibilitychange"));
-    });
-  let last = first;
-  for (let tabs = 1; tabs < 8; tabs++) {
-    await transcript(last).waitFor();
-    await hide(last);
-    last = await first.context().newPage();
-    await last.goto(first.url());
+    }, value);
+  const tabs = [first];
+  while (tabs.length < 8) {
+    await transcript(tabs[0]).waitFor();
+    await make(tabs[0], "hidden");
+    tabs.unshift(await first.context().newPage());
+    await tabs[0].goto(first.url());
   }
-  await transcript(last).waitFor();
+  await transcript(tabs[0]).waitFor();
   await first.context().setOffline(true);
-  await expectText(last.getByRole("main"), "Offline.");
+  await expectText(tabs[0].getByRole("main"), "Offline.");
   asking.open();
   await stage.product.settled(id);
   await first.context().setOffline(false);
   await expect.poll(() => first.title()).toMatch(/^Needs approval/);
-  await button(last, "Allow once").click();
-  expect((await transcript(last).innerText()).match(/rm -rf test/g)).toHaveLength(1);
-  await expectText(transcript(last), "You approved the command");
-  expect((await stage.product.task(id)).waiting?.kind).not.toBe("command");
+
+  for (const [place, tab] of tabs.entries()) {
+    await make(tab, "visible");
+    const approvals = async () => (await transcript(tab).innerText()).split("You approved the command").length - 1;
+    await expect.poll(approvals).toBe(place);
+    await button(tab, "Allow once").click();
+    await expect.poll(approvals).toBe(place + 1);
+    await make(tab, "hidden");
+  }
+  await make(tabs[0], "visible");
+  await region(tabs[0], "Delivered").waitFor();
+  expect((await transcript(tabs[0]).innerText()).match(/(?<=rm -rf )tab-\d/g)).toEqual(folders);
 });
 
 test("a page says when the server is gone, catches up with no repeat, and asks for the key that was lost", async () => {
