@@ -51,7 +51,9 @@ function rateLimitWait({ status, headers, data }: Answer): number | null {
   return status === 429 || /rate limit/i.test(data.message) ? UNSTATED_WAIT_MS : null;
 }
 
-function fixFor({ status, data }: Answer): string {
+function fixFor({ status, headers, data }: Answer): string {
+  const needed = /^[\w=,; ]{1,200}$/.exec(headers["x-accepted-github-permissions"] ?? "")?.[0];
+  if (status === 403 && needed) return `Connect a token that has the permission ${needed} on the repository`;
   if (status === 401) return "Connect a token that is valid and has not expired";
   if (status === 403 || status === 404) {
     return "Connect a token that may read and write the repository's contents and pull requests";

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import type { GitHub } from "../ports/github.ts";
 import { git } from "../testing/folders.ts";
 import { type GitHubStandIn, startGitHub, tipOf } from "../testing/github/index.ts";
@@ -93,4 +93,25 @@ test("a merge uses a method that is allowed and can be repeated, and later work 
   expect([tipOf(hosted, "main"), hosted.pulls[0].mergedBy]).toEqual([commit, "squash"]);
   expect(await propose()).toMatchObject({ number, merged: true });
   expect(await propose({ commit: advance(hosted, "work") })).toMatchObject({ number: 2, merged: false });
+});
+
+test("a repository that was transferred is followed, and no redirect to another origin is", async () => {
+  const { hosted, repository, commit, propose } = pushedBranch();
+  hosted.name = "heirs/renamed";
+  await propose();
+  expect(await propose({ body: "Again" })).toMatchObject({ url: `${standIn.url}/heirs/renamed/pull/1` });
+  await github.merge(TOKEN, { repository, number: 1, commit });
+  expect(hosted.pulls).toMatchObject([{ body: "Again", mergedBy: "merge" }]);
+
+  const other = await startGitHub([TOKEN]);
+  onTestFinished(other.close);
+  standIn.intercept(/user$/, () => ({ status: 307, body: "", headers: { location: `${other.url}/user` } }));
+  await expect(github.test(TOKEN)).rejects.toThrow(`it redirects to ${other.url}. Check PROOFLOOP_GITHUB_URL`);
+  expect(other.requests).toEqual([]);
+});
+
+test("a token that lacks a permission is told which one", async () => {
+  const { repository, propose } = pushedBranch({ grants: { [TOKEN]: "push" } });
+  await expect(propose()).rejects.toThrow("the permission pull_requests=write");
+  await expect(github.issues(TOKEN, { repository, label: "a" }, signal)).rejects.toThrow("the permission issues=read");
 });

@@ -14,31 +14,37 @@ const Pull = z.object({
 type Pull = z.infer<typeof Pull>;
 
 const Settings = z.object({
+  owner: z.object({ login: z.string() }),
   default_branch: z.string(),
   allow_merge_commit: z.boolean().default(true),
   allow_squash_merge: z.boolean().default(true),
 });
+type Settings = z.infer<typeof Settings>;
 
-async function settingsOf(client: Octokit, repository: GitHubRepository): Promise<z.infer<typeof Settings>> {
+async function settingsOf(client: Octokit, repository: GitHubRepository): Promise<Settings> {
   return Settings.parse((await client.repos.get({ ...repository })).data);
 }
 
 /** One that was closed or merged counts only if it holds this very commit. Later work needs a new one. */
-async function find(client: Octokit, { repository, head, commit }: Proposal): Promise<Pull | undefined> {
-  // Without the owner, GitHub ignores the filter.
-  const query = { ...repository, head: `${repository.owner}:${head}`, state: "all", per_page: 100 } as const;
+async function find(
+  client: Octokit,
+  { repository, head, commit }: Proposal,
+  { owner }: Settings,
+): Promise<Pull | undefined> {
+  // Without the owner, GitHub ignores the filter. After a transfer, it knows only the present one.
+  const query = { ...repository, head: `${owner.login}:${head}`, state: "all", per_page: 100 } as const;
   const pulls = z.array(Pull).parse((await client.pulls.list(query)).data);
   return pulls.find(({ state }) => state === "open") ?? pulls.find(({ head }) => head.sha === commit);
 }
 
-async function create(client: Octokit, proposal: Proposal): Promise<Pull> {
+async function create(client: Octokit, proposal: Proposal, settings: Settings): Promise<Pull> {
   const { repository, head, title, body } = proposal;
-  const base = proposal.base ?? (await settingsOf(client, repository)).default_branch;
+  const base = proposal.base ?? settings.default_branch;
   try {
     return Pull.parse((await client.pulls.create({ ...repository, head, base, title, body })).data);
   } catch (error) {
     // A worker that has lost its lease may have got there in between.
-    const other = saysAlreadyExists(error) && (await find(client, proposal));
+    const other = saysAlreadyExists(error) && (await find(client, proposal, settings));
     if (other) return other;
     throw error;
   }
@@ -47,9 +53,10 @@ async function create(client: Octokit, proposal: Proposal): Promise<Pull> {
 export async function propose(client: Octokit, proposal: Proposal): Promise<PullRequest> {
   const { repository, body, title, replacesTitle } = proposal;
   const text = { body, ...(replacesTitle && { title }) };
-  const found = await find(client, proposal);
+  const settings = await settingsOf(client, repository);
+  const found = await find(client, proposal, settings);
   if (found?.state === "open") await client.pulls.update({ ...repository, pull_number: found.number, ...text });
-  const { html_url, number, merged_at } = found ?? (await create(client, proposal));
+  const { html_url, number, merged_at } = found ?? (await create(client, proposal, settings));
   return { url: html_url, number, merged: merged_at !== null };
 }
 

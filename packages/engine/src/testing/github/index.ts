@@ -35,15 +35,24 @@ export async function startGitHub(tokens: string[]): Promise<GitHubStandIn> {
   const requests: Seen[] = [];
   const isKnownToken = (token: string): boolean => tokens.includes(token);
 
-  function rest({ method = "", headers }: IncomingMessage, { pathname, searchParams }: URL, body: Buffer): Reply {
+  function rest(
+    { method = "", headers }: IncomingMessage,
+    { pathname, search, searchParams }: URL,
+    body: Buffer,
+  ): Reply {
     const token = headers.authorization?.replace(/^(token|bearer) /i, "") ?? null;
     if (!headers["user-agent"]) return refusal(403, "Please make sure your request has a User-Agent header");
     if (token !== null && !isKnownToken(token)) return refusal(401, "Bad credentials");
     if (pathname === "/user")
       return token ? { status: 200, body: { login: "acme" } } : refusal(401, "Requires authentication");
-    const [, name = "", path = ""] = /^\/repos\/([^/]+\/[^/]+)(.*)$/.exec(pathname) ?? [];
-    const hosted = repositories.get(name);
+    const [, name, id, path = ""] = /^\/(?:repos\/([^/]+\/[^/]+)|repositories\/(\d+))(.*)$/.exec(pathname) ?? [];
+    const all = [...repositories.values()];
+    const hosted = name ? repositories.get(name) : all[Number(id)];
     if (!hosted || !isVisible(hosted, token)) return refusal(404, "Not Found");
+    if (name && name !== hosted.name) {
+      const location = `${url}/repositories/${all.indexOf(hosted)}${path}${search}`;
+      return { ...refusal(method === "GET" ? 301 : 307, "Moved Permanently"), headers: { location } };
+    }
     return answerRest(hosted, { method, path, query: searchParams, body: String(body), token, site: url });
   }
 

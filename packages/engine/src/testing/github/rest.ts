@@ -30,6 +30,11 @@ const invalid = (error: object): Reply => ({
   body: { message: "Validation Failed", errors: [{ resource: "PullRequest", ...error }] },
 });
 
+const lacking = (permission: string): Reply => ({
+  ...refusal(403, "Resource not accessible by personal access token"),
+  headers: { "x-accepted-github-permissions": permission },
+});
+
 function shown(hosted: Hosted, pull: Pull, site: string): object {
   return {
     number: pull.number,
@@ -102,8 +107,9 @@ function merge(hosted: Hosted, pull: Pull, { sha, merge_method = "merge" }: Fiel
 export function answerRest(hosted: Hosted, call: RestCall): Reply {
   const { method, path, token, site } = call;
   if (method !== "GET" && hosted.grants[token ?? ""] !== "write") {
-    return refusal(403, "Resource not accessible by personal access token");
+    return lacking(path.endsWith("/merge") ? "contents=write" : "pull_requests=write");
   }
+  if (path === "/issues" && hosted.isPrivate && hosted.grants[token ?? ""] === "push") return lacking("issues=read");
   const { data: fields } = Fields.safeParse(JSON.parse(call.body || "{}"));
   if (!fields) return refusal(422, "Invalid request.");
   const pull = hosted.pulls[Number(/\d+/.exec(path)?.[0]) - 1];
@@ -113,7 +119,8 @@ export function answerRest(hosted: Hosted, call: RestCall): Reply {
       hosted.mergeMethods.includes(way),
     );
     const default_branch = git(hosted.folder, "symbolic-ref", "--short", "HEAD");
-    return { status: 200, body: { default_branch, allow_merge_commit, allow_squash_merge } };
+    const owner = { login: hosted.name.split("/")[0] };
+    return { status: 200, body: { owner, default_branch, allow_merge_commit, allow_squash_merge } };
   }
   if (route === "GET /issues") return listIssues(hosted, call);
   if (route === "GET /pulls") return list(hosted, call);

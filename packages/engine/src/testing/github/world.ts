@@ -13,12 +13,12 @@ export interface Pull {
 }
 
 export interface Hosted {
-  /** As `owner/name`. */
+  /** As `owner/name`. Once it is changed, the API redirects from the first one. */
   name: string;
   /** The bare repository. */
   folder: string;
   isPrivate: boolean;
-  /** What each token may do. With `push`, it writes contents but no pull requests. */
+  /** What each token may do. With `push`, it writes contents, but no pull requests, and reads no issues. */
   grants: Record<string, "read" | "push" | "write">;
   mergeMethods: string[];
   /** Oldest first. */
