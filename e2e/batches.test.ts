@@ -223,3 +223,10 @@ test("a bad JWT is 401 with no callback, and too little trust is 403 with one", 
     )
     .toEqual(levels.map((level) => `as ${level} rejected`).sort());
 });
+
+test("a callback whose receiver is gone for good is not sent again", async () => {
+  receiver.status = 410;
+  await postJob(await jobOf({}, { jobId: "unwanted" }));
+  await expect.poll(() => stage.product.output()).toContain("A callback was dropped");
+  expect(receiver.attempts).toMatchObject([{ body: { jobId: "unwanted" } }]);
+});

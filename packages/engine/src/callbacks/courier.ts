@@ -8,6 +8,7 @@ import { startRoutine } from "../support/routine.ts";
 import { withTimeLimit } from "../support/time-limit.ts";
 import { createEventReader } from "./event-reader.ts";
 import { reportNews } from "./news.ts";
+import { type Failure, nextTryMs } from "./next-try.ts";
 
 const PAUSE_MS = 500;
 const WATCHES_PER_ROUND = 100;
@@ -15,11 +16,11 @@ const LETTERS_AT_ONCE = 64;
 /** A receiver with this many under way gets no more, so that one which hangs leaves places for the rest. */
 const LETTERS_PER_RECEIVER = 4;
 const AFTER_FAULT_MS = 60_000;
-const ANSWER_MS = 10_000;
+const ANSWER_MS = 15_000;
+/** Once this has passed too, a letter whose worker has died is sent by another. */
+const RECORDING_MS = 5000;
 /** The least time between two letters of events about one run. */
 const QUIET_MS = 5000;
-const LONGEST_DELAY_MS = 10 * 60_000;
-const GIVE_UP_MS = 24 * 3600_000;
 
 /** Reports runs' news and sends the letters, signed as Standard Webhooks. Any number of workers may do so. */
 export function startCourier(parts: Parts, secret: string): { stop(): Promise<void> } {
@@ -32,7 +33,7 @@ export function startCourier(parts: Parts, secret: string): { stop(): Promise<vo
   const onFault = (error: unknown): void => logger.fault(error, "Sending callbacks");
 
   /** A redirect is not followed, since it could lead to an address that the policy refuses. */
-  async function send({ id, url: address, body }: PostedLetter): Promise<void> {
+  async function send({ id, url: address, body }: PostedLetter): Promise<Failure | null> {
     const [url, now] = [new URL(address), new Date()];
     const response = await request(url, {
       method: "POST",
@@ -48,18 +49,21 @@ export function startCourier(parts: Parts, secret: string): { stop(): Promise<vo
       signal: withTimeLimit(stopper.signal, ANSWER_MS),
     });
     await response.body.dump();
-    if (response.statusCode >= 300) throw new Error(`It answered ${response.statusCode}.`);
+    const { statusCode: status, headers } = response;
+    return status < 300
+      ? null
+      : { cause: `It answered ${status}.`, status, retryAfter: headers["retry-after"]?.toString() };
   }
 
   async function deliver(letter: PostedLetter): Promise<void> {
-    const failure = await send(letter).then(() => null, messageOf);
-    const outcome = failure === null ? "received" : letter.ageMs < GIVE_UP_MS ? "retried" : "dropped";
+    const failure = await send(letter).catch((error: unknown) => ({ cause: messageOf(error) }));
+    const waitMs = failure && nextTryMs(letter, failure);
+    const outcome = failure === null ? "received" : waitMs === null ? "dropped" : "retried";
     meter.callback(outcome);
     // Only the host, because the rest of a callback's URL often holds a secret.
-    const about = { subject: letter.subject, receiver: letter.receiver, attempts: letter.attempts, failure };
-    if (failure !== null) logger.info(`A callback was ${outcome}`, about);
-    if (outcome !== "retried") return store.callbacks.finish(letter, QUIET_MS);
-    return store.callbacks.retry(letter, Math.min(1000 * 2 ** (letter.attempts - 1), LONGEST_DELAY_MS));
+    const about = { subject: letter.subject, receiver: letter.receiver, attempts: letter.attempts };
+    if (failure) logger.info(`A callback was ${outcome}`, { ...about, failure: failure.cause });
+    return waitMs === null ? store.callbacks.finish(letter, QUIET_MS) : store.callbacks.retry(letter, waitMs);
   }
 
   function busyReceivers(): string[] {
@@ -80,7 +84,7 @@ export function startCourier(parts: Parts, secret: string): { stop(): Promise<vo
       limit: LETTERS_AT_ONCE - underWay.size,
       perReceiver: LETTERS_PER_RECEIVER,
       exceptReceivers: busyReceivers(),
-      durationMs: 2 * ANSWER_MS,
+      durationMs: ANSWER_MS + RECORDING_MS,
     });
     for (const letter of letters) {
       const delivery = deliver(letter)

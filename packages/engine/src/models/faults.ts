@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { messageOf } from "../protocol/index.ts";
+import { retryAfterMs } from "../support/retry-after.ts";
 import { isObject } from "./json.ts";
 
 const LONGEST_QUOTE = 400;
@@ -29,12 +30,9 @@ function unwrap(body: unknown): unknown {
   return isObject(first) && first.error ? first.error : first;
 }
 
-function retryAfterMs(headers: Pick<Headers, "get"> | undefined): number | null {
-  const text = headers?.get("retry-after");
-  const waits = [Number.parseFloat(headers?.get("retry-after-ms") ?? "")];
-  if (text) waits.push(Number(text) * 1000, Date.parse(text) - Date.now());
-  const wait = waits.find(Number.isFinite);
-  return wait === undefined ? null : Math.max(0, wait);
+function askedWaitMs(headers: Pick<Headers, "get"> | undefined): number | null {
+  const exact = Number.parseFloat(headers?.get("retry-after-ms") ?? "");
+  return Number.isFinite(exact) ? Math.max(0, exact) : retryAfterMs(headers?.get("retry-after"));
 }
 
 /** Gemini names the wait in its message alone, and so does OpenAI in mid-stream: "try again in 1m12.5s". */
@@ -61,7 +59,7 @@ export function faultOf(error: unknown): Fault | null {
     status: reported.status ?? (typeof fields.code === "number" ? fields.code : null),
     signs,
     message: typeof relayed === "string" ? `${own}: ${relayed}` : own,
-    retryAfterMs: retryAfterMs(HeaderReader.safeParse(reported.headers).data) ?? namedWaitMs(signs),
+    retryAfterMs: askedWaitMs(HeaderReader.safeParse(reported.headers).data) ?? namedWaitMs(signs),
   };
 }
 
