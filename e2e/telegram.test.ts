@@ -135,6 +135,20 @@ test("an outage and a crash lose no decision and no report, and an agent's own c
   });
 });
 
+test("a group is heard as soon as it is a supergroup, and what it refuses arrives in the private chat", async () => {
+  const [group, forum] = [-50, -1_000_000_000_050];
+  const member = await addMember(stage.product, "forum@example.test");
+  const own = await pairPhone(member, telegram, MEMBER + 100);
+  own.say("/here", { chat: group });
+  await own.read("Your notices come here", group);
+  telegram.upgrade(STRANGER, group, forum);
+  telegram.chats.hushed.add(forum);
+  own.say("/status", { chat: forum });
+  await own.read("No task is at work.");
+  expect(telegram.rejections.splice(0)).toEqual(["sendMessage: Bad Request: TOPIC_CLOSED"]);
+  expect((await member.call("GET /telegram")).pairing.chat).toBe(String(forum));
+});
+
 test("by webhook, only Telegram is heard, a question is answered by a reply, and the token is nowhere", async () => {
   const { product } = stage;
   await product.kill("SIGTERM");

@@ -2,6 +2,7 @@ import type { Link } from "@proofloop/engine";
 import { isOutage, isProblem, Problem, startOf, type User } from "@proofloop/engine/protocol";
 import { Composer, type Context } from "grammy/web";
 import { press } from "./buttons.ts";
+import { moveChat } from "./chats.ts";
 import { HELP } from "./menu.ts";
 import { type Command, reply } from "./order.ts";
 import { projectCommands } from "./project-commands.ts";
@@ -93,6 +94,12 @@ async function answerButton(term: Term, context: Context, data: string): Promise
   if (outcome && "done" in outcome) await context.editMessageReplyMarkup().catch(() => {});
 }
 
+/** Otherwise the group's commands would go unheard until a notice met its old id. */
+async function followGroup(term: Term, from: string, to: string): Promise<void> {
+  for (const owner of await term.installation.store.telegram.links.ownersOf(from))
+    await moveChat(term, { owner, from, to });
+}
+
 /** A reply steers its task. Any other text starts one, but only in the private chat, since people talk in a group. */
 function onText({ message, me }: Context): Command {
   return async (order) => {
@@ -112,6 +119,9 @@ export function createHandlers(term: Term): Composer<Context> {
   const handlers = new Composer();
   handlers.on("callback_query:data", (context) => answerButton(term, context, context.callbackQuery.data));
   const messages = handlers.on("message");
+  messages.on(":migrate_to_chat_id", ({ chat, message }) =>
+    followGroup(term, String(chat.id), String(message.migrate_to_chat_id)),
+  );
   messages.command(["start", "pair"], (context) => pair(term, context, context.match));
   for (const [name, command] of Object.entries(COMMANDS))
     messages.command(name, (context) => obey(term, context, command, context.match));

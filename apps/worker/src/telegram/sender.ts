@@ -23,7 +23,7 @@ function isStale({ isChatter, at }: QueuedNotice): boolean {
 /** Sends the queue within Telegram's limits. A notice leaves the queue only once Telegram has taken it. */
 export function createSender(term: Term): { round(): Promise<void>; settled(): Promise<unknown> } {
   const { api, installation, signal } = term;
-  const { outbox } = installation.store.telegram;
+  const { outbox, links } = installation.store.telegram;
   const paces = new LRUCache<string, { quietUntil: number; failures: number }>({ max: 10_000 });
   const underWay = new Map<string, Promise<void>>();
 
@@ -33,8 +33,9 @@ export function createSender(term: Term): { round(): Promise<void>; settled(): P
     const { retry_after, migrate_to_chat_id } = refusal?.parameters ?? {};
     if (retry_after !== undefined) return retry_after * 1000;
     const isLost = refusal?.error_code === 403 || /chat not found|not enough rights/i.test(refusal?.description ?? "");
+    const owners = new Set(covers.map((notice) => notice.owner));
     if (migrate_to_chat_id !== undefined || (isLost && isGroup(chat))) {
-      for (const owner of new Set(covers.map((notice) => notice.owner)))
+      for (const owner of owners)
         await moveChat(term, { owner, from: chat, to: migrate_to_chat_id?.toString() ?? null });
       return 0;
     }
@@ -42,6 +43,18 @@ export function createSender(term: Term): { round(): Promise<void>; settled(): P
     if (refusal?.error_code !== 400) {
       await term.report("speak", error);
       return Math.min(1000 * 2 ** (paces.get(chat)?.failures ?? 0), LONGEST_BACK_OFF_MS);
+    }
+    // A group has many more ways to refuse, such as a closed topic, and their words are not documented.
+    if (isGroup(chat)) {
+      installation.logger.info("A group refused a message, which goes to the private chat", {
+        chat,
+        cause: refusal.description,
+      });
+      for (const owner of owners) {
+        const link = await links.find({ owner });
+        if (link) await outbox.redirect(owner, chat, link.accountId);
+      }
+      return 0;
     }
     // It would be refused again for ever, and all behind it would wait.
     installation.logger.fault(error, "A message for Telegram");

@@ -35,6 +35,8 @@ interface Links {
   /** Uses the code up. */
   redeem(code: string, now: number): Promise<User | null>;
   find(by: { owner: string } | { accountId: string }): Promise<Link | null>;
+  /** The users who have added this chat. */
+  ownersOf(chat: string): Promise<string[]>;
   /** Replaces any link of that user or of that account. */
   create(link: Link): Promise<void>;
   /** Does nothing once the link is gone. */

@@ -25,6 +25,13 @@ export function prismaTelegramLinks(prisma: PrismaClient): TelegramStore["links"
       return row && { ...Pairing.parse(JSON.parse(row.pairing)), user: userOf(row), accountId: row.accountId };
     },
 
+    async ownersOf(chat) {
+      const rows = await prisma.telegramLink.findMany({
+        where: { pairing: { contains: `"id":${JSON.stringify(chat)}` } },
+      });
+      return rows.map(({ owner }) => owner);
+    },
+
     async create({ user: { id: owner, trustLevel }, accountId, ...pairing }) {
       const earlier = await prisma.telegramLink.findMany({ where: { OR: [{ owner }, { accountId }] } });
       const gone = { where: { owner: { in: earlier.map((link) => link.owner) } } };

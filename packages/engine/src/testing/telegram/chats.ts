@@ -54,6 +54,8 @@ export class Chats {
   /** A bot can write only to those that have written to it. */
   readonly known = new Set<number>();
   readonly closed = new Set<number>();
+  /** Forums whose general topic takes no message. */
+  readonly hushed = new Set<number>();
   readonly migrated = new Map<number, number>();
   lastMessageId = 0;
 
@@ -74,6 +76,7 @@ export class Chats {
     if (migrate_to_chat_id)
       throw new Refusal(400, "Bad Request: group chat was upgraded to a supergroup chat", { migrate_to_chat_id });
     if (this.closed.has(chat)) throw new Refusal(403, "Forbidden: bot was kicked from the chat");
+    if (this.hushed.has(chat)) throw new Refusal(400, "Bad Request: TOPIC_CLOSED");
     if (!this.known.has(chat)) throw new Refusal(400, "Bad Request: chat not found");
     const [text, buttons] = [textIn(message), buttonsIn(message)];
     this.requirePace(chat);

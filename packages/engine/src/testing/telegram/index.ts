@@ -22,7 +22,7 @@ export interface TelegramStandIn {
   url: string;
   /** The settings that point the product at it. */
   variables: Record<string, string>;
-  chats: Pick<Chats, "sent" | "known" | "closed" | "migrated">;
+  chats: Pick<Chats, "sent" | "known" | "closed" | "hushed" | "migrated">;
   /** What it has refused that a careful bot would not have sent. */
   rejections: string[];
   /** The answer to each press of a button, in order. */
@@ -31,6 +31,8 @@ export interface TelegramStandIn {
   trouble: "down" | "conflict" | null;
   say(from: number, text: string, place?: { chat?: number; replyTo?: Sent }): Update;
   press(from: number, message: Sent, button: Sent["buttons"][number]): Update;
+  /** Makes a group a supergroup, and tells the bot. */
+  upgrade(from: number, group: number, supergroup: number): void;
   repeat(update: Update): void;
   close(): Promise<void>;
 }
@@ -118,6 +120,12 @@ export async function startTelegram(): Promise<TelegramStandIn> {
       unanswered.add(id);
       const callback_query = { id, from: personOf(from), message: messageOf(message), chat_instance: "1", data };
       return updates.add({ update_id: lastUpdateId, callback_query });
+    },
+    upgrade(from, group, migrate_to_chat_id) {
+      chats.migrated.set(group, migrate_to_chat_id);
+      chats.known.add(migrate_to_chat_id);
+      const about = { message_id: ++chats.lastMessageId, chat: chatOf(group), date: Math.floor(Date.now() / 1000) };
+      updates.add({ update_id: ++lastUpdateId, message: { ...about, from: personOf(from), migrate_to_chat_id } });
     },
     repeat: (update) => void updates.add(update, { isRepeat: true }),
     async close() {
