@@ -20,6 +20,12 @@ async function open(way, { sandbox, trusted = [], ...server }) {
 const stdio = (line) => ({ type: "stdio", line });
 const http = (url, headers = {}) => ({ type: "http", url, headers });
 
+const RESULTS = {
+  initialize: { protocolVersion: "2025-11-25", capabilities: { tools: {} }, serverInfo: { name: "a", version: "1" } },
+  "tools/list": { tools: [{ name: "a", inputSchema: { type: "object" } }] },
+};
+const answerTo = (id, method) => `data: ${JSON.stringify({ jsonrpc: "2.0", id, result: RESULTS[method] })}\n\n`;
+
 async function serve(handler) {
   const { url, close } = await onLoopback(createServer(handler));
   onTestFinished(close);
@@ -76,15 +82,11 @@ test("a repository's URL reaches a private address only if that is listed, and n
 
 test("a call whose stream breaks off is lost at once, and is not sent again", async () => {
   const methods = [];
-  const results = {
-    initialize: { protocolVersion: "2025-11-25", capabilities: { tools: {} }, serverInfo: { name: "a", version: "1" } },
-    "tools/list": { tools: [{ name: "a", inputSchema: { type: "object" } }] },
-  };
   const url = await serve(async (request, response) => {
     const { id, method } = await json(request);
     methods.push(method);
     response.writeHead(id === undefined ? 202 : 200, { "content-type": "text/event-stream" });
-    response.end(results[method] && `data: ${JSON.stringify({ jsonrpc: "2.0", id, result: results[method] })}\n\n`);
+    response.end(RESULTS[method] && answerTo(id, method));
   });
   const session = await open(http(url), { isOperators: true });
   expect(await session.call(session.tools[0], {}, signal)).toEqual({ lost: "It ended." });
@@ -97,4 +99,19 @@ test("the reference server answers over the older SSE transport, which its entry
   expect((await session.call(echo, { message: "é" }, signal)).result.content).toEqual([
     { type: "text", text: "Echo: é" },
   ]);
+});
+
+test("a server of the older transport that answers a handshake with 400 is found too", async () => {
+  const streams = [];
+  const url = await serve(async (request, response) => {
+    if (request.method === "GET") {
+      streams.push(response.writeHead(200, { "content-type": "text/event-stream" }));
+      return response.write("event: endpoint\ndata: /?session=1\n\n");
+    }
+    if (request.url === "/") return response.writeHead(400).end("A session is required");
+    const { id, method } = await json(request);
+    response.writeHead(202).end();
+    if (RESULTS[method]) streams[0].write(answerTo(id, method));
+  });
+  expect(await open(http(url), { isOperators: true })).toMatchObject({ tools: [{ name: "a" }] });
 });

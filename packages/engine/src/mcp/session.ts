@@ -121,7 +121,7 @@ export async function openSession(
     const isRefused = error instanceof ProtocolError || (error instanceof SdkHttpError && error.status === 400);
     if (isRefused && mode === "legacy") return await openSession(server, reach, "auto");
     // The protocol's way to find a server of the older transport, whose entry often names no type.
-    if (server.way.type === "http" && error instanceof SdkHttpError && [404, 405].includes(error.status)) {
+    if (server.way.type === "http" && error instanceof SdkHttpError && [400, 404, 405].includes(error.status)) {
       const older = await openSession({ ...server, way: { ...server.way, type: "sse" } }, reach);
       if (!("failure" in older)) return older;
     }

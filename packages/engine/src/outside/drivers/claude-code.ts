@@ -1,27 +1,38 @@
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
-import { MAX_COMMAND_SECONDS, type ToolResult } from "../../protocol/index.ts";
+import { MAX_COMMAND_SECONDS, shortened, type ToolResult } from "../../protocol/index.ts";
 import { Content, textOf } from "../gateway/content.ts";
 import { SERVER_NAME } from "../moves.ts";
 import { type Driver, jsonLines, MOST_OPEN_CALLS } from "./driver.ts";
 
 const PATIENCE_MS = String(MAX_COMMAND_SECONDS * 1000);
+const CAUSE_CHARACTERS = 2000;
+
+const Result = z.object({
+  type: z.literal("result"),
+  subtype: z.string().catch(""),
+  is_error: z.boolean().catch(false),
+  errors: z.array(z.string()).catch([]),
+  result: z.string().catch(""),
+});
+const Question = z.object({
+  subtype: z.literal("can_use_tool"),
+  tool_name: z.string(),
+  tool_use_id: z.string(),
+  input: z.looseObject({ command: z.string().optional().catch(undefined) }),
+});
 
 const Line = z.discriminatedUnion("type", [
   z.object({ type: z.enum(["assistant", "user"]), message: z.object({ content: Content }) }),
-  z.object({ type: z.literal("result") }),
-  z.object({
-    type: z.literal("control_request"),
-    request_id: z.string(),
-    request: z.object({
-      subtype: z.literal("can_use_tool"),
-      tool_name: z.string(),
-      tool_use_id: z.string(),
-      input: z.looseObject({ command: z.string().optional().catch(undefined) }),
-    }),
-  }),
+  Result,
+  z.object({ type: z.literal("control_request"), request_id: z.string(), request: Question.nullable().catch(null) }),
 ]);
-type Question = Extract<z.infer<typeof Line>, { type: "control_request" }>;
+type ControlRequest = Extract<z.infer<typeof Line>, { type: "control_request" }>;
+
+/** Its own failures are in `errors`. A model call's is in `result`, under the subtype `success`. */
+function faultOf({ is_error, errors, result, subtype }: z.infer<typeof Result>): string | undefined {
+  return is_error ? shortened(errors.join("; ") || result || subtype, CAUSE_CHARACTERS) : undefined;
+}
 
 function exitCodeOf({ text, isError }: ToolResult): number | undefined {
   return isError ? z.coerce.number().safeParse(/^Exit code (\d+)/.exec(text)?.[1]).data : 0;
@@ -58,7 +69,12 @@ export const driver: Driver = {
     const calls = new LRUCache<string, { name: string; input: unknown }>({ max: MOST_OPEN_CALLS });
     const send = (message: object): void => void program.write(`${JSON.stringify(message)}\n`);
 
-    function judge({ request_id, request }: Question): void {
+    function judge({ request_id, request }: ControlRequest): void {
+      if (!request) {
+        // It would wait for an answer for ever.
+        send({ type: "control_response", response: { subtype: "error", request_id, error: "Unsupported request" } });
+        return;
+      }
       const { tool_name: name, tool_use_id: id, input } = request;
       const respond = (response: object): void =>
         send({ type: "control_response", response: { subtype: "success", request_id, response } });
@@ -98,7 +114,7 @@ export const driver: Driver = {
       for await (const message of jsonLines(program, () => {}).readable) {
         const line = Line.safeParse(message).data;
         if (line?.type === "control_request") judge(line);
-        else if (line?.type === "result") audience.hear({ kind: "end" });
+        else if (line?.type === "result") audience.hear({ kind: "end", fault: faultOf(line) });
         else if (line) follow(line.type, line.message.content);
       }
     }

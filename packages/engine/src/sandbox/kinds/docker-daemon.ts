@@ -18,7 +18,8 @@ const Info = z.object({
   CpuCfsQuota: z.boolean().optional(),
   SecurityOptions: z.array(z.string()).nullish(),
 });
-const PullProgress = z.object({ error: z.string().optional() });
+/** The `error` beside it is deprecated, and due to go. */
+const PullProgress = z.object({ errorDetail: z.object({ message: z.string() }).optional() });
 
 export interface Daemon {
   docker: Docker;
@@ -73,8 +74,8 @@ async function pull(docker: Docker, image: string, signal: AbortSignal): Promise
     // A pull can fail inside a response that began as a success.
     for await (const row of createInterface({ input: progress })) {
       timer.refresh();
-      const { error } = PullProgress.parse(JSON.parse(row));
-      if (error) throw new Error(error);
+      const { errorDetail } = PullProgress.parse(JSON.parse(row));
+      if (errorDetail) throw new Error(errorDetail.message);
     }
   } catch (error) {
     throw abortSignal.aborted ? abortSignal.reason : error;
