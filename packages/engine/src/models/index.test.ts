@@ -69,6 +69,28 @@ describe.each(Object.entries(TARGETS))("%s", (_name, target) => {
 });
 
 test.each([
+  [
+    "chat",
+    { choices: [{ message: { content: "Done." }, finish_reason: "stop" }] },
+    { prompt_tokens: 1000, prompt_tokens_details: { cached_tokens: 800 }, completion_tokens: 50 },
+  ],
+  [
+    "responses",
+    { status: "completed", output: [] },
+    { input_tokens: 1000, input_tokens_details: { cached_tokens: 800 }, output_tokens: 50 },
+  ],
+  [
+    "anthropic",
+    { type: "message", content: [], stop_reason: "end_turn" },
+    { input_tokens: 200, cache_read_input_tokens: 800, output_tokens: 50 },
+  ],
+])("%s's own fields for 800 cached tokens add up to 1,050", async (name, body, usage) => {
+  const httpError = { status: 200, body: { ...body, usage } };
+  const { reply } = await startHarness(TARGETS[name], { script: () => ({ httpError }) });
+  expect((await reply()).usage).toEqual({ input: 200, cacheRead: 800, cacheWrite: 0, output: 50 });
+});
+
+test.each([
   ["anthropic", /"type":"thinking","thinking":"Let me look.","signature":"\w+\./],
   ["responses", /"type":"reasoning".*"encrypted_content":"\w+.*"phase":"commentary".*"id":"fc_/],
   ["gemini", /"thought_signature":"signed-/],

@@ -79,6 +79,16 @@ test("a linked worktree gives its HEAD, tells of uncommitted work, and stays as 
   expect(String(await project.blobs.get(changes[1]?.after?.blob ?? ""))).toBe("a\n");
   expect(await project.changesIn("main")).toMatchObject([{ path: "side", after: null, deletions: 1 }]);
   expect([fingerprint(repo), fingerprint(linked)]).toEqual(before);
+
+  const work = await startWork(project);
+  await work.write("staged", "3");
+  const details = { branch: "proofloop/a", message: "Fix it", taskId: "t1", time: 0, signal };
+  await project.deliver({ ...details, checkpoint: work.checkpoint });
+  expect([git(linked, "rev-parse", "proofloop/a^"), git(linked, "diff", "--name-only", "HEAD", "proofloop/a")]).toEqual(
+    [commit, "staged"],
+  );
+  expect(fingerprint(linked)).toEqual(before[1]);
+  expect(fingerprint(repo)).toMatchObject(before[0]);
 });
 
 test("bare, shallow and partial clones work, and so does a link to a repository", async () => {
