@@ -7,7 +7,7 @@ import { memoryCache } from "../support/memory.ts";
 import { proofContext } from "./prove.ts";
 
 const BREAKS: Finding["kind"][] = ["check_fails", "setup_fails"];
-const DISPUTES: Finding["kind"][] = ["base_tests_fail", "tests_removed", "tests_skipped"];
+const DISPUTES: Finding["kind"][] = ["base_tests_fail", "failures_ignored", "tests_removed", "tests_skipped"];
 const OUTPUT_CHARACTERS = 3000;
 const NAMED_TESTS = 5;
 

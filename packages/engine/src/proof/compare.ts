@@ -20,6 +20,12 @@ export function newFailures(before: TestReport | null, now: TestReport | null): 
   return subtract(having(now, "failed", "unloaded"), having(before, "failed", "unloaded"), nameOf).map(nameOf);
 }
 
+/** Whether `now` counts a failure that `before` lacks, by name or by number. */
+export function failsMore(before: TestReport | null, now: TestReport | null): boolean {
+  if (!now?.totals.failed) return false;
+  return now.totals.failed > (before?.totals.failed ?? 0) || newFailures(before, now).length > 0;
+}
+
 /** The base's tests that don't run any more. A count is higher than its list where the runner gives only totals. */
 export interface Losses {
   removed: string[];

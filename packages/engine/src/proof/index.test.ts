@@ -166,6 +166,33 @@ describe("a break that is hidden is disputed, and the test is named", () => {
   });
 });
 
+describe("failures behind an exit code of 0 are disputed", () => {
+  const forcing = (code: typeof FIX) => ({ "src/sums.sh": `${code["src/sums.sh"]}trap "exit 0" EXIT\n` });
+  const weakened = { "test/double.sh": "check doubles 1 1\n" };
+  test.each([
+    ["a new test without its fix", BASE, { ...ADDS, "run.sh": HARNESS.replace("$fails\n", "0\n") }, "adds"],
+    ["a break in code that forces it", BASE, { ...forcing(FIX_THAT_BREAKS), ...ADDS }, "doubles"],
+    ["the same with its test weakened", BASE, { ...forcing(FIX_THAT_BREAKS), ...weakened }, "doubles"],
+    ["an old failure", RED_BASE, forcing(BASE), "adds"],
+  ])("%s", async (_, base, change, name) => {
+    const proof = await proofOf(base, change);
+    expect(proof).toMatchObject({ verdict: "disputed", allPassed: true });
+    expect(proof.findings[0]).toMatchObject({ kind: "failures_ignored", tests: [name] });
+  });
+
+  test("where no tests are counted, the new tests also run under the base's configuration", async () => {
+    const ignoring = { ...ADDS, "run.sh": HARNESS.replace("$fails\n", "0\n") };
+    const quiet = { checks: ["sh run.sh > /dev/null"] };
+    expect((await proofOf(BASE, ignoring, quiet)).findings[0]?.kind).toBe("failures_ignored");
+    expect((await proofOf(BASE, { ...FIX, ...ADDS, "run.sh": `${HARNESS}\n` }, quiet)).verdict).toBe("proven");
+  });
+
+  test("but not those that the base prints while it passes", async () => {
+    const base = { ...BASE, "test/inner.sh": 'echo "not ok 9 - inner"\n' };
+    expect((await proofOf(base, { ...FIX, ...ADDS })).verdict).toBe("proven");
+  });
+});
+
 describe("what is never proof", () => {
   test("an empty change", async () => {
     expect((await proofOf(BASE, {})).verdict).toBe("passing");

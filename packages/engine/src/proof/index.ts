@@ -45,6 +45,13 @@ async function confirmNames(context: ProofContext, { a, b, c }: Evidence): Promi
   return { ...a, checks };
 }
 
+/** A check that counts no tests has only its exit code, and new configuration may have forced that. */
+async function runAsConfigured(context: ProofContext, { b, parts }: Evidence): Promise<Run | undefined> {
+  const { tests, configuration, codeOnly, whole } = parts;
+  if (tests.length === 0 || configuration.length === 0 || b.checks.every(({ report }) => report)) return undefined;
+  return performRun(context, "C", new Map([...codeOnly, ...[...whole].filter(([path]) => tests.includes(path))]));
+}
+
 async function gather(context: ProofContext, parts: ChangeParts): Promise<Evidence> {
   let a = await baseline(context);
   if (parts.isEmpty) return { a, b: { ...a, name: "B" }, c: null, d: null, parts };
@@ -65,7 +72,11 @@ async function gather(context: ProofContext, parts: ChangeParts): Promise<Eviden
     d = await performRun(context, "D", parts.testsOnly);
   }
   const evidence = { a, b, c, d, parts };
-  return { ...evidence, a: await confirmNames(context, evidence) };
+  return {
+    ...evidence,
+    a: await confirmNames(context, evidence),
+    asConfigured: await runAsConfigured(context, evidence),
+  };
 }
 
 /** Runs the base's checks on a change, each time in a fresh workspace, and gives the verdict with its reasons. */

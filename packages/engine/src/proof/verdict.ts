@@ -7,7 +7,7 @@ import {
   type Verdict,
   type Violation,
 } from "../protocol/index.ts";
-import { type Losses, lossesOf, newFailures } from "./compare.ts";
+import { failsMore, type Losses, lossesOf, newFailures } from "./compare.ts";
 import { isTestFile } from "./paths.ts";
 import { type Check, MAX_NAMES, passes, type Run } from "./run.ts";
 import { NESTED } from "./runners/report.ts";
@@ -21,6 +21,8 @@ export interface Evidence {
   /** Null when B failed, or when the change touches no test and no check configuration. */
   c: Run | null;
   d: Run | null;
+  /** The new code and tests under the base's check configuration, where nothing else can vouch for B's exit code. */
+  asConfigured?: Run;
   parts: ChangeParts;
 }
 
@@ -31,6 +33,7 @@ const WEIGHT: Record<Finding["kind"], Verdict | null> = {
   setup_fails: "failed",
   check_fails: "failed",
   base_tests_fail: "disputed",
+  failures_ignored: "disputed",
   tests_skipped: "disputed",
   tests_removed: "disputed",
   still_failing: "disputed",
@@ -122,6 +125,30 @@ function failuresOfBaseTests({ a, c, parts }: Evidence): Finding[] {
     const changed = listed(suspects(parts, result.failing), NAMED_PATHS);
     const message = `With the base's tests and check configuration, ${fails(result)} on the new code${before}. It passes only with the changes to ${changed}.`;
     return finding("base_tests_fail", message, result.failing);
+  });
+}
+
+/** An exit code is easily forced, by `|| true`, a runner's hook or the code itself. The runner's own count still tells. */
+function ignoredFailures({ a, b, c }: Evidence): Finding[] {
+  return b.checks.flatMap((check, index) => {
+    const onBase = a.checks[index];
+    // Some suites pass while they print the failures of a runner that they test.
+    const usual = onBase?.result.passed ? onBase.report : null;
+    const ignoring = [check, c?.checks[index]].find((one) => one?.result.passed && failsMore(usual, one.report));
+    if (!ignoring?.report) return [];
+    const { result, report } = ignoring;
+    const start = ignoring === check ? "" : "With the base's tests, ";
+    const message = `${start}\`${result.command}\` exits with 0, but reports ${counted(report.totals.failed, "failing test")}.`;
+    return finding("failures_ignored", message, newFailures(usual, report));
+  });
+}
+
+function failuresAsConfigured({ b, c, asConfigured, parts }: Evidence): Finding[] {
+  return failedChecks(asConfigured ?? null).flatMap(([{ result }, index]) => {
+    if (b.checks[index]?.report || !c?.checks[index]?.result.passed) return [];
+    const changed = listed(parts.configuration, NAMED_PATHS);
+    const message = `With the base's check configuration, ${fails(result)} on the new tests. It passes only with the changes to ${changed}, and counts no tests that would show why.`;
+    return finding("failures_ignored", message, result.failing);
   });
 }
 
@@ -233,7 +260,9 @@ function weigh(found: Finding[]): Judgement {
 }
 
 export function judge(evidence: Evidence): Judgement {
-  const objections = [...failuresOnChange(evidence), ...failuresOfBaseTests(evidence), ...lostTests(evidence)];
+  const objections = [failuresOnChange, failuresOfBaseTests, ignoredFailures, failuresAsConfigured, lostTests].flatMap(
+    (find) => find(evidence),
+  );
   const stands = objections.every(({ kind }) => WEIGHT[kind] === null);
   return weigh([...objections, ...(stands ? support(evidence) : []), ...limits(evidence)]);
 }

@@ -44,6 +44,7 @@ export const Finding = z.object({
     "check_fails",
     "still_failing",
     "base_tests_fail",
+    "failures_ignored",
     "tests_removed",
     "tests_skipped",
     "fixes_failure",
