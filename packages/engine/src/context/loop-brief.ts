@@ -31,7 +31,7 @@ export function loopValue(state: RunState, share: number): Record<string, unknow
     closer: team.agents.find(({ closes }) => closes)?.name,
     tools: submitTools(agent).map((name) => ({ name, wakes: subscribersOf(team, agent.name, name) })),
     goals: goals.filter((goal) => goal !== state.options.task),
-    memory: memory.slice(-Math.ceil(memory.length * Math.min(1, share))),
+    memory: memory.slice(memory.length - Math.ceil(memory.length * Math.min(1, share))),
     task: open[0] ?? null,
     tasks: [...done.slice(-SHOWN_DONE_TASKS), ...open],
     news: inbox.map((each) => shown(each, NEWS_CHARACTERS * share)),
