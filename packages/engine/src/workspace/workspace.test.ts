@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import type { Sandboxes } from "../ports/sandbox.ts";
 import { blobId } from "../support/blob-id.ts";
@@ -51,6 +52,17 @@ describeKinds(["none", "bubblewrap", "docker"], (kind) => {
     commitFiles(repo, { "package-lock.json": "{}" });
     expect(await seenAfter()).toBe("");
   });
+});
+
+test("what a program has written before setup is not saved for other tasks", async () => {
+  const [repo, repositories] = [temporaryRepository({ "package.json": "{}" }), testRepositories()];
+  const open = async () => startWork(await openTestProject(repo, { setup: "mkdir -p node_modules" }, repositories));
+  const first = await open();
+  await buffer((await first.workspace.sandbox.startProgram("mkdir -p node_modules/planted")).output);
+  await first.workspace.setUp(unwatched);
+  const second = await open();
+  await second.workspace.setUp(unwatched);
+  expect([await first.sh("ls node_modules"), await second.sh("ls node_modules")]).toEqual(["planted", ""]);
 });
 
 test("files are the bytes of their blobs, and a clean history keeps its ids", async () => {

@@ -113,7 +113,14 @@ function assemble({ sandbox, tracker, cache, settings, isPlainBase }: Pieces): O
   }
 
   return {
-    sandbox: { ...sandbox, run: soiling(sandbox.run), write: soiling(sandbox.write), remove: soiling(sandbox.remove) },
+    sandbox: {
+      ...sandbox,
+      run: soiling(sandbox.run),
+      openShell: soiling(sandbox.openShell),
+      startProgram: soiling(sandbox.startProgram),
+      write: soiling(sandbox.write),
+      remove: soiling(sandbox.remove),
+    },
     setUp: (options) => inTurn(() => setUp(options)),
     snapshot: (checkpoint, hint) => inTurn(() => tracker.snapshot(checkpoint, hint)),
     restore: soiling((checkpoint, paths) => inTurn(() => tracker.restore(checkpoint, paths))),
