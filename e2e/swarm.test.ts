@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { git, temporaryFolder, temporaryRepository } from "@proofloop/engine/testing/folders.ts";
 import { expect, test } from "vitest";
 import { bash, call, calls, heardIn, turnOf, write } from "./support/agents.ts";
+import { allEvents } from "./support/client.ts";
 import { gate, useStage } from "./support/stage.ts";
 import { SUM } from "./support/sum.ts";
 import {
@@ -202,6 +203,20 @@ test("a saved plan and team run again with no overseer", async () => {
   const foreign = await swarm(swarmCast(units), { swarm: { plan: "steps: [{ title: A, model: openai/gpt-5 }]" } });
   expect(foreign.task.error.message).toContain("another provider's");
   expect(again.task.result.filesChanged).toEqual(first.task.result.filesChanged);
+});
+
+test("a fork from before any unit has landed keeps a saved plan, unless it has another instruction", async () => {
+  const { product } = stage;
+  const saved = await swarm(swarmCast([writer("a")]), { mode: "plan", swarm: { plan: "steps: [{ title: Saved }]" } });
+  const events = await allEvents(await product.request(`/agent/task/${saved.id}/events?until=now`));
+  const seq = Math.floor(events.at(-1).id / 10);
+  const planOfFork = async (body) => {
+    const fork = await product.call(`POST /agent/task/${saved.id}/fork`, { seq, ...body });
+    return (await product.settled(fork.id)).plan.steps;
+  };
+  expect(await planOfFork({})).toMatchObject([{ title: "Saved" }]);
+  expect(saved.requests("planner")).toEqual([]);
+  expect(await planOfFork({ task: stage.agents.cast(swarmCast([writer("b")])).task })).toMatchObject([{ id: "b" }]);
 });
 
 test("the person's message reaches every unit that is not done", async () => {
