@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, Problem } from "@proofloop/engine/protocol";
+import { isProblem, messageOf, Problem, type ProblemCode } from "@proofloop/engine/protocol";
 import { z } from "zod";
 
 const ANSWER_MS = 120_000;
@@ -70,6 +70,14 @@ function refusal(url: string, status: number, body: Buffer): Problem {
   if (status === 404) return new Problem("not_found", error.message);
   if (status === 409) return new Problem("conflict", error.message);
   return new Problem(status >= 500 ? "unavailable" : "invalid_input", error.message, error.issues);
+}
+
+/** For `catch`: a refusal that the caller expects. */
+export function nullFor(code: ProblemCode): (error: unknown) => null {
+  return (error) => {
+    if (isProblem(error) && error.code === code) return null;
+    throw error;
+  };
 }
 
 export function noAnswer(url: string, cause: string): Problem {

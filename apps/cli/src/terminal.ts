@@ -9,6 +9,10 @@ export function printableJson(value: unknown): string {
   return JSON.stringify(value, null, 2).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, escaped);
 }
 
+export function canRedraw(stream: NodeJS.WriteStream): boolean {
+  return stream.isTTY && process.env.TERM !== "dumb";
+}
+
 /** A pipe takes large output in pieces, and the process may exit as soon as a command returns. */
 export function print(output: string | Buffer): Promise<unknown> {
   return new Promise((written) => process.stdout.write(typeof output === "string" ? `${output}\n` : output, written));

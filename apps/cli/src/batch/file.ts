@@ -4,6 +4,7 @@ import { nearestNames } from "@proofloop/engine";
 import {
   BatchRequest,
   BatchTaskRequest,
+  firstOf,
   type Issue,
   MAX_BATCH_TASKS,
   messageOf,
@@ -81,8 +82,7 @@ export async function readBatchFile(file: string, repo: string | undefined): Pro
       })
       .sort((a, b) => a.line - b.line)
       .map(({ line, text }) => `${file}, line ${line}: ${text}`);
-    const more = lines.length > MAX_FAULTS_SHOWN ? [`and ${lines.length - MAX_FAULTS_SHOWN} more`] : [];
-    const all = ["No task was started.", ...lines.slice(0, MAX_FAULTS_SHOWN), ...more];
+    const all = ["No task was started.", ...firstOf(lines, MAX_FAULTS_SHOWN)];
     return new Problem("invalid_input", all.join("\n"));
   }
 

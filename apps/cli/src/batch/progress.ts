@@ -1,5 +1,6 @@
 import { type BriefBatch, type BriefTask, isAtRest, waitsForPerson } from "@proofloop/engine/protocol";
-import { printable } from "../terminal.ts";
+import { spending } from "../runs/text.ts";
+import { canRedraw, printable } from "../terminal.ts";
 
 const BAR_WIDTH = 20;
 const MAX_LINE_CHARACTERS = 300;
@@ -20,7 +21,7 @@ function outcomeOf({ status, proof, result, error, waiting }: BriefTask): string
   return waiting ? `waits for you (${waiting.kind})` : "stopped";
 }
 
-export function tallyOf({ tasks, tokensUsed, cost }: BriefBatch): string {
+export function tallyOf(batch: BriefBatch): string {
   const groups = {
     complete: ({ status }: BriefTask) => status === "complete",
     failed: ({ status }: BriefTask) => status === "error",
@@ -30,15 +31,15 @@ export function tallyOf({ tasks, tokensUsed, cost }: BriefBatch): string {
     queued: ({ status }: BriefTask) => status === "queued",
   };
   const counts = Object.entries(groups).flatMap(([name, belongs]) => {
-    const { length } = tasks.filter(belongs);
+    const { length } = batch.tasks.filter(belongs);
     return length > 0 ? `${length} ${name}` : [];
   });
-  return `${counts.join(", ")}; ${tokensUsed.toLocaleString("en")} tokens${cost === null ? "" : `, $${cost.toFixed(2)}`}`;
+  return `${counts.join(", ")}; ${spending(batch)}`;
 }
 
 /** A line for each task as it comes to rest, and on a terminal a bar below them. */
 export function createProgress(stream: NodeJS.WriteStream): Progress {
-  const hasBar = stream.isTTY && process.env.TERM !== "dumb";
+  const hasBar = canRedraw(stream);
   const told = new Map<string, string>();
   let bar = "";
 

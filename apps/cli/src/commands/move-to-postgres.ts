@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { quoted } from "@proofloop/engine";
 import { counted } from "@proofloop/engine/protocol";
 import { transferToPostgres } from "@proofloop/engine/transfer";
 import { readMove } from "@proofloop/worker";
@@ -16,7 +17,7 @@ function adviceOnSecrets(home: string): string[] {
   return KEPT_SECRETS.map(({ variable, file, purpose }) => {
     const path = join(home, file);
     return existsSync(path)
-      ? `  export ${variable}="$(cat '${path.replaceAll("'", "'\\''")}')"  # ${purpose}`
+      ? `  export ${variable}="$(cat ${quoted(path)})"  # ${purpose}`
       : `  # Keep ${variable} as it was, ${purpose}.`;
   });
 }

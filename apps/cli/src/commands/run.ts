@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { OnGuard, TaskOptions } from "@proofloop/engine/protocol";
 import { z } from "zod";
 import { withEngine } from "../engine/session.ts";
@@ -6,7 +5,7 @@ import { followToOutcome } from "../follow/outcome.ts";
 import { createTaskProgress } from "../follow/progress.ts";
 import { FollowOptions, parseOptions, readText, TermOptions, termsOf } from "../options.ts";
 import { chosenRepository } from "../repository.ts";
-import { readTask } from "../runs/read.ts";
+import { startTask } from "../runs/start.ts";
 
 const Options = z.object({
   ...FollowOptions.shape,
@@ -16,7 +15,6 @@ const Options = z.object({
   onGuard: OnGuard.optional(),
   yes: z.boolean().optional(),
 });
-const Started = z.object({ id: z.string() });
 
 /** `proofloop run`. Gives the exit code. */
 export async function runCommand(text: string, given: unknown): Promise<number> {
@@ -37,8 +35,6 @@ export async function runCommand(text: string, given: unknown): Promise<number> 
   const progress = createTaskProgress(process.stderr);
   progress.doing("Starting");
   return withEngine({ otherwise: detach ? "fail" : "work", progress }, async (session) => {
-    const { client } = session.engine;
-    const { id } = await client.json(Started, "/agent/task", { body, idempotencyKey: randomUUID() });
-    return followToOutcome(session, await readTask(client, id), { progress, json, detach });
+    return followToOutcome(session, await startTask(session.engine.client, body), { progress, json, detach });
   });
 }

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { isAtRest, Problem, SkillOptions, Task } from "@proofloop/engine/protocol";
@@ -9,7 +8,8 @@ import { hasPerson, readLine } from "../follow/ask.ts";
 import { latestEventId } from "../follow/events.ts";
 import { createTaskProgress, type TaskProgress } from "../follow/progress.ts";
 import { parseOptions, readText, TermOptions, termsOf } from "../options.ts";
-import { findTask, readTask } from "../runs/read.ts";
+import { findTask } from "../runs/read.ts";
+import { startTask } from "../runs/start.ts";
 import { readRecord, requireFree, SkillFolder } from "../skill/folder.ts";
 import { followBuild } from "../skill/follow.ts";
 
@@ -24,7 +24,6 @@ const ResumeOptions = Shared.extend({
   anyway: z.boolean().optional(),
   back: z.string().optional(),
 });
-const Started = z.object({ id: z.string() });
 
 async function subjectOf(text: string | undefined, { purpose, description }: SkillOptions): Promise<string> {
   if (text !== undefined) return readText(text, "The text");
@@ -70,9 +69,7 @@ export async function newSkillCommand(text: string | undefined, given: unknown):
   const body = { task: await subjectOf(text, skill), workflow: "skill", skill, ...termsOf(options) };
   if (options.dir) await requireFree(resolve(options.dir), null);
   return withSitting(async (session, at) => {
-    const { client } = session.engine;
-    const { id } = await client.json(Started, "/agent/task", { body, idempotencyKey: randomUUID() });
-    const task = await readTask(client, id);
+    const task = await startTask(session.engine.client, body);
     const usual = resolve(String(task.skill));
     const root = resolve(options.dir ?? (existsSync(usual) ? `${usual}-${task.name}` : usual));
     return sitAt(session, task, { ...at, root, json: options.json });

@@ -1,6 +1,6 @@
 import type { PublicEvent } from "@proofloop/engine/protocol";
 import { oneLine, timeOfDay } from "../runs/text.ts";
-import { printable } from "../terminal.ts";
+import { canRedraw, printable } from "../terminal.ts";
 import { linesOf } from "./lines.ts";
 
 const FRAMES = [..."⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"];
@@ -23,7 +23,7 @@ function clock(ms: number): string {
 
 /** A line for each event that is worth one, and on a terminal a live line below them. */
 export function createTaskProgress(stream: NodeJS.WriteStream): TaskProgress {
-  const isLive = stream.isTTY && process.env.TERM !== "dumb";
+  const isLive = canRedraw(stream);
   const started = Date.now();
   let [step, command, lastLine] = ["Working", "", ""];
   let timer: NodeJS.Timeout | undefined;

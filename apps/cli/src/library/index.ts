@@ -10,6 +10,7 @@ import {
   Text,
 } from "@proofloop/engine/protocol";
 import { DEFAULT_TEAM } from "@proofloop/engine/team-file";
+import { takeTurns } from "@proofloop/engine/turns";
 import { z } from "zod";
 import { findLoopFolder } from "../loop/folder.ts";
 import { detached, SavedLoop } from "../loop/saved.ts";
@@ -50,7 +51,8 @@ class AgentCore extends EventEmitter<{ change: [Face.ChangeEvent]; notice: [stri
   #isChangedAtRest = false;
   #isRunning = false;
   #live: LiveLoop | null = null;
-  #turn: Promise<unknown> = Promise.resolve();
+  /** One thing at a time, so that no change falls between a loop's start or end and the mirror. */
+  readonly #inTurn = takeTurns();
 
   get agents(): Record<string, AgentState> {
     return structuredClone(this.#mirror.progress.agents);
@@ -91,7 +93,7 @@ class AgentCore extends EventEmitter<{ change: [Face.ChangeEvent]; notice: [stri
       }));
     }
     this.#requireRest("restore a snapshot");
-    await this.#inTurn(() => {
+    await this.#inTurn(async () => {
       this.#mirror.become(parseInput(LoopProgress, snapshot, "The snapshot"));
       this.#latest = null;
       this.#isChangedAtRest = false;
@@ -100,7 +102,7 @@ class AgentCore extends EventEmitter<{ change: [Face.ChangeEvent]; notice: [stri
   }
 
   pause(): Promise<void> {
-    return this.#inTurn(() => this.#live?.pause());
+    return this.#inTurn(async () => this.#live?.pause());
   }
 
   snapshot(): Promise<SavedLoop> {
@@ -117,13 +119,6 @@ class AgentCore extends EventEmitter<{ change: [Face.ChangeEvent]; notice: [stri
   #requireRest(deed: string): void {
     if (this.#isRunning)
       throw new Problem("conflict", `A loop is running. To ${deed}, call pause() and wait for its task first.`);
-  }
-
-  /** One thing at a time, so that no change falls between a loop's start or end and the mirror. */
-  #inTurn<Value>(work: () => Value | Promise<Value>): Promise<Value> {
-    const done = this.#turn.then(work);
-    this.#turn = done.catch(() => {});
-    return done;
   }
 
   #change(given: unknown): Promise<void> {

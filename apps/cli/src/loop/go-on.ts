@@ -3,8 +3,9 @@ import { openBoard, progressOf } from "@proofloop/engine/core";
 import { Corrections, isAtRest, Task } from "@proofloop/engine/protocol";
 import type { ApiClient } from "../api-client.ts";
 import { latestEventId } from "../follow/events.ts";
+import { knownTask } from "../runs/read.ts";
 import { detached, type SavedLoop } from "./saved.ts";
-import { cancelTask, knownTask, pauseTask, refreshed, startFrom } from "./task.ts";
+import { cancelTask, pauseTask, refreshed, startFrom } from "./task.ts";
 import { type ChosenTeam, changedSettings, type Wishes } from "./wishes.ts";
 
 interface Wanted extends Pick<Wishes, "settings" | "progress"> {

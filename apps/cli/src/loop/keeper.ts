@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, type PublicEvent } from "@proofloop/engine/protocol";
+import { takeTurns } from "@proofloop/engine/turns";
 import type { ApiClient } from "../api-client.ts";
 import type { SavedLoop } from "./saved.ts";
 import type { StateFile } from "./state-file.ts";
@@ -30,19 +31,17 @@ interface Parts {
 /** Keeps the state file level with a task. */
 export function createKeeper(first: SavedLoop, { client, file, note }: Parts): Keeper {
   let saved = first;
-  let turn: Promise<unknown> = Promise.resolve();
+  const inTurn = takeTurns();
   let [isBehind, isCatchingUp, isStopped, lastFault] = [false, false, false, ""];
 
   function save(): Promise<SavedLoop> {
     // In turn, or an older snapshot could land on a newer one.
-    const saving = turn.then(async () => {
+    return inTurn(async () => {
       if (isStopped) return saved;
       saved = await refreshed(client, saved);
       await file.write(saved);
       return saved;
     });
-    turn = saving.catch(() => {});
-    return saving;
   }
 
   function report(error: unknown): void {
@@ -72,7 +71,7 @@ export function createKeeper(first: SavedLoop, { client, file, note }: Parts): K
     save,
     async stop() {
       isStopped = true;
-      await turn;
+      await inTurn(async () => {});
     },
   };
 }

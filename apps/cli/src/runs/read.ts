@@ -1,14 +1,13 @@
 import {
   AgentInterface,
   AgentStatus,
-  isProblem,
   Problem,
   Task,
   type TranscriptEntry,
   TranscriptPage,
 } from "@proofloop/engine/protocol";
 import { z } from "zod";
-import type { ApiClient } from "../api-client.ts";
+import { type ApiClient, nullFor } from "../api-client.ts";
 import type { AgentRecord } from "./agent-report.ts";
 
 const PAGE_TASKS = 200;
@@ -57,16 +56,15 @@ async function taskNamed(client: ApiClient, name: string): Promise<Task | null> 
   return null;
 }
 
-async function lookUp(client: ApiClient, name: string): Promise<Task | null> {
-  if (!z.guid().safeParse(name).success) return /^[\w-]{1,100}$/.test(name) ? taskNamed(client, name) : null;
-  return readTask(client, name).catch((error: unknown) => {
-    if (isProblem(error) && error.code === "not_found") return null;
-    throw error;
-  });
+/** Null for a task of another data folder, or one that has been deleted. */
+export async function knownTask(client: ApiClient, id: string): Promise<Task | null> {
+  return z.guid().safeParse(id).success ? readTask(client, id).catch(nullFor("not_found")) : null;
 }
 
 export async function findTask(client: ApiClient, nameOrId: string): Promise<Task> {
-  const task = await lookUp(client, nameOrId.toLowerCase());
+  const name = nameOrId.toLowerCase();
+  const isName = !z.guid().safeParse(name).success && /^[\w-]{1,100}$/.test(name);
+  const task = await (isName ? taskNamed(client, name) : knownTask(client, name));
   if (task) return task;
   throw new Problem("not_found", `You have no task "${nameOrId}". \`proofloop runs list\` names yours.`);
 }

@@ -1,3 +1,5 @@
+import { canRedraw } from "../terminal.ts";
+
 /** The terminal's second screen, on which long lines are cut instead of wrapped. */
 const ENTER = "\x1b[?1049h\x1b[?7l";
 const LEAVE = "\x1b[?7h\x1b[?1049l";
@@ -11,7 +13,7 @@ export interface Screen {
 
 /** Null where the output is not a terminal that can be redrawn. */
 export function openScreen(stream: NodeJS.WriteStream): Screen | null {
-  if (!stream.isTTY || process.env.TERM === "dumb") return null;
+  if (!canRedraw(stream)) return null;
   function close(): void {
     process.off("exit", close);
     stream.write(LEAVE);

@@ -5,6 +5,7 @@ import { rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { growingFiles } from "@proofloop/engine/growing-files";
 import { FileVersion, LogLines, Problem, SkillBuild, SkillPath, WORKING_FILES } from "@proofloop/engine/protocol";
+import { takeTurns } from "@proofloop/engine/turns";
 import { z } from "zod";
 import type { ApiClient } from "../api-client.ts";
 import { asPathProblem, filesIn, put, readIfThere } from "./disk.ts";
@@ -44,7 +45,7 @@ export class SkillFolder {
   private readonly known: Map<string, { blob: string; hash: string }>;
   private readonly writeLogs: ReturnType<typeof growingFiles>;
   private loggedSeq = 0;
-  private logging = Promise.resolve();
+  private readonly inTurn = takeTurns();
 
   constructor(
     private readonly client: ApiClient,
@@ -119,12 +120,10 @@ export class SkillFolder {
 
   /** One call at a time, so that the lines stay in order. */
   catchUpLogs(): Promise<void> {
-    const catchUp = async (): Promise<void> => {
+    return this.inTurn(async () => {
       const { lines } = await this.client.json(LogLines, `${this.base}/skill/logs?after=${this.loggedSeq}`);
       await this.writeLogs(lines).catch(asPathProblem);
       this.loggedSeq = lines.at(-1)?.seq ?? this.loggedSeq;
-    };
-    this.logging = this.logging.then(catchUp, catchUp);
-    return this.logging;
+    });
   }
 }

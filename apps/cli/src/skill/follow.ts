@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { formOf } from "@proofloop/engine/core";
 import { type SkillBuild, type Task, WORKING_FILES } from "@proofloop/engine/protocol";
 import type { Session } from "../engine/session.ts";
 import { hasPerson } from "../follow/ask.ts";
@@ -24,13 +25,9 @@ interface Following {
   editor: string | undefined;
 }
 
-function formOf({ waiting }: Task): "answers" | "decisions" | undefined {
-  return waiting && "form" in waiting ? waiting.form : undefined;
-}
-
 function nextSteps(task: Task, { folder, goOn }: Following): string[][] {
   const back = [`${goOn} --back STEP`, "does a step again"];
-  const form = formOf(task);
+  const form = formOf({ wait: task.waiting });
   if (form) {
     const file = join(folder.root, form === "answers" ? WORKING_FILES.clarifications : WORKING_FILES.decisions);
     return [
@@ -50,7 +47,7 @@ function nextSteps(task: Task, { folder, goOn }: Following): string[][] {
 }
 
 function describeBuild(task: Task, build: SkillBuild): string[] {
-  const form = formOf(task);
+  const form = formOf({ wait: task.waiting });
   const news =
     form === "answers"
       ? describeDoubts(build)
@@ -80,7 +77,7 @@ export async function followBuild({ engine, signal }: Session, start: Task, foll
     progress.rest();
     after = last;
     await folder.catchUpLogs();
-    const form = formOf(task);
+    const form = formOf({ wait: task.waiting });
     if (form && !json && hasPerson() && (await interview({ client, task, folder, editor, signal }, form))) continue;
     const build = await folder.sync({ mayPush: true });
     await print(json ? printableJson({ ...task, build }) : ["", ...describeBuild(task, build)].join("\n"));

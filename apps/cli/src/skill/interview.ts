@@ -12,6 +12,7 @@ import {
 } from "@proofloop/engine/protocol";
 import type { ApiClient } from "../api-client.ts";
 import { readLine } from "../follow/ask.ts";
+import { readTask } from "../runs/read.ts";
 import { indented, oneLine } from "../runs/text.ts";
 import { printable } from "../terminal.ts";
 import type { SkillFolder } from "./folder.ts";
@@ -129,6 +130,6 @@ export async function interview(sitting: Sitting, form: keyof typeof PROMPTS): P
     });
     if (outcome !== null) return outcome;
     // It may have been answered in the IDE meanwhile.
-    if ((await client.json(Task, `/agent/status/${task.id}`)).waiting?.id !== task.waiting?.id) return true;
+    if ((await readTask(client, task.id)).waiting?.id !== task.waiting?.id) return true;
   }
 }

@@ -1,5 +1,5 @@
-import { type Command, Option } from "commander";
-import { REPOSITORY, WHICH_ENGINE, withTermOptions } from "./shared.ts";
+import type { Command } from "commander";
+import { guardOption, REPOSITORY, WHICH_ENGINE, withTermOptions } from "./shared.ts";
 
 export function addLoop(program: Command): void {
   const loop = program
@@ -15,13 +15,7 @@ export function addLoop(program: Command): void {
     .option("--from <file>", "go on from this state file, such as one that was set aside")
     .option("--uncommitted", "make your uncommitted work part of the change")
     .option("--review", "wait for your review of the change before delivery")
-    .addOption(
-      new Option("--on-guard <action>", "what follows a destructive command (default: deny)").choices([
-        "ask",
-        "deny",
-        "abort",
-      ]),
-    );
+    .addOption(guardOption("deny"));
   withTermOptions(loop)
     .option("--json", "print the task as JSON when it ends or waits, and ask nothing")
     .addHelpText(

@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 
 export const TASK_NAME = "the task's name, such as gentle-fox-42, or its id";
 export const REPOSITORY = "the repository (default: the one that holds the current folder)";
@@ -12,6 +12,11 @@ On a terminal it asks for approvals and answers. In a pipe, or with --json, it
 ends there instead. Ctrl-C loses nothing: \`proofloop resume NAME\` goes on.
 
 Exit codes: 0 complete, 1 failed, 2 wrong usage or input, 3 needs a person.`;
+
+export function guardOption(usual: "ask" | "deny"): Option {
+  const description = `what follows a destructive command (default: ${usual})`;
+  return new Option("--on-guard <action>", description).choices(["ask", "deny", "abort"]);
+}
 
 export function withCheckOptions(command: Command): Command {
   return command

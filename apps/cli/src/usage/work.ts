@@ -1,6 +1,13 @@
 import { type Command, Option } from "commander";
 import { addLoop } from "./loop.ts";
-import { REPOSITORY, WHICH_ENGINE, withCheckOptions, withFollowOptions, withTermOptions } from "./shared.ts";
+import {
+  guardOption,
+  REPOSITORY,
+  WHICH_ENGINE,
+  withCheckOptions,
+  withFollowOptions,
+  withTermOptions,
+} from "./shared.ts";
 import { addSkill } from "./skill.ts";
 
 function addRun(program: Command): void {
@@ -18,13 +25,7 @@ function addRun(program: Command): void {
     .option("--review", "wait for your review of the change before delivery")
     .option("--workflow <name>", "task (default), quick, swarm, or one of your own")
     .option("--executor <name>", "the outside agent that does every agent's work, such as claude-code")
-    .addOption(
-      new Option("--on-guard <action>", "what follows a destructive command (default: ask)").choices([
-        "ask",
-        "deny",
-        "abort",
-      ]),
-    )
+    .addOption(guardOption("ask"))
     .addHelpText(
       "after",
       `

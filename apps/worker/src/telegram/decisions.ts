@@ -1,5 +1,5 @@
 import { laneOf, type RunState, titleOf } from "@proofloop/engine/core";
-import type { OpenWait, Plan } from "@proofloop/engine/protocol";
+import { firstOf, type OpenWait, type Plan } from "@proofloop/engine/protocol";
 import { buttonsFor } from "./buttons.ts";
 import { bold, clipped } from "./html.ts";
 import { report, type Said } from "./said.ts";
@@ -26,10 +26,9 @@ function planText({ summary, steps, risks }: Plan): string[] {
 
 export function changeText({ work, proof, files }: RunState): string[] {
   const changes = [...files.values()].map(({ path, additions, deletions }) => `${path} +${additions} −${deletions}`);
-  const more = changes.length > LISTED_FILES ? [`and ${changes.length - LISTED_FILES} more`] : [];
   const refuted = proof?.claims.filter(({ verified }) => !verified).map(({ claim }) => `Refuted: ${claim}`) ?? [];
   const verdict = proof ? [`Proof: ${proof.verdict}. ${proof.findings[0]?.message ?? ""}`, ...refuted] : [];
-  return [verdict.join("\n"), work?.summary ?? "", [...changes.slice(0, LISTED_FILES), ...more].join("\n")];
+  return [verdict.join("\n"), work?.summary ?? "", firstOf(changes, LISTED_FILES).join("\n")];
 }
 
 function asking(run: RunState, wait: OpenWait): [news: string, paragraphs: string[]] {

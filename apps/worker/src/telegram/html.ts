@@ -1,15 +1,12 @@
+import { withoutControls } from "@proofloop/engine/protocol";
+
 /** Telegram counts what is left after parsing, so markup of this length always fits. */
 export const MESSAGE_CHARACTERS = 4096;
 const MOST_PIECES = 8;
 
-/** Text as Telegram's HTML. Postgres takes neither NUL nor lone surrogates. */
+/** Text as Telegram's HTML. */
 function escaped(text: string): string {
-  return text
-    .toWellFormed()
-    .replace(/[^\P{Cc}\n\t]/gu, "")
-    .replaceAll("&", "&amp;")
-    .replaceAll("<", "&lt;")
-    .replaceAll(">", "&gt;");
+  return withoutControls(text).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 }
 
 /** The longest start of a text that fits once it is escaped, and that ends between two characters. */

@@ -1,5 +1,5 @@
 import { describeEvent, isEmptyDigest, type ProjectState } from "@proofloop/engine/core";
-import type { Actor, Digest, ProjectEvent, QaReport } from "@proofloop/engine/protocol";
+import { type Actor, type Digest, firstOf, type ProjectEvent, type QaReport } from "@proofloop/engine/protocol";
 import { bold, clipped } from "./html.ts";
 import { report, type Said } from "./said.ts";
 
@@ -15,10 +15,8 @@ const CHATTER: ProjectEvent["type"][] = [
 ];
 
 function section(title: string, lines: string[]): string[] {
-  const more = lines.length > LISTED ? [`and ${lines.length - LISTED} more`] : [];
-  return lines.length > 0
-    ? [[`${title}:`, ...lines.slice(0, LISTED).map((line) => `• ${line}`), ...more].join("\n")]
-    : [];
+  const items = lines.map((line) => `• ${line}`);
+  return lines.length > 0 ? [[`${title}:`, ...firstOf(items, LISTED)].join("\n")] : [];
 }
 
 export function digestText({

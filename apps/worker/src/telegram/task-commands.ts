@@ -1,4 +1,5 @@
 import {
+  firstOf,
   Message,
   Problem,
   parseInput,
@@ -23,10 +24,8 @@ async function openTasks({ term, user }: Order): Promise<Task[]> {
 }
 
 function listed(tasks: Task[]): string[] {
-  const lines = tasks
-    .slice(0, LISTED)
-    .map(({ name, status, title }) => `${name} (${status.replace("_", " ")}): ${title}`);
-  return tasks.length > LISTED ? [...lines, `and ${tasks.length - LISTED} more`] : lines;
+  const lines = tasks.map(({ name, status, title }) => `${name} (${status.replace("_", " ")}): ${title}`);
+  return firstOf(lines, LISTED);
 }
 
 export async function startTask(

@@ -1,4 +1,4 @@
-import type { Installation, Link, Notice, Untold } from "@proofloop/engine";
+import { type Installation, type Link, type Notice, pagesAfter, type Untold } from "@proofloop/engine";
 import type { ProjectState } from "@proofloop/engine/core";
 import { isOutage, isProblem } from "@proofloop/engine/protocol";
 import { LRUCache } from "lru-cache";
@@ -33,15 +33,13 @@ export function createTeller({ store, autopilot, logger }: Installation, pages: 
     let now = known && known.run.seq <= toldSeq ? known : null;
     let toldWait = now?.run.wait?.id;
     const said: Said[] = [];
-    for (let more = true; more; ) {
-      const page = await store.runs.read(id, now?.run.seq ?? 0);
-      for (const event of page.events) {
+    for await (const events of pagesAfter(now?.run.seq ?? 0, (seq) => store.runs.read(id, seq))) {
+      for (const event of events) {
         const before = now;
         now = follow(before, event);
         if (event.seq <= toldSeq) toldWait = now.run.wait?.id;
         else if (before) said.push(...taskNews(before, now, event, pages).filter((each) => isWanted(link, each)));
       }
-      more = page.more;
     }
     if (!now) return { seq: toldSeq, notices: [] };
     const { run } = now;

@@ -1,13 +1,10 @@
 import type { RunState } from "../core/state.ts";
 import { taskOf } from "../core/task-view.ts";
 import { oneLine } from "../core/title.ts";
-import { isEngineLine, type Proof } from "../protocol/index.ts";
+import { isEngineLine, type Proof, withoutControls } from "../protocol/index.ts";
 
 function tidy(text: string): string {
-  return text
-    .replace(/\r\n?/g, "\n")
-    .replace(/[^\P{Cc}\n\t]/gu, "")
-    .trim();
+  return withoutControls(text.replace(/\r\n?/g, "\n")).trim();
 }
 
 /** The summary is a model's, so a line of it that would pass for the engine's is set as a quotation. */
@@ -16,9 +13,11 @@ export function defaultMessage(state: RunState): string {
   return lines.map((line) => (isEngineLine(line) ? `> ${line}` : line)).join("\n");
 }
 
-/** Null unless the person gave one with their approval. */
-export function editedMessage({ delivery }: RunState): string | null {
-  return tidy(delivery.message ?? "") || null;
+/** What a commit and a pull request say of the change. `summary` lacks the title. */
+export function describeDelivery(state: RunState): { message: string; summary: string; isPersons: boolean } {
+  const edited = tidy(state.delivery.message ?? "");
+  if (edited) return { message: edited, summary: edited.replace(/^[^\n]*/, ""), isPersons: true };
+  return { message: defaultMessage(state), summary: state.work?.summary ?? "", isPersons: false };
 }
 
 export function proofLines({ verdict, checks }: Proof): string {

@@ -3,7 +3,7 @@ import type { GitHubRepository } from "../ports/github.ts";
 import { type EventBody, listed, Problem, type Proof } from "../protocol/index.ts";
 import type { EffectContext } from "../runtime/effect-context.ts";
 import { filesWithMarkers } from "../workspace/index.ts";
-import { defaultMessage, editedMessage, proofLines } from "./commit-message.ts";
+import { describeDelivery, proofLines } from "./commit-message.ts";
 import { branchOf, pullRequestTarget } from "./delivery-ways.ts";
 import { proveFiles } from "./prove.ts";
 import { pullRequestBody, pullRequestTitle } from "./pull-request-text.ts";
@@ -32,12 +32,10 @@ async function openPullRequest(
   { state, parts: { github }, signal }: EffectContext,
   { target: { repository, token }, commit, proof }: { target: Target; commit: string; proof: Proof },
 ): Promise<EventBody> {
-  const edited = editedMessage(state);
-  const title = pullRequestTitle(edited ?? defaultMessage(state));
-  const summary = edited?.replace(/^[^\n]*/, "") ?? state.work?.summary ?? "";
-  const body = pullRequestBody(proof, { summary, commit, isPersons: edited !== null });
+  const { message, summary, isPersons } = describeDelivery(state);
+  const [title, body] = [pullRequestTitle(message), pullRequestBody(proof, { summary, commit, isPersons })];
   const { branch: base } = required(state.prepared, "project").base;
-  const proposal = { repository, head: branchOf(state), commit, base, title, body, replacesTitle: edited !== null };
+  const proposal = { repository, head: branchOf(state), commit, base, title, body, replacesTitle: isPersons };
   return { type: "pull_request_opened", pullRequest: await github.propose(token, proposal, signal) };
 }
 
@@ -85,7 +83,7 @@ export async function deliverAction(context: EffectContext): Promise<void> {
   const { commit } = await project.deliver({
     branch,
     checkpoint: state.files,
-    message: `${editedMessage(state) ?? defaultMessage(state)}\n\n${proofLines(proof)}`,
+    message: `${describeDelivery(state).message}\n\n${proofLines(proof)}`,
     taskId: state.id,
     time: required(state.visit, "visit").at,
     signal,

@@ -6,6 +6,7 @@ import {
   type Proof,
   shortened,
   type Verdict,
+  withoutControls,
 } from "../protocol/index.ts";
 
 /** GitHub takes 65,536 characters. Counting bytes is safe however it counts them. */
@@ -35,7 +36,7 @@ function span(text: string): string {
 }
 
 function block(text: string): string {
-  const lines = shortened(text.replace(/[^\P{Cc}\n\t]/gu, "").trim(), MAX_SUMMARY_CHARACTERS).replace(/`{4,}/g, "```");
+  const lines = shortened(withoutControls(text).trim(), MAX_SUMMARY_CHARACTERS).replace(/`{4,}/g, "```");
   const ticks = ticksAround(lines, 3);
   return `${ticks}text\n${lines}\n${ticks}`;
 }

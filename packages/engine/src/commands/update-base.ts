@@ -21,7 +21,6 @@ import { type Installation, withProject } from "./installation.ts";
 import { withGit } from "./with-git.ts";
 
 const TOLD_PATHS = 100;
-const TOLD_DIFF_CHARACTERS = 8000;
 
 interface Move extends Merge {
   prepared: Prepared;
@@ -104,7 +103,7 @@ export async function conflictMessage(
   const text = note("resolve_conflicts", {
     conflicts: conflicts.slice(0, TOLD_PATHS),
     more: Math.max(0, conflicts.length - TOLD_PATHS),
-    lost: await shortDiff(lost, store.blobsOf(id), TOLD_DIFF_CHARACTERS),
+    lost: await shortDiff(lost, store.blobsOf(id)),
   });
   return { type: "message_sent", text };
 }

@@ -1,6 +1,6 @@
 import type { Project } from "../ports/workspace.ts";
 import type { Checkpoint, CheckResult, FileChange, Proof } from "../protocol/index.ts";
-import { buildPatch } from "../workspace/index.ts";
+import { wholeDiffs } from "../workspace/index.ts";
 
 const DIFF_CHARACTERS = 80_000;
 const DIFF_FILES = 100;
@@ -16,18 +16,8 @@ export async function boundedDiff(
 ): Promise<{ diff: string; diff_omits: string[] }> {
   const lines = ({ additions, deletions }: FileChange): number => additions + deletions;
   const candidates = [...files.values()].filter(({ binary }) => !binary).sort((a, b) => lines(a) - lines(b));
-  const chosen = new Map(candidates.slice(0, DIFF_FILES).map((change) => [change.path, change]));
-  let diff = "";
-  while (chosen.size > 0) {
-    diff = (await buildPatch(chosen, project.blobs)).toString();
-    if (diff.length <= DIFF_CHARACTERS * share) break;
-    diff = "";
-    for (const path of [...chosen.keys()].slice(Math.floor(chosen.size * 0.75))) chosen.delete(path);
-  }
-  return {
-    diff: diff.trimEnd(),
-    diff_omits: [...files.keys()].filter((path) => !chosen.has(path)).slice(0, LISTED_PATHS),
-  };
+  const { diff, paths } = await wholeDiffs(candidates.slice(0, DIFF_FILES), project.blobs, DIFF_CHARACTERS * share);
+  return { diff, diff_omits: [...files.keys()].filter((path) => !paths.includes(path)).slice(0, LISTED_PATHS) };
 }
 
 export function shortOutput(check: CheckResult, share: number): CheckResult {

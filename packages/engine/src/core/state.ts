@@ -25,6 +25,7 @@ import {
   type ToolAnswer,
   type ToolOffer,
   type Usage,
+  type Wait,
   type Work,
   type Workflow,
 } from "../protocol/index.ts";
@@ -330,7 +331,7 @@ export function currentModel(state: RunState): ModelChoice {
 }
 
 /** Which of a skill build's forms the run waits at, if any. */
-export function formOf({ wait }: RunState): "answers" | "decisions" | undefined {
+export function formOf({ wait }: { wait?: Wait | null }): "answers" | "decisions" | undefined {
   return wait && "form" in wait ? wait.form : undefined;
 }
 

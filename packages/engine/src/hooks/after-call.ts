@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { ToolOutcome } from "../ports/tools.ts";
 import type { FileUpdate } from "../ports/workspace.ts";
-import { type HookReport, PlanSubmission } from "../protocol/index.ts";
+import { type HookReport, PlanSubmission, storable } from "../protocol/index.ts";
 import type { EffectContext } from "../runtime/effect-context.ts";
 import type { Step } from "./before-call.ts";
 import type { Place } from "./places.ts";
@@ -9,8 +9,7 @@ import { isAborted, runHooks } from "./run-hooks.ts";
 
 type Ended = Extract<ToolOutcome, { result: unknown }>;
 
-// The database and the providers refuse NUL and lone surrogates.
-const Output = z.string().transform((text) => text.replace(/[\0\p{Surrogate}]/gu, "\uFFFD"));
+const Output = z.string().transform(storable);
 
 /** The hooks that follow a tool call, point by point until one aborts. */
 export async function afterCall(

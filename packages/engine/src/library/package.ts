@@ -1,4 +1,3 @@
-import { repeatsIn } from "../builder/formats/lines.ts";
 import { skillFaults } from "../builder/formats/skill-rules.ts";
 import { authoredText, Unreadable } from "../context/authored/text.ts";
 import { createDenyList } from "../policy/deny-list.ts";
@@ -14,6 +13,7 @@ import {
   SkillPath,
 } from "../protocol/index.ts";
 import { parseSkill } from "../skills/skill-file.ts";
+import { repeatsIn } from "../support/repeats.ts";
 import { collidesWith } from "../workspace/index.ts";
 
 /** What a file manager, git or a build leaves in a skill's folder. */

@@ -3,6 +3,7 @@ import { delimiter, isAbsolute, join } from "node:path";
 import { z } from "zod";
 import { isObject } from "../models/json.ts";
 import { BUILT_IN_EXECUTOR, type ExecutorChoice, Line, Name, Problem } from "../protocol/index.ts";
+import { npmPackageOf } from "../support/npm-package.ts";
 import { PRESETS } from "./presets.ts";
 
 const Declaration = z.strictObject({
@@ -68,7 +69,7 @@ function locate(name: string, declared: Declaration, folders: string[]): Executo
     return { ...declared, name, mounts: [], fault };
   }
   const program = realpathSync(found);
-  const npmPackage = /^.*\/node_modules\/(@[^/]+\/)?[^/]+/.exec(program)?.[0];
+  const npmPackage = npmPackageOf(program);
   return { ...declared, name, command: program, mounts: [npmPackage ?? program, ...mounts], fault: null };
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { listed, shortened, startOf } from "./wording.ts";
+import { firstOf, listed, shortened, startOf, storable, withoutControls } from "./wording.ts";
 
 test.each([
   ["abc", 3, "abc"],
@@ -15,4 +15,12 @@ test.each([
 test("a list counts the names that it leaves out", () => {
   expect(listed(["a", "b"], 2)).toBe("a, b");
   expect(listed(["a", "b", "c", "d"], 2)).toBe("a, b and 2 more");
+  expect(firstOf(["a", "b"], 2)).toEqual(["a", "b"]);
+  expect(firstOf(["a", "b", "c"], 2)).toEqual(["a", "b", "and 1 more"]);
+});
+
+test("NUL and half a character never reach the database", () => {
+  const text = "a\0\ud83d\u001b\r\n\t😀";
+  expect(storable(text)).toBe("a\ufffd\ufffd\u001b\r\n\t😀");
+  expect(withoutControls(text)).toBe("a\ufffd\n\t😀");
 });

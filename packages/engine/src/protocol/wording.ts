@@ -18,6 +18,21 @@ export function listed(names: readonly string[], most: number): string {
   return names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
 }
 
+/** The first lines of a list, and one that counts the rest. */
+export function firstOf(lines: readonly string[], most: number): string[] {
+  return [...lines.slice(0, most), ...(lines.length > most ? [`and ${lines.length - most} more`] : [])];
+}
+
+/** The database and the providers refuse NUL and lone surrogates. */
+export function storable(text: string): string {
+  return text.toWellFormed().replaceAll("\0", "\uFFFD");
+}
+
+/** Storable too. Line breaks and tabs stay. */
+export function withoutControls(text: string): string {
+  return text.toWellFormed().replace(/[^\P{Cc}\n\t]/gu, "");
+}
+
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -4,8 +4,6 @@ import { type Checkpoint, type EventBody, type PersonEdit, sameVersion } from ".
 import { checkpointHash } from "../support/checkpoint-hash.ts";
 import { contentOf, describeChange, shortDiff } from "../workspace/index.ts";
 
-const TOLD_DIFF_CHARACTERS = 8000;
-
 export function advance(checkpoint: Checkpoint, updates: FileUpdate[]): Checkpoint {
   const next = new Map(checkpoint);
   for (const { diff: _diff, ...change } of updates) {
@@ -32,7 +30,7 @@ export async function describeEdit(
     const earlier = checkpoint.get(path);
     return { path, before: earlier ? earlier.after : before, after };
   });
-  const diff = await shortDiff(steps, blobs, TOLD_DIFF_CHARACTERS);
+  const diff = await shortDiff(steps, blobs);
   return { type: "files_edited", edit: { way, paths: updates.map(({ path }) => path), diff } };
 }
 

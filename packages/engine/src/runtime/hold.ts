@@ -20,6 +20,7 @@ import {
 import { createBell } from "../support/bell.ts";
 import { fullDisk, isDiskFull, namingFullDisk } from "../support/disk.ts";
 import type { Routine } from "../support/routine.ts";
+import { takeTurns } from "../support/turns.ts";
 import { inLane, ofRun, seenFrom } from "./lane-events.ts";
 import type { Parts } from "./parts.ts";
 import { perform } from "./perform.ts";
@@ -64,7 +65,8 @@ export class Hold {
   /** Whether the log has been told of this lease. It is not, for as long as a person only looks. */
   private hasBegun = false;
   private farewell: Parameters<Guest["leave"]>[0] = "moved";
-  private writes: Promise<unknown> = Promise.resolve();
+  /** Reads and writes of the log take turns, so each starts from the state that the one before left. */
+  private readonly inTurn = takeTurns();
   /** The newest `seq` that others have announced. Infinite when an announcement may have been missed. */
   private newestSeq = 0;
   private fault: { error: unknown } | null = null;
@@ -340,12 +342,5 @@ export class Hold {
     this.over.abort();
     for (const { stopper } of this.running.values()) stopper.abort();
     this.bell.ring();
-  }
-
-  /** Reads and writes of the log take turns, so each starts from the state that the one before left. */
-  private inTurn(work: () => Promise<void>): Promise<void> {
-    const turn = this.writes.then(work);
-    this.writes = turn.catch(() => {});
-    return turn;
   }
 }

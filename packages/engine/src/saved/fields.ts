@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isObject } from "../models/json.ts";
+import { repeatsIn } from "../support/repeats.ts";
 
 /** `dependsOn`, `depends-on` and `Depends On` are all `depends_on`. */
 export function snakeCase(key: string): string {
@@ -9,10 +10,6 @@ export function snakeCase(key: string): string {
     .toLowerCase();
 }
 
-export function repeated(names: string[]): string | undefined {
-  return names.find((name, place) => names.indexOf(name) < place);
-}
-
 /** A map with just these keys, however they are spelt. A key with no value counts as left out. */
 export function keyed<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
   const keys = `The keys are ${Object.keys(shape).join(", ")}`;
@@ -20,7 +17,7 @@ export function keyed<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.ou
     if (!isObject(value)) return value;
     const typed = Object.keys(value);
     const strangers = typed.filter((key) => !Object.hasOwn(shape, snakeCase(key)));
-    const twice = strangers.length === 0 && repeated(typed.map(snakeCase));
+    const twice = strangers.length === 0 && repeatsIn(typed.map(snakeCase))[0];
     if (strangers.length > 0) context.addIssue(`It has no key ${strangers.slice(0, 5).join(" or ")}. ${keys}`);
     if (twice) context.addIssue(`It has the key ${twice} twice. Keep one`);
     return Object.fromEntries(typed.map((key) => [snakeCase(key), value[key] ?? undefined]));

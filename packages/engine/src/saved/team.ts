@@ -3,20 +3,9 @@ import { isObject } from "../models/json.ts";
 import { parseModel } from "../models/providers.ts";
 import { CARD_LIMITS, type Card, ConflictPolicy, MAX_AGENTS, ModelClass, messageOf, Team } from "../protocol/index.ts";
 import { classNamed } from "../routing/settings.ts";
+import { repeatsIn } from "../support/repeats.ts";
 import { readDocument, writeDocument } from "./document.ts";
-import {
-  choice,
-  compact,
-  keyed,
-  line,
-  listOf,
-  namesOf,
-  numeric,
-  repeated,
-  snakeCase,
-  Text,
-  wholeNumber,
-} from "./fields.ts";
+import { choice, compact, keyed, line, listOf, namesOf, numeric, snakeCase, Text, wholeNumber } from "./fields.ts";
 import type { SavedText } from "./shelf.ts";
 
 const MOST_CARDS = 50;
@@ -52,7 +41,7 @@ function spelledOut(value: unknown): unknown[] {
 const Limits = z
   .preprocess((value) => [value ?? []].flat().flatMap(spelledOut), listOf(Limit, MOST_NAMES))
   .superRefine((limits, context) => {
-    const twice = repeated(limits.map((limit) => limit.replace(/:.*/, "")));
+    const [twice] = repeatsIn(limits.map((limit) => limit.replace(/:.*/, "")));
     if (twice) context.addIssue(`has ${twice} twice. Keep one`);
   });
 
@@ -78,7 +67,7 @@ const TeamFile = keyed({
   conflicts: choice(ConflictPolicy.options).default("escalate"),
   lock_seconds: numeric(Team.shape.lock_seconds).default(1800),
   agents: listOf(CardEntry, MOST_CARDS).superRefine((cards, context) => {
-    const twice = repeated(cards.map(({ name }) => name));
+    const [twice] = repeatsIn(cards.map(({ name }) => name));
     if (twice) context.addIssue(`has two cards named ${twice}. Rename one`);
     if (cards.length === 0) context.addIssue('needs a card, such as { name: generalist, capabilities: ["*"] }');
   }),

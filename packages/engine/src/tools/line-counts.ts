@@ -1,10 +1,11 @@
 import { diffArrays } from "diff";
+import { linesIn, sharedEnds } from "../workspace/hunks.ts";
 
 /** A line diff is quadratic in the number of lines that differ. */
 const MAX_DIFFED_EDITS = 1000;
 
 export function countLines(before: Buffer | null, after: Buffer): { added: number; removed: number } {
-  const [oldLines, newLines] = withoutCommonEnds(before ? splitLines(before) : [], splitLines(after));
+  const [oldLines, newLines] = withoutCommonEnds(before ? linesIn(before) : [], linesIn(after));
   // A line that the other side lacks is certainly changed, and leaving those out makes most diffs trivial.
   const oldShared = only(oldLines, new Set(newLines));
   const newShared = only(newLines, new Set(oldLines));
@@ -13,16 +14,8 @@ export function countLines(before: Buffer | null, after: Buffer): { added: numbe
   return { added: newLines.length - kept, removed: oldLines.length - kept };
 }
 
-function splitLines(bytes: Buffer): string[] {
-  return bytes.toString("latin1").match(/[^\n]*\n|[^\n]+/g) ?? [];
-}
-
 function withoutCommonEnds(a: string[], b: string[]): [string[], string[]] {
-  const shorter = Math.min(a.length, b.length);
-  let head = 0;
-  while (head < shorter && a[head] === b[head]) head++;
-  let tail = 0;
-  while (head + tail < shorter && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
+  const { head, tail } = sharedEnds(a, b);
   return [a.slice(head, a.length - tail), b.slice(head, b.length - tail)];
 }
 

@@ -1,5 +1,5 @@
 import type { ToolContext, ToolOutcome } from "../ports/tools.ts";
-import { isProblem, messageOf, type ToolInput, type ToolName } from "../protocol/index.ts";
+import { isProblem, messageOf, storable, type ToolInput, type ToolName } from "../protocol/index.ts";
 import { parseArguments } from "./arguments.ts";
 import { ask } from "./ask.ts";
 import { bash } from "./bash.ts";
@@ -86,7 +86,5 @@ async function attempt<Name extends ToolName>(name: Name, json: string, context:
 
 function bounded(text: string, context: ToolContext): string {
   const { start, cutBytes, end } = cutMiddle(text, MAX_RESULT_CHARACTERS / 2, MAX_RESULT_CHARACTERS / 2);
-  const kept = cutBytes === 0 ? text : context.note("tool_cut_middle", { start, cutBytes, end });
-  // The database and the providers refuse NUL and lone surrogates.
-  return kept.replace(/[\0\p{Surrogate}]/gu, "\uFFFD");
+  return storable(cutBytes === 0 ? text : context.note("tool_cut_middle", { start, cutBytes, end }));
 }

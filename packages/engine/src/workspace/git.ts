@@ -102,11 +102,16 @@ function cannotStart(cause: string): Problem {
   return new Problem("repository_error", `Git could not be started (${cause}). Install it and put it on PATH.`);
 }
 
+/** Git quotes URLs as its settings have rewritten them, which may be with a password. */
+export function withoutLogins(gitSaid: string): string {
+  return gitSaid.replace(/(\w+:\/\/)[^/\s]*@/g, "$1");
+}
+
 /** For `catch`: words a failure of git for a person, and lets a cancellation or an earlier Problem through. */
 export function explain(code: ProblemCode, advice: string, signal?: AbortSignal): (error: unknown) => never {
   return (error) => {
     signal?.throwIfAborted();
     if (isProblem(error)) throw new Problem(code, error.message);
-    throw new Problem(code, `${advice}\n${messageOf(error).replace(/(\w+:\/\/)[^/\s]*@/g, "$1")}`);
+    throw new Problem(code, `${advice}\n${withoutLogins(messageOf(error))}`);
   };
 }

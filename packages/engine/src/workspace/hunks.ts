@@ -36,7 +36,7 @@ export function linesIn(bytes: Buffer): string[] {
   return bytes.toString("latin1").match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 
-function sharedEnds(old: string[], next: string[]): { head: number; tail: number } {
+export function sharedEnds(old: string[], next: string[]): { head: number; tail: number } {
   const shorter = Math.min(old.length, next.length);
   let [head, tail] = [0, 0];
   while (head < shorter && old[head] === next[head]) head++;

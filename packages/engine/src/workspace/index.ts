@@ -11,11 +11,12 @@ import { openProject } from "./project.ts";
 import { createStorage } from "./storage.ts";
 
 export type { Reach } from "./access.ts";
+export { shortDiff, wholeDiffs } from "./bounded-diff.ts";
 export { trailerOf } from "./deliver.ts";
 export { isBinary, splitHunks, withoutHunk } from "./hunks.ts";
 export { DEFAULT_FILE_LIMITS, MAX_CHANGED_FILES } from "./limits.ts";
 export { filesWithMarkers } from "./merge-lines.ts";
-export { buildPatch, type Content, contentOf, describeChange, shortDiff } from "./patch.ts";
+export { buildPatch, type Content, contentOf, describeChange } from "./patch.ts";
 export { collidesWith, foldersOf } from "./paths.ts";
 
 export interface RepositoriesOptions {

@@ -40,7 +40,7 @@ export function parseOrigin(repo: string, site: GitHubSite): Origin {
 }
 
 function parseUrl(value: string): string {
-  const url = URL.canParse(value) ? new URL(value) : null;
+  const url = URL.parse(value);
   const isWeb = /^http/i.test(value);
   if (url?.password || (isWeb && /[@?]/.test(value))) {
     throw invalid(

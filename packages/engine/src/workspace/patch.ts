@@ -1,11 +1,11 @@
 import { promisify } from "node:util";
 import { deflate } from "node:zlib";
 import type { Blobs, FileUpdate } from "../ports/workspace.ts";
-import { type FileChange, type FileVersion, sameVersion, shortened } from "../protocol/index.ts";
+import { type FileChange, type FileVersion, sameVersion } from "../protocol/index.ts";
 import { hunksOf, isBinary } from "./hunks.ts";
 import { quotePath } from "./paths.ts";
 
-type Sides = Pick<FileChange, "path" | "before" | "after">;
+export type Sides = Pick<FileChange, "path" | "before" | "after">;
 export interface Content {
   version: FileVersion;
   bytes: Buffer;
@@ -31,16 +31,6 @@ export function describeChange(path: string, old: Content | null, next: Content 
   if (binary) return { ...change, diff: `${header(sides)}Binary files ${labels(sides).join(" and ")} differ\n` };
   const { bytes, additions, deletions } = hunksOf(before, after);
   return { ...change, additions, deletions, diff: header(sides) + fileLines(sides) + bytes.toString() };
-}
-
-/** The diffs of some paths for an agent to read, cut off after so many characters. */
-export async function shortDiff(steps: Sides[], blobs: Blobs, most: number): Promise<string> {
-  let diff = "";
-  for (const { path, before, after } of steps) {
-    if (diff.length > most) break;
-    diff += describeChange(path, await contentOf(before, blobs), await contentOf(after, blobs)).diff;
-  }
-  return shortened(diff, most);
 }
 
 /** The whole change, as bytes that `git apply` takes on the base commit. */

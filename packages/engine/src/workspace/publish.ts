@@ -1,5 +1,5 @@
 import { type Base, messageOf, type Problem } from "../protocol/index.ts";
-import type { Git, GitIn } from "./git.ts";
+import { type Git, type GitIn, withoutLogins } from "./git.ts";
 import type { Mirror, View } from "./mirror.ts";
 import { collidesWith } from "./paths.ts";
 import { PROOFLOOP_IDENTITY } from "./pin.ts";
@@ -83,6 +83,6 @@ export async function publish(view: View, commit: string, destination: Destinati
   if ((await findTip(destination)) === commit) return;
   signal.throwIfAborted();
   const writer = way.secrets.length > 0 ? "the GitHub token" : "the server's user";
-  const said = gitSaid.replace(/(\w+:\/\/)[^/\s]*@/g, "$1");
+  const said = withoutLogins(gitSaid);
   throw failed(`${location} did not take the branch ${branch}.`, `Check that ${writer} may write to it`, said);
 }

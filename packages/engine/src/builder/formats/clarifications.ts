@@ -1,5 +1,6 @@
 import { MAX_ANSWER_CHARACTERS, type Question } from "../../protocol/index.ts";
-import { blocksOf, type Line, labelOf, linesOf, proseOf, type Read, repeatsIn, withoutComments } from "./lines.ts";
+import { repeatsIn } from "../../support/repeats.ts";
+import { blocksOf, type Line, labelOf, linesOf, proseOf, type Read, withoutComments } from "./lines.ts";
 
 const HEADING = /^ {0,3}#{1,6}\s*[*_]{0,2}(Q\d{1,3}(?:\.\d{1,2}){0,3})\b[*_]{0,2}[\s:.)–—-]*(.*)$/is;
 const CHOICE = /^\s*(?:[-*+]|\d+[.)])?\s*\[([^\]]{0,5})\](?!\()\s*(.*)$/s;

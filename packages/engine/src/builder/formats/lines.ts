@@ -71,8 +71,3 @@ export function labelOf(line: Line): { label: string; rest: Line } | null {
     ? null
     : { label: label.trim().toLowerCase(), rest: { ...line, text } };
 }
-
-export function repeatsIn(names: string[]): string[] {
-  const seen = new Set<string>();
-  return [...new Set(names.filter((name) => seen.has(name) || !seen.add(name)))];
-}

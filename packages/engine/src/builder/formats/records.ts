@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { issuesOf } from "../../protocol/index.ts";
-import { blocksOf, type Line, labelOf, linesOf, proseOf, type Read, repeatsIn, withoutComments } from "./lines.ts";
+import { repeatsIn } from "../../support/repeats.ts";
+import { blocksOf, type Line, labelOf, linesOf, proseOf, type Read, withoutComments } from "./lines.ts";
 
 const HEADING = /^ {0,3}##\s+(\S.*)$/s;
 

@@ -1,6 +1,7 @@
 import { fitsPattern } from "../../core/skill-build.ts";
 import { SkillPath } from "../../protocol/index.ts";
-import { blocksOf, type Line, linesOf, type Read, repeatsIn } from "./lines.ts";
+import { repeatsIn } from "../../support/repeats.ts";
+import { blocksOf, type Line, linesOf, type Read } from "./lines.ts";
 
 const MARK = /^ {0,3}=== *([^=\s][^=]{0,200}?) *===$/;
 const MOST_SECTIONS = 30;

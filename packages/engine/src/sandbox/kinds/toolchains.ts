@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
+import { npmPackageOf } from "../../support/npm-package.ts";
 
 const TOOLS = (
   "node npm pnpm yarn corepack bun deno python3 python pip uv poetry go cargo rustc " +
@@ -45,7 +46,7 @@ export function toolchainVariables(env: NodeJS.ProcessEnv): Record<string, strin
 
 /** What a program needs around it. From a folder that also holds a person's own things, that is the program alone. */
 function installationOf(program: string, home: string): string[] {
-  const npmPackage = /^.*\/node_modules\/(@[^/]+\/)?[^/]+/.exec(program)?.[0];
+  const npmPackage = npmPackageOf(program);
   if (npmPackage) return [npmPackage];
   const prefix = dirname(dirname(program));
   const isPersonal = isUnder(home, [prefix]) || prefix === "/" || prefix === join(home, ".local");

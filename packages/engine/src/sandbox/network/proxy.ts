@@ -75,7 +75,7 @@ export function createProxy(allowlist: Allowlist, upstream: Upstream): SandboxPr
   }
 
   async function serveRequest(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
-    const url = URL.canParse(incoming.url ?? "") ? new URL(incoming.url ?? "") : null;
+    const url = URL.parse(incoming.url ?? "");
     if (url?.protocol !== "http:" || !parseHost(url.host)) return denyRequest(response, MALFORMED);
     const route = await routeTo(targetOf(url), "http");
     if ("status" in route) denyRequest(response, route);

@@ -13,7 +13,7 @@ const LISTED_ENTRIES = 100;
 function urlOf(typed: string): URL | null {
   const named = repositoryNamed(typed);
   const text = named ? `https://github.com/${named.owner}/${named.repo}.git` : typed;
-  const url = URL.canParse(text) ? new URL(text) : null;
+  const url = URL.parse(text);
   return url && /^https?:$/.test(url.protocol) && !url.username && !url.password ? url : null;
 }
 

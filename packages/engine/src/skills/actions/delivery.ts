@@ -1,4 +1,4 @@
-import { defaultMessage, editedMessage, proofLines } from "../../actions/commit-message.ts";
+import { describeDelivery, proofLines } from "../../actions/commit-message.ts";
 import { branchOf, pullRequestTarget } from "../../actions/delivery-ways.ts";
 import { pullRequestBody, pullRequestTitle } from "../../actions/pull-request-text.ts";
 import { standingProof } from "../../actions/standing-proof.ts";
@@ -38,14 +38,14 @@ export function describeBranch(scene: Scene): Promise<ToolOutcome> {
 
 export function describeCommit(scene: Scene): Promise<ToolOutcome> {
   const { state, project } = scene;
-  const proof = standingProof(state);
+  const [{ message, isPersons }, proof] = [describeDelivery(state), standingProof(state)];
   return withHistory(
     "-8 --no-merges --format='* %s%n%w(0,2,2)%<(300,trunc)%b' | sed 's/ *$//' | cat -s",
     scene,
     "skill_commit",
     {
-      message: editedMessage(state) ?? defaultMessage(state),
-      is_persons: editedMessage(state) !== null,
+      message,
+      is_persons: isPersons,
       has_summary: state.work !== null,
       proof: proof && proofLines(proof),
       conventions: [...project.files.keys()].filter((path) => CONVENTIONS.test(path)).slice(0, MAX_NAMED_FILES),
@@ -54,8 +54,7 @@ export function describeCommit(scene: Scene): Promise<ToolOutcome> {
 }
 
 export async function describePullRequest({ state, project, github, tool }: Scene): Promise<ToolOutcome> {
-  const [edited, proof] = [editedMessage(state), standingProof(state)];
-  const summary = edited?.replace(/^[^\n]*/, "") ?? state.work?.summary ?? "";
+  const [{ message, summary, isPersons }, proof] = [describeDelivery(state), standingProof(state)];
   const commit = state.deliveredCommit ?? tool.note("skill_no_commit_yet");
   const target = await pullRequestTarget(state, github);
   const path = [...project.files.keys()].find((each) => TEMPLATE.test(each));
@@ -65,8 +64,8 @@ export async function describePullRequest({ state, project, github, tool }: Scen
       obstacle: "obstacle" in target ? target.obstacle : null,
       is_declined: state.delivery.as === "branch" || state.delivery.as === "patch",
       url: state.pullRequest?.url,
-      title: pullRequestTitle(edited ?? defaultMessage(state)),
-      body: proof && pullRequestBody(proof, { summary, commit, isPersons: edited !== null }),
+      title: pullRequestTitle(message),
+      body: proof && pullRequestBody(proof, { summary, commit, isPersons }),
       summary: summary.trim(),
       template: template ? { path, text: template.slice(0, MAX_TEMPLATE_CHARACTERS).trim() } : null,
     }),
