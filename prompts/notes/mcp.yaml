@@ -1,7 +1,7 @@
 # What an agent is told about a call to an MCP server's tool.
 
 mcp_bad_arguments: >-
-  The arguments are not one JSON object, so {{ name }} did not run. Send one, with quotes, backslashes and line
+  The arguments are not one JSON object, or are nested too deeply, so {{ name }} did not run. Send one, with quotes, backslashes and line
   breaks escaped inside strings.
 
 mcp_gone: >-

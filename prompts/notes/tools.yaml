@@ -12,6 +12,8 @@ tool_bad_arguments: |
   {% for issue in issues %}- {% if issue.path != "" %}{{ issue.path }}: {% endif %}{{ issue.message }}
   {% endfor -%}
   Correct them and call it again. Its fields:{% for field in fields %} {{ field.name }}{% unless field.required %} (optional){% endunless %}{% unless forloop.last %},{% endunless %}{% endfor %}.
+tool_too_deep: |
+  {{ name }} did not run, because its arguments are nested over {{ most }} deep. Flatten them, and call it again.
 tool_crashed: |
   {{ name }} failed unexpectedly: {{ message }}
   Check whether it took effect, then try once more or take another way.
@@ -99,11 +101,11 @@ tool_bash_nul: The command did not run, because it holds a NUL character. Write 
 tool_bash_silent: "[No output]"
 tool_bash_refused_hosts: |
   [The sandbox refused connections to {{ hosts | join: ", " }}. Trying again will not help. Go on without, or tell the person, who can add hosts in .proofloop/config.yaml.]
-tool_bash_exited: "[{% if exitCode == nil %}Ended by a signal{% else %}Exit code {{ exitCode }}{% endif %}]"
+tool_bash_exited: "[{% if exitCode == nil %}Ended by a signal{% else %}Exit code {{ exitCode }}{% endif %}{% if exitCode == 137 %}: it was killed. If you did not kill it, it most likely went over the sandbox's memory limit, so run less at once{% endif %}]"
 tool_bash_timed_out: |
   [The command timed out after {{ seconds }} s, and was killed with all its processes. If it is only slow, run less at once or raise timeout (at most {{ maxSeconds }}). If it never ends, as a server or a watcher, set background.]
 tool_bash_interrupted: |
-  [The command was interrupted, because the sandbox's runner died under it. The files are intact, but the command may have done part of its work, and background processes may be gone. Check before you repeat it. Stop processes by their id, never by name.]
+  [The command was interrupted, because the sandbox's runner died under it, or earlier commands held all the processes that the sandbox may have. The files are intact, but the command may have done part of its work, and background processes may be gone. Check before you repeat it. Stop processes by their id, never by name.]
 tool_bash_disk_full: |
   [The command was killed, because the workspace outgrew its size limit. Delete the large files that it made before you go on.]
 tool_bash_running: |

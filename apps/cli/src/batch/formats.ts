@@ -1,8 +1,11 @@
 import { extname } from "node:path";
 import { parseYaml } from "@proofloop/engine";
-import { isProblem, Problem } from "@proofloop/engine/protocol";
+import { MAX_DEPTH, Problem, requireModestJson } from "@proofloop/engine/protocol";
 import { isNode, LineCounter, parseDocument, visit } from "yaml";
 import { z } from "zod";
+
+/** As much as a batch may hold. */
+const MOST_CHARACTERS = 16 * 1024 * 1024;
 
 export type FieldPath = readonly PropertyKey[];
 
@@ -24,6 +27,7 @@ function parseJson(text: string): unknown {
 function readJsonLines(text: string, file: string): Source {
   const rows = text.split("\n").flatMap((row, index) => (row.trim() ? [{ row, line: index + 1 }] : []));
   const tasks = rows.map(({ row, line }): unknown => {
+    requireModestJson(row, `${file}, line ${line}: This`);
     try {
       return parseJson(row);
     } catch {
@@ -56,13 +60,8 @@ function readYaml(text: string, file: string): Source {
     },
   });
 
-  let value: unknown;
-  try {
-    value = parseJson(JSON.stringify(parseYaml(z.unknown(), text, file, { merge: true })));
-  } catch (cause) {
-    if (isProblem(cause)) throw cause;
-    throw new Problem("invalid_input", `The aliases in ${file} expand too far, or in a circle. Use fewer aliases.`);
-  }
+  const options = { merge: true, mostCharacters: Number.POSITIVE_INFINITY, mostCopied: MOST_CHARACTERS };
+  const value = parseJson(JSON.stringify(parseYaml(z.unknown(), text, file, options)));
   const isList = Array.isArray(value);
   function lineOf(path: FieldPath): number {
     const node = document.getIn(path.slice(isList ? 1 : 0), true);
@@ -83,6 +82,12 @@ const READERS: Record<string, (text: string, file: string) => Source> = {
 
 export function parseSource(text: string, file: string): Source {
   const read = READERS[extname(file).toLowerCase()];
-  if (read) return read(text.replace(/\r\n?/g, "\n"), file);
-  throw new Problem("invalid_input", `${file} has no known ending. Use one of ${Object.keys(READERS).join(", ")}.`);
+  if (!read)
+    throw new Problem("invalid_input", `${file} has no known ending. Use one of ${Object.keys(READERS).join(", ")}.`);
+  try {
+    return read(text.replace(/\r\n?/g, "\n"), file);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new Problem("invalid_input", `${file} is nested over ${MAX_DEPTH} deep. Flatten it.`);
+  }
 }

@@ -3,8 +3,10 @@ import {
   issuesOf,
   LOOP_STATE_VERSION,
   LoopSnapshot,
+  MAX_BULK_ENTRIES,
   messageOf,
   Problem,
+  requireModestJson,
 } from "@proofloop/engine/protocol";
 import { z } from "zod";
 import { digestOf } from "./folder.ts";
@@ -50,6 +52,7 @@ function refusal(place: string, cause: string, fix = "Put it right, or move it a
 function jsonIn(bytes: Buffer, path: string): unknown {
   const text = new TextDecoder().decode(bytes);
   if (text.includes("\0")) throw refusal(path, "It is not UTF-8 text.");
+  requireModestJson(text, path, MAX_BULK_ENTRIES);
   try {
     return JSON.parse(text);
   } catch (error) {

@@ -1,4 +1,4 @@
-import { Problem, parseInput } from "@proofloop/engine/protocol";
+import { MAX_BULK_ENTRIES, Problem, parseInput, requireModestJson } from "@proofloop/engine/protocol";
 import type { z } from "zod";
 
 export const MAX_BODY_BYTES = 1024 * 1024;
@@ -35,6 +35,7 @@ export async function readBody<Schema extends z.ZodType>(
   { maxBytes = MAX_BODY_BYTES, keepsNulls = false }: { maxBytes?: number; keepsNulls?: boolean } = {},
 ): Promise<z.output<Schema>> {
   const text = (await readText(request, maxBytes)).trim() || "{}";
+  requireModestJson(text, "The body", maxBytes > MAX_BODY_BYTES ? MAX_BULK_ENTRIES : undefined);
   let value: unknown;
   try {
     value = JSON.parse(text, keepsNulls ? undefined : withoutNullFields);

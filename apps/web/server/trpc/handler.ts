@@ -1,4 +1,4 @@
-import { isProblem, Problem } from "@proofloop/engine/protocol";
+import { isProblem, Problem, requireModestJson } from "@proofloop/engine/protocol";
 import { TRPCError } from "@trpc/server";
 import { fetchRequestHandler } from "@trpc/server/adapters/fetch";
 import { getHTTPStatusCodeFromError } from "@trpc/server/http";
@@ -29,6 +29,8 @@ export async function handleTrpc(request: Request): Promise<Response> {
   try {
     const user = await host.authenticate(request);
     checkSize(request);
+    const input = request.body ? await request.clone().text() : new URL(request.url).searchParams.get("input");
+    requireModestJson(input ?? "", "The input");
     return await fetchRequestHandler({
       endpoint: "/api/trpc",
       req: request,

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
-import { parseInput } from "../protocol/index.ts";
+import { isTooDeep, MAX_DEPTH, parseInput } from "../protocol/index.ts";
 import type { HookCall, HookData } from "./hook.ts";
 
 export const MOST_ANSWER_BYTES = 4 * 1024 * 1024;
@@ -17,6 +17,7 @@ export type Decision = { changes: HookData } | { outcome: "aborted" | "refused";
 
 /** `changeable` has the fields of the data that a hook may change. Throws when the answer can't be followed. */
 export function readAnswer(answer: unknown, { point, data }: HookCall, changeable: z.ZodRawShape): Decision {
+  if (isTooDeep(answer, MAX_DEPTH)) throw new Error(`Its answer is nested over ${MAX_DEPTH} deep. Flatten it.`);
   const { abort, refuse, data: given = {} } = parseInput(Answer, answer, "Its answer") ?? {};
   if (abort) return { outcome: "aborted", message: abort };
   if (refuse && point !== "step:before") throw new Error("Only a step:before hook can refuse. Use abort.");

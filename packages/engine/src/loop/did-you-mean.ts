@@ -13,5 +13,6 @@ export function quoted(text: string): string {
 export function didYouMean(typed: string, names: readonly string[]): string {
   const [nearest] = nearestNames(typed, [...names]);
   if (nearest !== undefined) return `Did you mean ${quoted(nearest)}?`;
-  return names.length > 0 ? `Use one of: ${names.slice(0, SHOWN_NAMES).join(", ")}.` : "Remove it.";
+  const shown = names.slice(0, SHOWN_NAMES).map((name) => shortened(name, SHOWN_CHARACTERS));
+  return names.length > 0 ? `Use one of: ${shown.join(", ")}.` : "Remove it.";
 }

@@ -1,9 +1,8 @@
 import { z } from "zod";
+import { isTooDeep, MAX_VALUE_DEPTH } from "../protocol/index.ts";
 
 export type Json = z.core.util.JSONType;
 export type JsonObject = Record<string, Json>;
-
-const DEEPEST_VALUE = 64;
 
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -26,14 +25,14 @@ export function sendable(object: JsonObject, depth = 0): JsonObject {
 function sendableValue(value: Json, depth: number): Json {
   if (typeof value === "string") return value.toWellFormed();
   if (typeof value !== "object" || value === null) return value;
-  if (depth > DEEPEST_VALUE) return null;
+  if (depth > MAX_VALUE_DEPTH) return null;
   return Array.isArray(value) ? value.map((item) => sendableValue(item, depth + 1)) : sendable(value, depth);
 }
 
 export function parseObject(text: string): JsonObject | null {
   try {
     const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : null;
+    return isObject(value) && !isTooDeep(value) ? value : null;
   } catch {
     return null;
   }

@@ -14,6 +14,7 @@ export * from "./github.ts";
 export * from "./history.ts";
 export * from "./hooks.ts";
 export * from "./hunks.ts";
+export * from "./json-limits.ts";
 export * from "./loop.ts";
 export * from "./memory.ts";
 export * from "./overview.ts";

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { shortened } from "./wording.ts";
 
 /** Faults in a request, which the doors map to HTTP statuses and exit codes. */
 export type RequestProblemCode =
@@ -71,12 +72,27 @@ function explain(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
   return nearest?.flatMap((inner) => explain({ ...inner, path: [...issue.path, ...inner.path] })) ?? [issue];
 }
 
+const MAX_ISSUES = 1000;
+const MAX_DESCRIBED_ISSUES = 20;
+/** A path or a message may quote a key of any length. */
+const MAX_PATH_CHARACTERS = 200;
+const MAX_ISSUE_CHARACTERS = 1000;
+
 export function issuesOf(error: z.ZodError): Issue[] {
-  return error.issues.flatMap(explain).map(({ path, message }) => ({ path: path.join("."), message }));
+  return error.issues
+    .flatMap(explain)
+    .slice(0, MAX_ISSUES)
+    .map(({ path, message }) => ({
+      path: shortened(path.join("."), MAX_PATH_CHARACTERS),
+      message: shortened(message, MAX_ISSUE_CHARACTERS),
+    }));
 }
 
 export function describeIssues(issues: Issue[]): string {
-  return issues.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join("; ");
+  const first = issues
+    .slice(0, MAX_DESCRIBED_ISSUES)
+    .map(({ path, message }) => (path ? `${path}: ${message}` : message));
+  return [...first, ...(issues.length > first.length ? ["and more"] : [])].join("; ");
 }
 
 /** Parses a value at a boundary, or throws `invalid_input` that names `subject` and each bad field. */

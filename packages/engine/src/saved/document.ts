@@ -1,6 +1,6 @@
 import { CST, isScalar, Lexer, type ParseOptions, type SchemaOptions, stringify } from "yaml";
 import type { z } from "zod";
-import { isProblem, MAX_SAVED_CHARACTERS, messageOf, Problem, startOf } from "../protocol/index.ts";
+import { isProblem, MAX_SAVED_CHARACTERS, Problem, startOf } from "../protocol/index.ts";
 import { parseYaml } from "../support/yaml-file.ts";
 import type { SavedText } from "./shelf.ts";
 
@@ -8,7 +8,6 @@ import type { SavedText } from "./shelf.ts";
 const MOST_ALIASES = 100;
 const MOST_MARKS = 20_000;
 const MOST_KEY_COMPARISONS = 200_000;
-const MOST_EXPANDED_CHARACTERS = 4 * MAX_SAVED_CHARACTERS;
 const MOST_MESSAGE_CHARACTERS = 2000;
 const MARKS = ["map-value-ind", "explicit-key-ind", "seq-item-ind", "comma", "flow-seq-start", "flow-map-start"];
 
@@ -60,21 +59,15 @@ function parse<Value>(schema: z.ZodType<Value>, { text, label }: SavedText): Val
   try {
     return parseYaml(schema, text, label, parserOptions());
   } catch (error) {
-    // Aliases that multiply, and a merge key with no map, are found only when the value is built.
-    const cause = isProblem(error) ? error.message : `${label} is not valid YAML. ${messageOf(error)}`;
-    throw new Problem("invalid_input", startOf(cause, MOST_MESSAGE_CHARACTERS) + hintsFor(text));
+    if (!isProblem(error)) throw error;
+    throw new Problem("invalid_input", startOf(error.message, MOST_MESSAGE_CHARACTERS) + hintsFor(text));
   }
 }
 
 /** Throws `invalid_input` that names the file, and the line or the field. */
 export function readDocument<Value>(schema: z.ZodType<Value>, saved: SavedText): Value {
   requireModest(saved);
-  const value = parse(schema, saved);
-  if (JSON.stringify(value).length <= MOST_EXPANDED_CHARACTERS) return value;
-  throw new Problem(
-    "invalid_input",
-    `${saved.label} is over ${MOST_EXPANDED_CHARACTERS} characters with its aliases written out. Shorten it.`,
-  );
+  return parse(schema, saved);
 }
 
 export function writeDocument(value: object): string {

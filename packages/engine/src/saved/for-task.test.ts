@@ -81,7 +81,7 @@ describe("a team", () => {
     ["agents: [{ name: a, constraints: [max_lines:5] }]", '"max_lines:5" must be max_files:N or max_parallel:N'],
     ["agents: [{ name: a, constraints: [max_parallel:0] }]", "from 1 to 1000"],
     ["agents: [{ name: a, constraints: [max_files:1, max_files:2] }]", "has max_files twice"],
-    ["agents: [{ name: a, constraints: &a { max_files: *a } }]", "must be max_files:N"],
+    ["agents: [{ name: a, constraints: &a { max_files: *a } }]", "Use fewer aliases"],
     ["agents: [{ name: a, context_size: 200k }]", "must be a plain number"],
     ["agents:\n  - name: a\n    capabilities: [*]", "quotes"],
     ["max_agents: 11\nagents: [{ name: a }]", "max_agents: must be a whole number from 1 to 10"],

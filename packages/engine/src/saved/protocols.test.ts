@@ -70,7 +70,10 @@ triggers:
     ["name:\u00A0a\nversion: 1", "Line 1 has a no-break space"],
     ["```yaml\nname: a\n```", "Line 1 is a Markdown fence"],
     ["n\0a\0m\0e\0", "Save it as UTF-8"],
-    [`a: &a x\n${aliases("b", "a")}${aliases("c", "b")}${aliases("d", "c")}${aliases("e", "d")}`, "Excessive alias"],
+    [
+      `a: &a x\n${aliases("b", "a")}${aliases("c", "b")}${aliases("d", "c")}${aliases("e", "d")}${aliases("f", "e")}`,
+      "Use fewer aliases",
+    ],
     [`a: &a x\nb: [${Array(101).fill("*a")}]`, "over 100 aliases"],
     ["- a\n".repeat(20_001), "over 20000 keys and entries"],
     [`{${[...Array(700).keys()]}}`, "far too many keys"],

@@ -1,6 +1,14 @@
 import type { z } from "zod";
 import type { ToolContext } from "../ports/tools.ts";
-import { issuesOf, messageOf, type ToolInput, type ToolName, toolInputs } from "../protocol/index.ts";
+import {
+  issuesOf,
+  isTooDeep,
+  MAX_VALUE_DEPTH,
+  messageOf,
+  type ToolInput,
+  type ToolName,
+  toolInputs,
+} from "../protocol/index.ts";
 import { type Finished, failure } from "./results.ts";
 import { type Shape, shapeOf } from "./schemas.ts";
 
@@ -31,7 +39,9 @@ export function parseWith(
   } catch (error) {
     return failure(context, "tool_not_json", { name, fields, message: messageOf(error) });
   }
-  const parsed = schema.safeParse(repair(value, shape));
+  const repaired = repair(value, shape);
+  if (isTooDeep(repaired)) return failure(context, "tool_too_deep", { name, most: MAX_VALUE_DEPTH });
+  const parsed = schema.safeParse(repaired);
   if (parsed.success) return { input: parsed.data };
   const issues = issuesOf(parsed.error).slice(0, MAX_ISSUES_SHOWN);
   return failure(context, "tool_bad_arguments", { name, fields, issues });

@@ -5,6 +5,7 @@ import { isProblem, SKILL_FILE, SkillName } from "../../protocol/index.ts";
 import { parseYaml } from "../../support/yaml-file.ts";
 
 const MOST_LINES = 500;
+const MOST_FRONT_CHARACTERS = 16 * 1024;
 const FRONT_MATTER = /^---[ \t]*\n(.*?\n)---[ \t]*(?:\n|$)(.*)$/s;
 /** Markdown can be written to be slow to parse, and the links of a longer file go unchecked. */
 const MOST_PARSED_CHARACTERS = 60_000;
@@ -30,7 +31,8 @@ function frontMatterFaults(text: string, name: string): string[] {
       : []),
   ];
   try {
-    const given = parseYaml(FrontMatter, front, `The front matter of ${SKILL_FILE}`).name;
+    const options = { mostCharacters: MOST_FRONT_CHARACTERS };
+    const given = parseYaml(FrontMatter, front, `The front matter of ${SKILL_FILE}`, options).name;
     return given === name ? faults : [`The name in ${SKILL_FILE} must be ${name}, as its folder's is.`, ...faults];
   } catch (error) {
     if (!isProblem(error)) throw error;

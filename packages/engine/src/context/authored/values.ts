@@ -6,6 +6,8 @@ import { Unreadable } from "./text.ts";
 const CLOSERS: Record<string, string> = { '"': '"', "'": "'", "[": "]", "{": "}" };
 const BLOCK_MARK = /^[|>][+-]?\d?(\s|$)/;
 const NULL = /^(null|~)$/i;
+/** Faulty YAML is slow to parse, so a longer value is taken as it was typed. */
+const MOST_PARSED_CHARACTERS = 16 * 1024;
 const Flag = z.stringbool();
 
 function squeezed(text: string): string {
@@ -31,8 +33,9 @@ function unquoted(value: string): string {
 export function proseOf(field: Field | undefined): string {
   if (!field) return "";
   const typed = typedLines(field).join(" ");
-  if (/^["'|>]/.test(typed)) {
-    const document = parseDocument(`value: ${field.lines.join("\n")}`, { schema: "failsafe" });
+  const source = `value: ${field.lines.join("\n")}`;
+  if (/^["'|>]/.test(typed) && source.length <= MOST_PARSED_CHARACTERS) {
+    const document = parseDocument(source, { schema: "failsafe", prettyErrors: false });
     const parsed = z.string().safeParse(document.get("value"));
     if (document.errors.length === 0 && parsed.success) return squeezed(parsed.data);
   }
