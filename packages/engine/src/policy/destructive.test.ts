@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { findDestructive } from "./index.ts";
 
 // The commands in this file are only ever parsed.
@@ -184,6 +184,15 @@ test.each([
   ["recursion", `a='eval "$a"'; eval "$a"`],
 ])("endless %s is reported, not followed", async (_, command) => {
   expect(await kindOf(command)).toBe("too_involved");
+});
+
+test("a line that takes too long to parse is reported, and the next one is read afresh", async () => {
+  const clock = vi.spyOn(process, "cpuUsage");
+  clock.mockImplementation(() => ({ user: clock.mock.calls.length * 500_000, system: 0 }));
+  onTestFinished(() => clock.mockRestore());
+  expect(await kindOf(`echo ${"a b ".repeat(5000)}`)).toBe("too_involved");
+  clock.mockRestore();
+  expect(await kindOf("rm -rf src")).toBe("removal");
 });
 
 test("any text gets an answer, and a removal on the first line is found whatever follows", async () => {
