@@ -204,6 +204,7 @@ test("bad input names its cause and changes nothing", async () => {
     ["POST /schedules", { title: "Nightly", cron: "61 * * * *" }, "not a cron line"],
     ["POST /schedules", { title: "Nightly", cron: "0 3 * * *", timezone: "Mars/Base" }, "time zone"],
     ["PATCH", { agents: { spec: { pass: [{ when: "boxes > 2", message: "More." }] } } }, "It may use: text"],
+    ["PATCH", { gates: { paths: ["[b-%]a"] } }, "no gitignore pattern"],
     ["PATCH", { agents: { tester: {} } }, "tester"],
     ["POST /pause", { what: "everything" }, "no such part"],
   ])

@@ -17,6 +17,7 @@ import {
   type User,
   WHOLE_PROJECT,
 } from "../protocol/index.ts";
+import { BAD_PATTERN, isSoundPattern } from "../support/gitignore.ts";
 import { createBacklog, noSuchPart } from "./backlog.ts";
 import { type Installation, requireTrust } from "./installation.ts";
 import { chooseModel, requirePrice } from "./model-choice.ts";
@@ -35,6 +36,8 @@ async function requireSound(installation: Installation, user: User, settings: Au
   const { agents, budget, report, timezone } = settings;
   requireSoundAgents(agents, "agents");
   if (report !== null) requireCron(report, timezone);
+  const bad = settings.gates.paths.find((pattern) => !isSoundPattern(pattern));
+  if (bad) throw new Problem("invalid_input", `gates.paths: ${bad} ${BAD_PATTERN}.`);
   const roster = await loadRoster(installation.home);
   const chats = (await installation.store.telegram.links.find({ owner: user.id }))?.chats;
   for (const role of Role.options) {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { HookPoint, type HookTerms, SubmitTool, WorkTool } from "../protocol/index.ts";
+import { BAD_PATTERN, isSoundPattern } from "../support/gitignore.ts";
 
 /** Of the operator's, and of a repository's. */
 export const MOST_HOOKS = 50;
@@ -41,6 +42,7 @@ const Pattern = z
   .trim()
   .min(1)
   .max(4096)
+  .refine(isSoundPattern, BAD_PATTERN)
   .refine(
     (pattern) => !/\{[^}]*,|, |[,; ]\*|\\[\w*]/.test(pattern),
     'must be one gitignore pattern, with / between folders and no {a,b}. Write several as ["*.ts", "*.css"]',

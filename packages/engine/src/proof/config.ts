@@ -4,6 +4,7 @@ import { HookSettings } from "../hooks/settings.ts";
 import type { BaseTree } from "../ports/workspace.ts";
 import { MAX_PAGES, PagePath, PortNumber, Problem } from "../protocol/index.ts";
 import { ModelSettings } from "../routing/settings.ts";
+import { BAD_PATTERN, isSoundPattern } from "../support/gitignore.ts";
 import { parseYaml } from "../support/yaml-file.ts";
 import { textReader } from "./text.ts";
 
@@ -76,7 +77,7 @@ const fields = {
   image: z.string().trim().min(1).nullish(),
   hosts: listOf(Host),
   env: Variables.nullish(),
-  deny: listOf(z.string()),
+  deny: listOf(z.string().refine(isSoundPattern, BAD_PATTERN)),
   hooks: HookSettings.nullish(),
   models: ModelSettings.nullish(),
   preview: Preview.nullish(),

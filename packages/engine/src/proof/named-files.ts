@@ -5,6 +5,7 @@ import type { ReadText } from "./text.ts";
 const MAX_LINES = 200;
 const INTERPRETER = /^(node|tsx|ts-node|bun|deno|python[\d.]*|(ba|z|da)?sh|ruby|perl|source|\.)$/;
 const LOADING_FLAG = /^(--config|-c|--require|-r|--import|--loader|--rcfile|--test-reporter)$/;
+const MAKE_RULE = /^([^\s#=:][^=:\n\r\u2028\u2029]*):(?!=)(.*)\n((?:\t.*\n?)*)/gm;
 
 /** The files that one simple command executes or loads. Files that it only reads, as a linter does, are code. */
 function loadedBy(words: string[]): string[] {
@@ -24,11 +25,18 @@ function loadedBy(words: string[]): string[] {
   });
 }
 
-/** The recipes of the targets that a make command names, and of their prerequisites. */
-function recipesFor(words: string[], makefile: string): string[] {
-  const rules = [...makefile.matchAll(/^([^\s#=:][^=:\n]*):(?!=)(.*)\n((?:\t.*\n?)*)/gm)];
-  const named = rules.filter(([, targets = ""]) => targets.split(/\s+/).some((target) => words.includes(target)));
-  return named.flatMap(([, , needs, recipe = ""]) => [`make ${needs}`, recipe.replace(/^\t[@+-]*/gm, "")]);
+/** By target: its recipes, and a make command for its prerequisites. */
+function recipesIn(makefile: string): Map<string, string[]> {
+  const recipes = new Map<string, string[]>();
+  for (const [, targets = "", needs, recipe = ""] of makefile.matchAll(MAKE_RULE)) {
+    const lines = [`make ${needs}`, recipe.replace(/^\t[@+-]*/gm, "")];
+    for (const target of targets.split(/\s+/)) {
+      const known = recipes.get(target) ?? [];
+      known.push(...lines);
+      recipes.set(target, known);
+    }
+  }
+  return recipes;
 }
 
 /** Follows the checks through package scripts, make targets and shell scripts. */
@@ -38,6 +46,7 @@ export async function traceChecks(
 ): Promise<{ scripts: Set<string>; programs: Set<string> }> {
   const manifest = parsePackageJson(await read("package.json"));
   const makefile = (await read("GNUmakefile")) ?? (await read("makefile")) ?? (await read("Makefile")) ?? "";
+  const recipes = recipesIn(makefile);
   const entries = [
     manifest?.main ?? "",
     ...(typeof manifest?.bin === "string" ? [manifest.bin] : Object.values(manifest?.bin ?? {})),
@@ -54,7 +63,10 @@ export async function traceChecks(
     for (const command of line.split(/[;&|()\n]+/)) {
       const words = command.split(/[\s"']+/).filter(Boolean);
       for (const word of words) programs.add(posix.basename(word));
-      if (words.includes("make")) for (const recipe of recipesFor(words, makefile)) lines.add(recipe);
+      for (const target of words.includes("make") ? words : []) {
+        for (const recipe of recipes.get(target) ?? []) lines.add(recipe);
+        recipes.delete(target);
+      }
       for (const path of loadedBy(words).map(posix.normalize)) {
         const text = isProduct(path) ? null : await read(path);
         if (text === null) continue;

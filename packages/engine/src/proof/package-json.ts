@@ -29,8 +29,9 @@ export function parsePackageJson(text: string | null): PackageJson | null {
 export function scriptsCalledBy(line: string, scripts: Record<string, string>): string[] {
   const calls = line.split(/&&|\|\||[;|\n]/).filter((part) => /\b(p?npm|yarn|bun|run-[sp]|node --run)\b/.test(part));
   const words = calls.flatMap((call) => call.replace(/\bnpm t\b/, "npm test").split(/[\s"']+/));
-  const isCalled = (name: string): boolean =>
-    words.some((word) => (word.includes(":*") ? name.startsWith(word.replace(/\*+$/, "")) : word === name));
+  const named = new Set(words);
+  const starts = [...named].filter((word) => word.includes(":*")).map((word) => word.replace(/(?<!\*)\*+$/, ""));
+  const isCalled = (name: string): boolean => named.has(name) || starts.some((start) => name.startsWith(start));
   const names = Object.keys(scripts).filter(isCalled);
   return names.flatMap((name) => [`pre${name}`, name, `post${name}`]).flatMap((name) => scripts[name] ?? []);
 }

@@ -119,6 +119,12 @@ describe("detection", () => {
       ["cargo test --no-fail-fast"],
     ],
     [
+      "Rust with only a ruled line under its dependencies",
+      { "Cargo.toml": `[dependencies]\n${"#".repeat(80)}\n[features]\n` },
+      null,
+      ["cargo test --no-fail-fast"],
+    ],
+    [
       "a Rust workspace",
       { "Cargo.toml": '[workspace.dependencies]\nserde = "1"\n' },
       "cargo fetch",
@@ -197,6 +203,10 @@ describe("overrides", () => {
     ["checks:\n  - ! grep TODO a.js", /line 2 starts with !\. Put it in quotes/],
     ["deny:\n  - *.db", /line 2 starts with \*\. Put it in quotes/],
     ["# ours\nsetup: npm\u00A0ci", /no-break space at line 2/],
+    ["deny: ['[b-%]a']", /deny\.0: is no gitignore pattern/],
+    ["hooks:\n  file:modified: { run: a, paths: '[a/**/b' }", /paths\.0: is no gitignore pattern/],
+    [`env: ${"[".repeat(101)}${"]".repeat(101)}`, /nested over 100 deep/],
+    ["env: &a [*a]", /Use fewer aliases/],
     ["checks: [a", /not valid YAML.*line 1/s],
     [Buffer.from("checks: a", "utf16le"), /Save it as UTF-8/],
   ])("%j is refused with its cause", async (text, message) => {

@@ -15,7 +15,7 @@ async function detectRust(read: ReadText): Promise<Commands> {
   const manifest = await read("Cargo.toml");
   if (manifest === null) return NOTHING;
   const needsCrates =
-    /^\[.*dependencies(\.|\](\s|#.*)*[\w"])/m.test(manifest) || /^source = /m.test((await read("Cargo.lock")) ?? "");
+    /^\[.*dependencies(\.|\](\s|#.*$)*[\w"])/m.test(manifest) || /^source = /m.test((await read("Cargo.lock")) ?? "");
   const scope = /^\[workspace[\].]/m.test(manifest) ? " --workspace" : "";
   return { setup: needsCrates ? "cargo fetch" : null, checks: [`cargo test${scope} --no-fail-fast`] };
 }

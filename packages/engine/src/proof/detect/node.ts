@@ -8,10 +8,11 @@ interface Manager {
   install: string;
 }
 
-const PLACEHOLDER = /no test specified|^\s*(echo\b[^&|;]*)?(&&|;)?\s*(exit \d+|true)?\s*$/;
+const PLACEHOLDER = /no test specified|^(echo\b[^&|;]*)?((&&|;)\s*)?(exit \d+|true)?$/;
 
 /** These ask a service about something other than the code, so they can fail on any day and in any sandbox. */
-const ASKS_A_SERVICE = /\b(p?npm|yarn)\b[^&|;]* audit\b|(^|[\s&|;])(aud|audit-ci|snyk|nsp|codecov|coveralls)(\s|$)/;
+const ASKS_A_SERVICE =
+  /\b(p?npm|yarn)\b[^&|;]{0,500} audit\b|(^|[\s&|;])(aud|audit-ci|snyk|nsp|codecov|coveralls)(\s|$)/;
 
 const PNPM_FOR_LOCK: Record<string, string> = { "5.3": "6", "5.4": "7", "6.0": "8", "6.1": "8" };
 
@@ -44,7 +45,7 @@ function asksAService(script: string, scripts: Record<string, string>): boolean 
 }
 
 function checksOf({ scripts }: PackageJson, program: string): string[] {
-  if (PLACEHOLDER.test(scripts.test ?? "")) return [];
+  if (PLACEHOLDER.test(scripts.test?.trim() ?? "")) return [];
   const hooks = ["pretest", "posttest"].filter((name) => scripts[name]);
   const kept = hooks.filter((name) => !asksAService(scripts[name] ?? "", scripts));
   if (kept.length === hooks.length || program !== "npm") return [`${program} test`];

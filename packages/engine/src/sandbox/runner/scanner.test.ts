@@ -51,7 +51,7 @@ test("sees writes of the same size in quick succession, and one that puts the ol
 test("passes over exactly what git ignores, in a full scan and by path", () => {
   const files = {
     ".gitignore": "\uFEFF*.log\r\n# note\r\nbuild/\r\n/top\r\ncache/*\r\n!cache/keep\r\n",
-    "pkg/.gitignore": "!build/\n!wanted.log\n/local\n",
+    "pkg/.gitignore": "!build/\n[b-%]x\n![a/**/b\n!wanted.log\n/local\n",
     ...Object.fromEntries(
       ["a.log", "A.LOG", "top", "build/x", "cache/x", "cache/keep", "...", "other/local", "other/build/x"]
         .concat(

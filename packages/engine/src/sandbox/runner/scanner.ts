@@ -4,6 +4,7 @@ import ignore, { type Ignore } from "ignore";
 import type { ScannedFile, ScanSetup } from "../../ports/sandbox.ts";
 import type { FileVersion } from "../../protocol/index.ts";
 import { blobId } from "../../support/blob-id.ts";
+import { isSoundPattern } from "../../support/gitignore.ts";
 
 interface KnownFile {
   version: FileVersion;
@@ -43,7 +44,8 @@ export function createScanner(root: string, setup: ScanSetup): { scan(paths?: st
     const text = folder.ignored ? null : readIgnoreFile(`${root}/${folder.prefix}.gitignore`);
     if (!text) return folder;
     if (rulesByText.size > MAX_CACHED_IGNORE_FILES) rulesByText.clear();
-    const rules = rulesByText.get(text) ?? rulesOf(text);
+    // Git passes over a bad pattern too.
+    const rules = rulesByText.get(text) ?? rulesOf(text.split(/\r?\n/).filter(isSoundPattern));
     rulesByText.set(text, rules);
     return { ...folder, ignoreFiles: [{ prefix: folder.prefix, rules }, ...folder.ignoreFiles] };
   }
