@@ -1,7 +1,7 @@
 import type { Door } from "./door.ts";
 
 /** It gets as far as the engine, which refuses it. */
-const SNAPSHOT = {
+export const SNAPSHOT = {
   version: 1,
   goal: "x",
   task: { id: "", name: "", status: "", tokensUsed: 0, cost: null },
