@@ -46,7 +46,11 @@ test("a project is opened, given an idea, followed on its dashboard and approved
   await audit(page, "autopilot-settings");
 
   await tab(page, "Board");
+  await expectText(page.getByRole("tabpanel"), "Nothing is planned");
+  await button(page, "Pause project").click();
   await fill(page, ["Give an idea", "Hand it over"], { "Your idea": castAverages(stage.agents).idea.task });
+  await expectText(page.getByRole("list", { name: "Being written" }), /idea-1\s+I want averages.*Pending/s);
+  await button(page, "Resume project").click();
   for (const title of ["Make sum add", "Add up a list"]) await expectText(region(page, "Completed"), title);
   await expectText(region(page, "While you were away"), /Rolled back\s+item-3/);
   await expectText(region(page, "Completed"), /Average a list\s+item-3 · 1 revision\s+Proven/);

@@ -6,7 +6,7 @@ import { send } from "../client/rest.ts";
 import { Button } from "../ui/button.tsx";
 import { Confirm } from "../ui/confirm.tsx";
 import { Badge, VerdictBadge } from "../ui/state.tsx";
-import { type ProjectProps, pathOf, StatusBadge } from "./common.tsx";
+import { type ProjectProps, pathOf, StatusBadge, TaskLink } from "./common.tsx";
 import { ItemDialog } from "./item-dialog.tsx";
 import { ItemFields, itemOf } from "./item-form.tsx";
 
@@ -95,16 +95,38 @@ export function AddItem({ project }: ProjectProps): ReactNode {
   );
 }
 
+/** An idea takes some ticks to become items, and the columns would look idle meanwhile. */
+function ComingUp({ project: { documents, items } }: ProjectProps): ReactNode {
+  const coming = documents.filter(({ status }) => status === "pending" || status === "in_progress");
+  if (coming.length === 0)
+    return items.length === 0 && <p className="text-muted">Nothing is planned. Give an idea, or add an item.</p>;
+  return (
+    <ul aria-label="Being written" className="space-y-1">
+      {coming.map(({ id, title, status, taskId }) => (
+        <li key={id} className="flex items-center gap-2">
+          <span className="whitespace-nowrap text-faint">{id}</span>
+          <span className="truncate font-medium">{title}</span>
+          <StatusBadge status={status} />
+          <TaskLink id={taskId} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
 export function Board({ project }: ProjectProps): ReactNode {
   const [openId, open] = useState<string | null>(null);
   const opened = project.items.find(({ id }) => id === openId);
   return (
-    <div className="grid gap-2 wide:grid-cols-5">
-      {Object.entries(COLUMNS).map(([title, statuses]) => {
-        const items = project.items.filter(({ status }) => statuses.includes(status)).sort(inOrder);
-        return <Column key={title} {...{ title, items, project, open }} />;
-      })}
-      {opened && <ItemDialog project={project} item={opened} onClose={() => open(null)} />}
-    </div>
+    <>
+      <ComingUp project={project} />
+      <div className="grid gap-2 wide:grid-cols-5">
+        {Object.entries(COLUMNS).map(([title, statuses]) => {
+          const items = project.items.filter(({ status }) => statuses.includes(status)).sort(inOrder);
+          return <Column key={title} {...{ title, items, project, open }} />;
+        })}
+        {opened && <ItemDialog project={project} item={opened} onClose={() => open(null)} />}
+      </div>
+    </>
   );
 }

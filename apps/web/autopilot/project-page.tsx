@@ -36,7 +36,7 @@ const TABS = [
 ];
 
 function Heading({ project }: ProjectProps): ReactNode {
-  const { repo, branch, autopilot, ticks, lastTickAt } = project;
+  const { repo, branch, autopilot, ticks, lastTickAt, tickMs } = project;
   return (
     <div className="flex flex-wrap items-start justify-between gap-x-6 gap-y-3">
       <div className="min-w-0 wrap-anywhere">
@@ -50,7 +50,7 @@ function Heading({ project }: ProjectProps): ReactNode {
           <code className="text-xs">{branch}</code> · {count(ticks, "tick")}
           {lastTickAt && (
             <>
-              , the last at <When time={lastTickAt} />
+              , the last at <When time={lastTickAt} />, the next at <When time={lastTickAt + tickMs} />
             </>
           )}
         </p>

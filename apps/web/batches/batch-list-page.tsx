@@ -26,6 +26,9 @@ function HowToStart({ title }: { title: string }): ReactNode {
         <CopyLine label="Copy the command">proofloop batch FILE</CopyLine>
       </div>
       <p>
+        In a clone of Proofloop, the command is <code>npm run -s proofloop --</code>.
+      </p>
+      <p>
         Or send them to{" "}
         <Link href="/docs/api#postBatches" className="link">
           the API

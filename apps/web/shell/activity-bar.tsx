@@ -70,7 +70,7 @@ export function ActivityBar({ children }: { children: ReactNode }): ReactNode {
           href={href}
           aria-label={label}
           title={`${label} (${shortcut.toUpperCase()})`}
-          aria-current={pathname === href && !isInbox ? "page" : undefined}
+          aria-current={(pathname === href || pathname.startsWith(`${href}/`)) && !isInbox ? "page" : undefined}
           className={ITEM}
         >
           {icon}

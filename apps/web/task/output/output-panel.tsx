@@ -36,7 +36,9 @@ export const OutputPanel = memo(function OutputPanel({
 
   const running = new Set(Object.values(output.running).map((command) => command.source));
   const shownSource = source ?? followedSource(output, proof);
-  const sources = SOURCES.filter((each) => each.source === "agent" || output.channels[each.source]);
+  const sources = SOURCES.filter(
+    (each) => ["agent", shownSource].includes(each.source) || output.channels[each.source],
+  );
   const last = output.channels[shownSource]?.last;
   const show = (value: string): void => {
     const picked = SOURCES.find((each) => each.source === value)?.source;
@@ -95,7 +97,11 @@ export const OutputPanel = memo(function OutputPanel({
             {last ? (
               <Terminal key={shownSource} last={last} />
             ) : (
-              <p className="text-faint">No agent has run a command.</p>
+              <p className="text-faint">
+                {shownSource === "agent"
+                  ? "No agent has run a command."
+                  : "This code had been checked already, so the run was not repeated. The proof has its result."}
+              </p>
             )}
           </Tabs.Content>
           {/* They stay mounted and keep their size, so that switching redraws nothing and an ended one can be read. */}

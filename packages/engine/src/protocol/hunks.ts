@@ -54,6 +54,8 @@ export function hunkPlace({
 export function hunkScore({ trials }: HunkReport): string {
   const total = trials.reduce((sum, { cosmetic, unlisted = 0 }) => sum + (cosmetic ? 0 : 1) + unlisted, 0);
   if (total === 0) return "No hunk of source code to try";
+  const hunks = total === 1 ? "hunk" : "hunks";
+  if (trials.every(({ outcome }) => outcome === "not_tried")) return `${total} ${hunks} not tried yet`;
   const defended = trials.filter(({ outcome }) => outcome === "defended").length;
-  return `${defended} of ${total} ${total === 1 ? "hunk" : "hunks"} defended`;
+  return `${defended} of ${total} ${hunks} defended`;
 }
