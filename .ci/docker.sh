@@ -1,4 +1,4 @@
-# Sourced by .ci/run, as root on Debian with docker.io and debootstrap installed.
+# Sourced by .ci/run, as root on Debian with docker.io and git installed.
 # Starts a Docker daemon of its own and gives it a test image, without any image registry.
 # Exports DOCKER_HOST and PROOFLOOP_TEST_IMAGE, and defines stop_docker.
 
@@ -30,9 +30,8 @@ stop_docker() {
 }
 
 import_test_image() {
-  local archive
-  archive=$("$(dirname "${BASH_SOURCE[0]}")/test-image.sh") || return 1
-  docker import "$archive" "$PROOFLOOP_TEST_IMAGE" >/dev/null
+  "$(dirname "${BASH_SOURCE[0]}")/test-image.sh" >"$docker_folder/image.tar" &&
+    docker import "$docker_folder/image.tar" "$PROOFLOOP_TEST_IMAGE" >/dev/null
 }
 
 if ! { start_docker && import_test_image; }; then

@@ -1,29 +1,23 @@
 #!/usr/bin/env bash
-# Prints the path of an archive of a Debian system with git, bash, and this machine's Node and npm.
-# It makes the archive if there is none, which needs root and debootstrap, but no Docker.
+# Prints an archive of a small Debian system: this machine's essential packages and git, with its Node and npm.
+# Their files are copied as they are installed, which takes seconds where debootstrap takes minutes.
 set -euo pipefail
 
-archive="${TMPDIR:-/tmp}/proofloop-test-image-$(node --version).tar"
+essential=$(dpkg-query -Wf '${Essential} ${Package}\n' | sed -n 's/^yes //p')
+packages=$(apt-cache depends --recurse --installed --important $essential mawk git libstdc++6 | grep '^[a-z]')
 
-if [ ! -O "$archive" ]; then
-  folder=$(mktemp -d "${TMPDIR:-/tmp}/proofloop-image.XXXXXX")
-  trap 'rm -rf --one-file-system "$folder"' EXIT
-  system="$folder/system"
-  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p)
-  npm_folder=$(dirname "$(dirname "$(readlink -f "$(command -v npm)")")")
-  # The folder is thrown away, so dpkg need not wait for the disk after each file.
-  mkdir -p "$system/etc/dpkg/dpkg.cfg.d"
-  echo force-unsafe-io >"$system/etc/dpkg/dpkg.cfg.d/unsafe-io"
-  if ! debootstrap --variant=minbase --include=git,libstdc++6,libatomic1 bookworm "$system" ${mirror:+"$mirror"} \
-    >"$folder/log" 2>&1; then
-    tail -n 20 "$folder/log" >&2
-    exit 1
-  fi
-  install "$(node -p process.execPath)" "$system/usr/local/bin/node"
-  cp -rL "$npm_folder" "$system/usr/local/lib/npm"
-  ln -s ../lib/npm/bin/npm-cli.js "$system/usr/local/bin/npm"
-  ln -s ../lib/npm/bin/npx-cli.js "$system/usr/local/bin/npx"
-  tar -C "$system" --exclude='./var/cache/apt/*' -cf "$folder/archive" .
-  mv "$folder/archive" "$archive"
-fi
-echo "$archive"
+extra=$(mktemp -d "${TMPDIR:-/tmp}/proofloop-image.XXXXXX")
+trap 'rm -rf "$extra"' EXIT
+mkdir -p "$extra"/{etc,usr/local/bin,usr/local/lib}
+cp /usr/share/base-passwd/passwd.master "$extra/etc/passwd"
+cp /usr/share/base-passwd/group.master "$extra/etc/group"
+install "$(node -p process.execPath)" "$extra/usr/local/bin/node"
+cp -rL "$(dirname "$(dirname "$(readlink -f "$(command -v npm)")")")" "$extra/usr/local/lib/npm"
+ln -s ../lib/npm/bin/npm-cli.js "$extra/usr/local/bin/npm"
+ln -s ../lib/npm/bin/npx-cli.js "$extra/usr/local/bin/npx"
+ln -s ../../bin/mawk "$extra/usr/local/bin/awk"
+
+# Of a package's alternative dependencies, some are not installed. Packages list /bin and /lib, which are links into /usr.
+{ dpkg-query -L $packages 2>/dev/null || true; } |
+  sed -nE '\#^/usr/share/(doc|man|locale|info)/#d; s#^/(s?bin|lib|lib64)/#/usr/\1/#; s#^/##p' | sort -u |
+  tar -c --ignore-failed-read -C / --no-recursion -T - --recursion -C "$extra" etc/passwd etc/group usr/local

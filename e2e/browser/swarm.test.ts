@@ -85,7 +85,7 @@ test("a swarm goes from the start page, through its plan and its graph, to one p
     .click();
   const id = new URL(page.url()).pathname.split("/").at(-1);
   await expectText(region(page, "Agent"), "Complete");
-  await tab("Task").click();
+  await button(page, "Task").click();
   await expectText(region(page, "Command output"), /Proof B.*the run was not repeated/s);
   const { result, proof } = await stage.product.task(id);
   expect(proof.verdict).toBe("proven");
