@@ -2,8 +2,6 @@ import { z } from "zod";
 import { BlobId } from "./blob-id.ts";
 import { Provider } from "./providers.ts";
 
-export * from "./providers.ts";
-
 export const ModelRef = z.object({ provider: Provider, id: z.string() });
 export type ModelRef = z.infer<typeof ModelRef>;
 
