@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { isObject } from "../models/json.ts";
 import type { ToolContext } from "../ports/tools.ts";
 import {
   issuesOf,
@@ -55,7 +56,7 @@ function repair(sent: unknown, shape: Shape): unknown {
   const value = typeof sent === "string" ? decode(sent, shape) : sent;
   const { items, properties } = shape;
   if (items && Array.isArray(value)) return value.map((item) => repair(item, items));
-  if (!properties || !isRecord(value)) return value;
+  if (!properties || !isObject(value)) return value;
   return Object.fromEntries(
     Object.entries(properties).flatMap(([name, field]) => {
       const repaired = repair(Object.hasOwn(value, name) ? value[name] : undefined, field);
@@ -73,8 +74,4 @@ function decode(text: string, shape: Shape): unknown {
   } catch {
     return text;
   }
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
