@@ -12,7 +12,7 @@ const WINDOW = 20;
 
 export type Workload = (turn: number) => string;
 
-export const READS: Workload = (turn) => `cat ${pathOf(turn)}`;
+const READS: Workload = (turn) => `cat ${pathOf(turn)}`;
 export const CHANGES: Workload = (turn) => `echo '// turn ${turn}' | tee -a ${pathOf(turn % 20)}`;
 export const WORKLOADS = { "reads a file": READS, "changes a file": CHANGES };
 
