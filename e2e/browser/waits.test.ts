@@ -1,17 +1,17 @@
-import { temporaryRepository } from "@proofloop/engine/testing/folders.ts";
 import { expect, test } from "vitest";
 import { bash, call, calls, edit, heardIn, KEY, submitWork, write } from "../support/agents.ts";
 import { gate, useStage } from "../support/stage.ts";
-import { FIX, FIX_WITH_TEST } from "../support/sum.ts";
+import { FIX } from "../support/sum.ts";
+import { NARROW } from "./chromium.ts";
 import { audit, button, composer, expectText, field, region, sendMessage, statusBar, transcript } from "./page.ts";
 import { useBrowser } from "./visit.ts";
 
 const stage = useStage();
 const { visit, tolerate } = useBrowser();
 
-async function watch(executor, body = {}) {
+async function watch(executor, body = {}, look = {}) {
   const task = await stage.play({ executor }, { workflow: "quick", ...body });
-  return { ...task, page: await visit(stage.product, `/tasks/${task.id}`) };
+  return { ...task, page: await visit(stage.product, `/tasks/${task.id}`, look) };
 }
 
 test("a question and two destructive commands each wait for their answer", async () => {
@@ -39,7 +39,10 @@ test("a question and two destructive commands each wait for their answer", async
 });
 
 test("a spent budget is raised, and a failed setup is corrected, where the task stopped", async () => {
-  const { page } = await watch([FIX_WITH_TEST, submitWork()], { setup: "echo no-such-$((400 + 4)); exit 3" });
+  const { page } = await watch([calls(FIX), submitWork()], {
+    setup: "echo no-such-$((400 + 4)); exit 3",
+    checks: ["true"],
+  });
   const setup = region(page, "The setup command failed");
   await expectText(setup, "no-such-404");
   await audit(page, "stop-setup");
@@ -47,7 +50,7 @@ test("a spent budget is raised, and a failed setup is corrected, where the task 
   await button(setup, "Resume").click();
   await expectText(region(page, "Delivered"), "proofloop/");
 
-  const { id } = await stage.play({ executor: [FIX_WITH_TEST, submitWork()] }, { budget_limit: 100 });
+  const { id } = await stage.play({ executor: [calls(FIX), submitWork()] }, { budget_limit: 100, checks: [] });
   await page.goto(`${stage.product.url}/tasks/${id}`);
   const budget = region(page, "The budget is spent");
   await expectText(budget, "100");
@@ -84,10 +87,11 @@ test("a proof that keeps failing shows each attempt once", async () => {
 test("eight tabs share six connections, outlast being offline and each approve, and a hidden one's title asks for the person", async () => {
   tolerate(/ERR_INTERNET_DISCONNECTED/);
   const asking = gate();
+  // None exists, since a changed file would have each tab load the editor.
   const folders = Array.from({ length: 8 }, (_, place) => `tab-${place}`);
-  const repo = temporaryRepository(Object.fromEntries(folders.map((folder) => [`${folder}/a`, "a"])));
   const removals = { ...calls(...folders.map((folder) => bash(`rm -rf ${folder}`))), hold: asking.opened };
-  const { id, page: first } = await watch([removals, submitWork()], { repo, checks: [] });
+  // A narrow window has less to draw.
+  const { id, page: first } = await watch([removals, submitWork()], { checks: [] }, { viewport: NARROW });
   // A browser without a screen counts every tab as visible.
   const make = (tab, value) =>
     tab.evaluate((value) => {
@@ -111,14 +115,12 @@ test("eight tabs share six connections, outlast being offline and each approve, 
 
   for (const [place, tab] of tabs.entries()) {
     await make(tab, "visible");
-    const approvals = async () => (await transcript(tab).innerText()).split("You approved the command").length - 1;
-    await expect.poll(approvals).toBe(place);
-    await button(tab, "Allow once").click();
-    await expect.poll(approvals).toBe(place + 1);
+    await button(region(tab, "Allow this command?").filter({ hasText: folders[place] }), "Allow once").click();
+    await transcript(tab).getByText("You approved the command").nth(place).waitFor();
     await make(tab, "hidden");
   }
   await make(tabs[0], "visible");
-  await region(tabs[0], "Delivered").waitFor();
+  await region(tabs[0], "Complete").waitFor();
   expect((await transcript(tabs[0]).innerText()).match(/(?<=rm -rf )tab-\d/g)).toEqual(folders);
 });
 
