@@ -1,10 +1,12 @@
 import { createPublicKey, type KeyObject } from "node:crypto";
 import { isAbsolute } from "node:path";
 import {
+  BAD_PATTERN,
   byModelName,
   DEFAULT_FILE_LIMITS,
   DEFAULT_SANDBOX_LIMITS,
   ExecutorSettings,
+  isSoundPattern,
   ModelSettings,
   PriceOverrides,
   parseHosts,
@@ -139,7 +141,7 @@ export const Settings = z.object({
   PROOFLOOP_SANDBOX_PROCESSES: Count.default(DEFAULT_SANDBOX_LIMITS.processes),
   PROOFLOOP_SANDBOX_CPUS: Count.default(DEFAULT_SANDBOX_LIMITS.cpus),
   PROOFLOOP_EXECUTORS: WordOrJson.pipe(ExecutorSettings).default({}),
-  PROOFLOOP_DENY: List.default([]),
+  PROOFLOOP_DENY: List.pipe(z.array(z.string().refine(isSoundPattern, BAD_PATTERN))).default([]),
   PROOFLOOP_MAX_FILE_MB: Megabytes.default(DEFAULT_FILE_LIMITS.fileBytes),
   PROOFLOOP_MAX_CHANGE_MB: Megabytes.default(DEFAULT_FILE_LIMITS.changeBytes),
 });

@@ -36,6 +36,7 @@ export { startWorker } from "./runtime/worker.ts";
 export { createSandboxes, DEFAULT_SANDBOX_LIMITS } from "./sandbox/index.ts";
 export { assetPath } from "./support/assets.ts";
 export { FolderInUse, lockFolder } from "./support/folder-lock.ts";
+export { BAD_PATTERN, isSoundPattern } from "./support/gitignore.ts";
 export { pagesAfter } from "./support/log-pages.ts";
 export { memoryBlobs, memoryCache } from "./support/memory.ts";
 export { createOutbound } from "./support/outbound.ts";
