@@ -52,6 +52,7 @@ test.each([
   ["a.yaml", "- task: a\n---\n- task: b", "line 2: A second document"],
   ["a.yaml", "- task: a\n  checks:\n    - ! grep x y", "line 3 starts with !"],
   ["a.yaml", "&all [*all]", "Use fewer aliases"],
+  ["a.yaml", "[".repeat(5000) + "]".repeat(5000), "nested over 100 deep"],
   ["a.csv", "task\na", "Use one of .jsonl"],
 ])("a bad file gets its line and the fix, and no key is repeated (%#)", async (name, content, said) => {
   const problem = await read(name, content).catch((error) => error);

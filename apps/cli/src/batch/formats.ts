@@ -45,6 +45,7 @@ function readYaml(text: string, file: string): Source {
   const document = parseDocument(text, { lineCounter, prettyErrors: false });
   const lineAt = (offset = 0): number => lineCounter.linePos(offset).line;
   const [error] = document.errors;
+  if (error?.code === "RESOURCE_EXHAUSTION") throw new RangeError(error.message);
   if (error) {
     const message =
       error.code === "MULTIPLE_DOCS"
