@@ -1,6 +1,11 @@
 import { realpathSync } from "node:fs";
+import { request as httpRequest } from "node:http";
 import { tmpdir } from "node:os";
+import { text as textOf } from "node:stream/consumers";
 import { beforeAll, expect, test } from "vitest";
+import { z } from "zod";
+import { MAX_BODY_BYTES } from "../apps/web/server/rest/body.ts";
+import { ROUTES } from "../apps/web/server/rest/routes/index.ts";
 import { appRouter } from "../apps/web/server/trpc/router.ts";
 import { catalogueDoors } from "./doors/catalogue.ts";
 import { deliveryDoors } from "./doors/delivery.ts";
@@ -165,4 +170,80 @@ test.each(CASES)("$door follows the rule $rule", async ({ door, rule, subject, i
   }
   expect(outcomes).toEqual(expected);
   stage.agents.rejections.length = 0;
+});
+
+/** `npm run test:fuzz` swells each field of a door, and CI only its first. */
+const IS_LONG_RUN = Boolean(process.env.PROOFLOOP_TEST_RUNS);
+const madeOnce = {};
+const nested = (depth) => "[".repeat(depth) + "]".repeat(depth);
+
+/** The names of a door's fields, from its own schemas. */
+function fieldsOf(door) {
+  const route = ROUTES.find(({ is }) => is === door);
+  const schemas = route ? [route.body ?? route.query ?? []].flat() : appRouter._def.procedures[door]._def.inputs;
+  const namesIn = ({ properties = {}, anyOf = [], oneOf = [], allOf = [] }) =>
+    Object.keys(properties).concat([...anyOf, ...oneOf, ...allOf].flatMap(namesIn));
+  return new Set(schemas.flatMap((schema) => namesIn(z.toJSONSchema(schema, { io: "input", unrepresentable: "any" }))));
+}
+
+function takesBody(door) {
+  return (
+    Boolean(ROUTES.find(({ is }) => is === door)?.body) || appRouter._def.procedures[door]?._def.type === "mutation"
+  );
+}
+
+/** The length is only stated, since the largest limit is 100 MiB. */
+function announce(bytes, { url, method, headers }) {
+  return new Promise((resolve, reject) => {
+    const sent = httpRequest(stage.product.url + url, { method, headers: { ...headers, "content-length": bytes } });
+    sent.on("error", reject).flushHeaders();
+    sent.on("response", async (response) => {
+      resolve([response.statusCode, await textOf(response)]);
+      sent.destroy();
+    });
+  });
+}
+
+// Telegram's webhook reads nothing without its secret, so the bot's own test has that.
+const WITH_INPUT = CASES.filter(({ door, subject }) => subject || takesBody(door) || fieldsOf(door).size > 0);
+
+test.each(WITH_INPUT)(
+  "$door answers oversized and deeply nested input in words",
+  async ({ door, rule, subject, input }) => {
+    const caller = ["shipper", "other", "owner"].find((name) => RULES[rule][CALLERS.indexOf(name)] === IN);
+    const token = tokens[caller] ?? (await jwtAs(caller));
+    const headers = { "content-type": "application/json", authorization: `Bearer ${token}` };
+    madeOnce[subject] ??= await ids[subject]?.();
+    const id = madeOnce[subject];
+    const requestWith = (changes) => ({
+      ...(door.includes(" ") ? byRoute : byProcedure)(door, { id, input, token, ...changes }),
+      headers,
+    });
+    const send = async ({ url, ...request }) => statusAndText(await fetch(stage.product.url + url, request));
+    const [plain, route] = [requestWith({}), ROUTES.find(({ is }) => is === door)];
+
+    const long = "x".repeat(plain.method === "GET" ? 10_000 : 110_000);
+    const fields = [...fieldsOf(door)].filter((field) => field !== "id");
+    const spoilt = (IS_LONG_RUN ? fields : fields.slice(0, 1)).map((field) => ({ input: { ...input, [field]: long } }));
+    for (const changes of id ? [...spoilt, { id: long.slice(0, 10_000) }] : spoilt) {
+      const [status, text] = await send(requestWith(changes));
+      expect(status, text.slice(0, 200)).toBeLessThan(500);
+      if (status >= 400) expect(text).toMatch(/^(?=.*"message":"[^"]).{1,5000}$/s);
+    }
+
+    stage.agents.rejections.length = 0;
+    if (!takesBody(door)) return;
+    const limit = route?.maxBodyBytes ?? MAX_BODY_BYTES;
+    expect(await announce(limit + 1, plain)).toEqual([413, expect.stringContaining(`${limit} bytes`)]);
+    expect(await send({ ...plain, body: nested(50_000) })).toEqual([400, expect.stringContaining("nested over 100")]);
+  },
+);
+
+test("a body of countless entries, or one that goes on past the limit with no stated length, is refused", async () => {
+  const { product } = stage;
+  const countless = await product.call("POST /batches", { tasks: Array(500_001).fill(0) });
+  expect(countless).toMatchObject({ httpStatus: 413, error: { message: expect.stringContaining("500000 fields") } });
+  const body = new Blob([`{"token": "${"x".repeat(MAX_BODY_BYTES)}"}`]).stream();
+  expect((await fetch(`${product.url}/api/login`, { method: "POST", body, duplex: "half" })).status).toBe(413);
+  expect(await product.call("GET /health")).toMatchObject({ status: "ok" });
 });

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { bash, call, calls, edit, heardIn, submitWork, turnOf, write } from "./support/agents.ts";
 import { readEvents } from "./support/client.ts";
 import { residentMegabytes } from "./support/processes.ts";
-import { useStage } from "./support/stage.ts";
+import { gate, useStage } from "./support/stage.ts";
 import { FIX } from "./support/sum.ts";
 
 const stage = useStage();
@@ -131,10 +131,12 @@ test("malformed calls get error results, and the run goes on", async () => {
     { name: "read", rawArguments: "{path: sum.js" },
     call("open", { path: "sum.js" }),
     call("submit_work", { claims: [] }),
+    { name: "read", rawArguments: `{"path": ${"[".repeat(10_000)}${"]".repeat(10_000)}}` },
   );
   const { id, requests } = await stage.play({ executor: [malformed, submitWork()] }, QUICK);
   expect(await stage.product.settled(id)).toMatchObject({ status: "complete" });
-  expect(requests()[1].messages.filter(({ isError }) => isError)).toHaveLength(4);
+  expect(requests()[1].messages.filter(({ isError }) => isError)).toHaveLength(5);
+  expect(heardIn(requests()[1])).toContain("nested over 64 deep");
 });
 
 test("broken streams and overloads are retried visibly, and no tool runs from them", async () => {
@@ -231,6 +233,20 @@ test("a command that prints 600 MB leaves bounded output and memory, and a serve
     true,
   ]);
   expect(pieces.at(-1).exitCode).toBe(1);
+});
+
+test("a subscriber that reads nothing holds up neither the task nor another, and gets every event later", async () => {
+  const subscribed = gate();
+  // More than the sockets' buffers hold. Each NUL is six bytes of JSON.
+  const flood = calls(bash("head -c 2000000 /dev/zero"));
+  const { id } = await stage.play({ executor: [{ ...flood, hold: subscribed.opened }, submitWork()] }, QUICK);
+  const unread = await stage.product.request(`/agent/task/${id}/events`);
+  subscribed.open();
+
+  const framesOf = async (response) => (await response.text()).replace(/^:.*\n\n/gm, "");
+  const frames = await framesOf(await stage.product.request(`/agent/task/${id}/events`));
+  expect([(await stage.product.task(id)).status, frames.length > 7e6]).toEqual(["complete", true]);
+  expect((await framesOf(unread)) === frames).toBe(true);
 });
 
 test("one reply full of repeats gets its nudge before the agent counts as stuck", async () => {

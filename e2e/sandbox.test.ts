@@ -219,3 +219,29 @@ describeKinds(["docker"], () => {
     expect(changedOn(repo, result.branch)).toEqual(["sum.js"]);
   });
 });
+
+// Last, since the server keeps these settings.
+describeKinds(["bubblewrap"], (kind) => {
+  test("a stalled model, and commands past the limits on memory and processes, are named and cost no work", async () => {
+    await serveWith({
+      PROOFLOOP_SANDBOX: kind,
+      PROOFLOOP_SANDBOX_MEMORY_MB: "300",
+      PROOFLOOP_SANDBOX_PROCESSES: "60",
+      PROOFLOOP_MODEL_IDLE_SECONDS: "1",
+    });
+    const stalls = [{ ...calls(write("stray.txt", "x")), fault: "keep_alives" }];
+    const crowd = `const all = Array.from({ length: 80 }, () => child_process.spawn("sleep", ["60"]));
+      for (const one of all) if (one.on("error", ({ code }) => console.log(code)).pid) one.kill();`;
+    const hogs = calls(bash("node -e 'Buffer.alloc(400e6, 1)'"), bash(`node -e '${crowd}'`));
+    const { id, repo, requests } = await quick([calls(FIX), () => stalls.shift() ?? hogs, submitWork()], {
+      checks: [],
+    });
+
+    const { result } = await stage.product.settled(id);
+    expect(changedOn(repo, result.branch)).toEqual(["sum.js"]);
+    const retry = (await stage.product.events(id)).find(({ type }) => type === "retry");
+    expect(retry.data.message).toContain("wrote nothing for 1 second");
+    // With no control group, the program is refused the memory and says so itself.
+    expect(heardIn(requests().at(-1))).toMatch(/(sandbox's memory limit|allocation failed).*EAGAIN/s);
+  });
+});

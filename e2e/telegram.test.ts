@@ -159,6 +159,9 @@ test("by webhook, only Telegram is heard, a question is answered by a reply, and
   const play = stage.agents.cast({ planner: [asking, submitPlan()] });
   phone.say(play.task);
   const question = await phone.read("has a question");
+  const secret = { "x-telegram-bot-api-secret-token": telegram.webhookSecret() };
+  const statusOf = async (body) => (await product.request("/telegram/webhook", body, secret)).status;
+  expect([await statusOf("[".repeat(50_000)), await statusOf("x".repeat(2 ** 20 + 1))]).toEqual([400, 413]);
   phone.say("It is.", { replyTo: question });
   await phone.read("is complete");
   expect(heardIn(play.requests("planner").at(-1))).toContain("It is.");

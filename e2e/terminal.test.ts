@@ -153,6 +153,9 @@ test("only a task's owner gets in, as a builder and from Proofloop's own page, a
   const [garbled, huge, hasty] = [await connect(own), await connect(own), await connect(own)];
   garbled.socket.send('{"type":"resize","shell":"a","size":{"cols":9999,"rows":1}}');
   expect(await refusalOf(garbled)).toMatchObject({ code: "invalid_input", message: expect.stringContaining("cols") });
+  const deep = await connect(own);
+  deep.socket.send(`{"type":"open","shell":${"[".repeat(15_000)}${"]".repeat(15_000)}}`);
+  expect(await refusalOf(deep)).toMatchObject({ code: "invalid_input", message: expect.stringContaining("shell") });
   huge.socket.send("x".repeat(40_000));
   expect((await once(huge.socket, "close"))[0]).toBe(1009);
   for (let count = 0; count <= 600; count++) hasty.watch("a");

@@ -26,6 +26,7 @@ test.each([
   ["UTF-16", Buffer.from(text, "utf16le"), "It is not UTF-8"],
   ["another kind of file", "[]", "It is not a loop's state"],
   ["of the wrong shape", text.replace('"handOffs": 0', '"handOffs": "none"'), "handOffs: "],
+  ["nested without end", "[".repeat(100_000), "state.json is nested over 100 deep"],
   ["newer", '{"version": 2}', "A newer Proofloop wrote it"],
   ["edited", text.replace("Add up", "Subtract"), 'remove its "checksum" line'],
 ])("a state file that is %s is refused with its cause", (_, content, cause) => {

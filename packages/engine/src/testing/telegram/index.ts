@@ -34,6 +34,8 @@ export interface TelegramStandIn {
   /** Makes a group a supergroup, and tells the bot. */
   upgrade(from: number, group: number, supergroup: number): void;
   repeat(update: Update): void;
+  /** What the bot has asked to be sent with each update. */
+  webhookSecret(): string | undefined;
   close(): Promise<void>;
 }
 
@@ -128,6 +130,7 @@ export async function startTelegram(): Promise<TelegramStandIn> {
       updates.add({ update_id: ++lastUpdateId, message: { ...about, from: personOf(from), migrate_to_chat_id } });
     },
     repeat: (update) => void updates.add(update, { isRepeat: true }),
+    webhookSecret: () => updates.webhook?.secret_token,
     async close() {
       updates.webhook = null;
       await close();
