@@ -5,10 +5,10 @@ export const SYMPTOMS = ["import", "coverage"] as const;
 export type Symptom = (typeof SYMPTOMS)[number];
 
 const CANNOT_LOAD =
-  /Cannot find (module|package)|does not provide an export named|Named export .* not found|Failed to (resolve import|load url)|ImportError|ModuleNotFoundError|error TS\d+|error\[E\d+\]|\[(build|setup) failed\]/;
+  /Cannot find (module|package)|does not provide an export named|Named export .{0,200} not found|Failed to (resolve import|load url)|ImportError|ModuleNotFoundError|error TS\d+|error\[E\d+\]|\[(build|setup) failed\]/;
 
 const LOW_COVERAGE =
-  /does not meet .*threshold|coverage threshold for \w+ .* not met|Required test coverage of .* not reached|Coverage failure: total of/;
+  /does not meet .{0,200}threshold|coverage threshold for \w+ .{0,200} not met|Required test coverage of .{0,200} not reached|Coverage failure: total of/;
 
 export function symptomOf(output: string, report: TestReport | null): Symptom | null {
   const failures = report?.tests.filter(isFailure) ?? [];

@@ -16,6 +16,8 @@ import { MAX_DEPTH, messageOf, Problem, parseInput, shortened } from "../protoco
 const MOST_ANCHORS_AND_ALIASES = 5000;
 const MOST_CHARACTERS = 512 * 1024;
 const MOST_CAUSE_CHARACTERS = 1000;
+/** The library makes an excerpt for every error or for none, and reads the whole line for each. */
+const MOST_EXCERPTS = 100;
 const MOST_COPIED_CHARACTERS = 1024 * 1024;
 /** What a value counts beside its text, so that copies of empty ones are bounded too. */
 const CHARACTERS_OF_A_VALUE = 16;
@@ -68,8 +70,12 @@ function valueIn(text: string, { mostCopied = MOST_COPIED_CHARACTERS, ...options
   const lineCounter = new LineCounter();
   // The parser takes a lone CR for text, so one comment would swallow the whole file. Its warnings would quote the
   // file on the server's standard error.
-  const document = parseDocument(text.replace(/\r\n?/g, "\n"), { ...options, lineCounter, logLevel: "error" });
-  if (document.errors[0]) throw document.errors[0];
+  const source = text.replace(/\r\n?/g, "\n");
+  const document = parseDocument(source, { ...options, lineCounter, logLevel: "error", prettyErrors: false });
+  const [error] = document.errors;
+  if (error && document.errors.length + document.warnings.length > MOST_EXCERPTS)
+    throw new Error(`${error.message} at line ${lineCounter.linePos(error.pos[0]).line}.`);
+  if (error) throw parseDocument(source, options).errors[0];
   checkNodes(document.contents, lineCounter, mostCopied);
   return document.toJS({ maxAliasCount: -1 });
 }

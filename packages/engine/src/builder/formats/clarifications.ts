@@ -75,7 +75,7 @@ export function readClarifications(markdown: string): Read<{ questions: Placed[]
   const blocks = blocksOf(withoutComments(lines), HEADING);
   const read = blocks.slice(0, MOST_QUESTIONS).map(({ match: [, id = "", title = ""], head, body }) => {
     const last = body.findLast(({ text }) => text.trim() !== "") ?? head;
-    const { faults, ...question } = readQuestion(id.toUpperCase(), title.replace(/^\*+ *|\*+$/g, ""), body);
+    const { faults, ...question } = readQuestion(id.toUpperCase(), title.replace(/^\*+ *|(?<!\*)\*+$/g, ""), body);
     return { question: { ...question, span: [head.number, last.number] } satisfies Placed, faults };
   });
   const questions = read.map(({ question }) => question);

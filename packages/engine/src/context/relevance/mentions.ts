@@ -13,7 +13,7 @@ function mentionsIn(task: string): Map<string, string[][]> {
   const words = task.toLowerCase().match(/[\p{L}\p{N}_@+./\\-]+/gu) ?? [];
   const paths = words
     .filter((word) => word.length <= LONGEST_MENTION)
-    .map((word) => word.replaceAll("\\", "/").replace(/\.+$/, ""))
+    .map((word) => word.replaceAll("\\", "/").replace(/(?<!\.)\.+$/, ""))
     .filter((word) => /[./]\p{L}|.file$/u.test(word) && !word.includes("node_modules/"));
   const byName = new Map<string, string[][]>();
   for (const path of [...new Set(paths)].slice(0, MOST_MENTIONS)) {
