@@ -4,7 +4,7 @@ import { ROUTES } from "../apps/web/server/rest/routes/index.ts";
 import { presentSurface } from "./surface/present.ts";
 import { breaksBetween, readPromised, writePromised } from "./surface/promised.ts";
 
-test("no route, field, flag, tool, setting or export has gone, and each new one is on record", () => {
+test("no route, field, event, flag, tool, setting or export has gone, and each new one is on record", () => {
   const present = presentSurface(openApiDocument({ all: ROUTES }));
   expect(breaksBetween(readPromised(), present)).toEqual([]);
   if (process.env.PROOFLOOP_TEST_RECORD) writePromised(present);

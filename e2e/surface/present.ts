@@ -1,4 +1,4 @@
-import { HookPoint, toolInputs } from "@proofloop/engine/protocol";
+import { HookPoint, publicEventData, toolInputs } from "@proofloop/engine/protocol";
 import { Command } from "commander";
 import { z } from "zod";
 import { agentCore } from "../../apps/cli/src/library/index.ts";
@@ -66,6 +66,10 @@ export function presentSurface(openApi: unknown): Surface {
     ...Object.entries(toolInputs).map(([name, input]): [string, string[]] => [
       `tool ${name}`,
       fieldsOf(z.toJSONSchema(input, { io: "input" }), "", true),
+    ]),
+    ...Object.entries(publicEventData).map(([type, data]): [string, string[]] => [
+      `event ${type}`,
+      fieldsOf(z.toJSONSchema(data), "", false),
     ]),
     ["settings", Object.keys(Settings.shape)],
     ["hook points", HookPoint.options],

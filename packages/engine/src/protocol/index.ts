@@ -28,6 +28,7 @@ export * from "./project-settings.ts";
 export * from "./proof.ts";
 export * from "./protocols.ts";
 export * from "./providers.ts";
+export * from "./public-events.ts";
 export * from "./reports.ts";
 export * from "./requests.ts";
 export * from "./routing.ts";

@@ -145,19 +145,23 @@ export const AgentState = z.object({
 });
 export type AgentState = z.infer<typeof AgentState>;
 
-/** One thing that has changed. `source` is the agent that changed it, or whose it is. */
-export type AgentChange = { source: string; type: "added" | "modified" | "removed" } & (
-  | { kind: "agent"; object: AgentState }
-  | { kind: "memory" | "goal"; object: string }
-  | { kind: "task"; object: LoopTask }
-  | { kind: "interaction"; object: Interaction }
-);
+const Change = z.object({ source: z.string(), type: z.enum(["added", "modified", "removed"]) });
 
-export interface AgentChanges {
-  changes: AgentChange[];
+/** One thing that has changed. `source` is the agent that changed it, or whose it is. */
+const AgentChange = z.discriminatedUnion("kind", [
+  Change.extend({ kind: z.literal("agent"), object: AgentState }),
+  Change.extend({ kind: z.enum(["memory", "goal"]), object: z.string() }),
+  Change.extend({ kind: z.literal("task"), object: LoopTask }),
+  Change.extend({ kind: z.literal("interaction"), object: Interaction }),
+]);
+export type AgentChange = z.infer<typeof AgentChange>;
+
+export const AgentChanges = z.object({
+  changes: z.array(AgentChange),
   /** The whole state, after them, of each agent that they concern. */
-  agents: Record<string, AgentState>;
-}
+  agents: z.record(z.string(), AgentState),
+});
+export type AgentChanges = z.infer<typeof AgentChanges>;
 
 /** A change to an agent's state that is no hand-off. Memory and goals drop their oldest at the limit. */
 export const LoopChange = z.discriminatedUnion("kind", [

@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { SandboxKind } from "./files.ts";
-import { type AgentChanges, type Interaction, LoopSummary } from "./loop.ts";
+import { LoopSummary } from "./loop.ts";
 import { Proof } from "./proof.ts";
-import type { Violation } from "./protocols.ts";
-import { type ConflictRecord, type SentMail, SwarmSummary } from "./swarm.ts";
+import { SwarmSummary } from "./swarm.ts";
 import { PlanSubmission } from "./tools.ts";
 
 export const Status = z.enum([
@@ -52,7 +51,7 @@ export type OpenWait = z.infer<typeof OpenWait>;
 export const Plan = PlanSubmission.extend({ filesAffected: z.array(z.string()), estimatedCost: z.number().nullable() });
 export type Plan = z.infer<typeof Plan>;
 
-const Result = z.object({
+export const Result = z.object({
   summary: z.string(),
   filesChanged: z.array(z.object({ path: z.string(), additions: z.number(), deletions: z.number() })),
   tokensUsed: z.number(),
@@ -102,25 +101,3 @@ export const Task = z.object({
   error: TaskError.optional(),
 });
 export type Task = z.infer<typeof Task>;
-
-export type PublicEventBody =
-  | { type: "status"; data: { status: Status; message: string; phase: string; progress: number } }
-  | { type: "plan"; data: Plan }
-  | { type: "file_diff"; data: { path: string; diff: string; additions: number; deletions: number } }
-  | {
-      type: "terminal";
-      data: { commandId: string; command: string; output: string; exitCode?: number | null; unit?: string };
-    }
-  | { type: "verification"; data: Proof }
-  | { type: "notice"; data: { message: string } }
-  | { type: "retry"; data: { message: string; attempt: number; delayMs: number } }
-  | { type: "swarm"; data: SwarmSummary }
-  | { type: "agent_message"; data: SentMail }
-  | { type: "conflicts"; data: { conflicts: ConflictRecord[] } }
-  | { type: "violations"; data: { violations: Violation[]; unit?: string } }
-  | { type: "hand_off"; data: Interaction }
-  | { type: "agent_changed"; data: AgentChanges }
-  | { type: "complete"; data: Result }
-  | { type: "error"; data: TaskError };
-
-export type PublicEvent = PublicEventBody & { id: number; timestamp: number };
