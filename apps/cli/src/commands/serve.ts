@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { FolderInUse } from "@proofloop/engine";
 import { Problem } from "@proofloop/engine/protocol";
 import { serve } from "@proofloop/web/server";
@@ -20,6 +21,8 @@ export async function serveCommand(options: { dev: boolean }): Promise<void> {
   const { url, token, stop } = await serve(config, { ...options, role: "server" }).catch((error: unknown) =>
     explainHolder(error, config.home),
   );
+  // On a large machine V8 lets the heap grow fourfold between collections, and an idle server would keep that garbage.
+  setFlagsFromString("--heap-growing-percent=50");
   const link = `${url}/login#token=${config.token ? "<the value of PROOFLOOP_TOKEN>" : token}`;
   console.log(
     `\nProofloop is ready. Open this link to sign in:\n\n  ${link}\n\nIts data is in ${config.home}. Stop it with Ctrl-C.`,
