@@ -43,8 +43,14 @@ test("a data folder that can't be made is named", async () => {
 });
 
 test("every bad setting is named at once, and no secret is shown", async () => {
-  const message = await failedStart({ PORT: "eighty", PROOFLOOP_SANDBOX: "chroot", PROOFLOOP_SECRET: "too-short" });
+  const message = await failedStart({
+    PORT: "eighty",
+    PROOFLOOP_SANDBOX: "chroot",
+    PROOFLOOP_SECRET: "too-short",
+    PROOFLOOP_DENY: "[z-%]",
+  });
   expect(message).toMatch(/PORT: must be a port number.*PROOFLOOP_SECRET: must have 32.*PROOFLOOP_SANDBOX.*bubblewrap/);
+  expect(message).toMatch(/PROOFLOOP_DENY.*is no gitignore pattern/);
   expect(message).not.toContain("too-short");
 });
 

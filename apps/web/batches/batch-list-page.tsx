@@ -26,7 +26,7 @@ function HowToStart({ title }: { title: string }): ReactNode {
         <CopyLine label="Copy the command">proofloop batch FILE</CopyLine>
       </div>
       <p>
-        In a clone of Proofloop, the command is <code>npm run -s proofloop --</code>.
+        In a clone of Proofloop, that is <code className="block">npm run -s proofloop -- batch FILE</code>
       </p>
       <p>
         Or send them to{" "}
