@@ -4,7 +4,7 @@
 set -euo pipefail
 
 essential=$(dpkg-query -Wf '${Essential} ${Package}\n' | sed -n 's/^yes //p')
-packages=$(apt-cache depends --recurse --installed --important $essential mawk git libstdc++6 | grep '^[a-z]')
+packages=$(apt-cache depends --recurse --installed --important $essential mawk git libstdc++6 libatomic1 | grep '^[a-z]')
 
 extra=$(mktemp -d "${TMPDIR:-/tmp}/proofloop-image.XXXXXX")
 trap 'rm -rf "$extra"' EXIT
