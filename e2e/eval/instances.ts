@@ -1,5 +1,5 @@
 import { readFile, stat } from "node:fs/promises";
-import { messageOf, Problem, Text } from "@proofloop/engine/protocol";
+import { firstOf, messageOf, Problem, Text } from "@proofloop/engine/protocol";
 import { z } from "zod";
 
 const MAX_FILE_MB = 500;
@@ -62,11 +62,7 @@ export async function readInstances(file: string): Promise<Instance[]> {
     else instances.set(key, { ...parsed, line });
   }
   if (faults.length > 0) {
-    const more = faults.length > MAX_FAULTS_SHOWN ? [`and ${faults.length - MAX_FAULTS_SHOWN} more`] : [];
-    throw new Problem(
-      "invalid_input",
-      ["No task was started.", ...faults.slice(0, MAX_FAULTS_SHOWN), ...more].join("\n"),
-    );
+    throw new Problem("invalid_input", ["No task was started.", ...firstOf(faults, MAX_FAULTS_SHOWN)].join("\n"));
   }
   if (instances.size === 0) throw new Problem("invalid_input", `${file} holds no task. Write one a line.`);
   return [...instances.values()];

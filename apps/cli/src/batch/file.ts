@@ -6,6 +6,7 @@ import {
   BatchTaskRequest,
   firstOf,
   type Issue,
+  MAX_BATCH_BYTES,
   MAX_BATCH_TASKS,
   messageOf,
   Problem,
@@ -14,7 +15,6 @@ import { z } from "zod";
 import { placeRepository } from "../repository.ts";
 import { type FieldPath, parseSource } from "./formats.ts";
 
-const MAX_FILE_BYTES = 16 * 1024 * 1024;
 const MAX_FAULTS_SHOWN = 20;
 
 // The server ignores fields that it doesn't know. In a file that a person typed, they are mistakes.
@@ -34,7 +34,7 @@ export interface BatchFile {
 async function readText(file: string): Promise<string> {
   let bytes: Buffer;
   try {
-    if ((await stat(file)).size > MAX_FILE_BYTES) throw new Error("it is over 16 MiB");
+    if ((await stat(file)).size > MAX_BATCH_BYTES) throw new Error("it is over 16 MiB");
     bytes = await readFile(file);
   } catch (error) {
     throw new Problem("invalid_input", `${file} can't be read (${messageOf(error)}). Name a JSONL or YAML file.`);

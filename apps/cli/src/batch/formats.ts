@@ -1,11 +1,8 @@
 import { extname } from "node:path";
 import { parseYaml } from "@proofloop/engine";
-import { MAX_DEPTH, Problem, requireModestJson } from "@proofloop/engine/protocol";
+import { MAX_BATCH_BYTES, MAX_DEPTH, Problem, requireModestJson } from "@proofloop/engine/protocol";
 import { isNode, LineCounter, parseDocument, visit } from "yaml";
 import { z } from "zod";
-
-/** As much as a batch may hold. */
-const MOST_CHARACTERS = 16 * 1024 * 1024;
 
 export type FieldPath = readonly PropertyKey[];
 
@@ -61,7 +58,7 @@ function readYaml(text: string, file: string): Source {
     },
   });
 
-  const options = { merge: true, mostCharacters: Number.POSITIVE_INFINITY, mostCopied: MOST_CHARACTERS };
+  const options = { merge: true, mostCharacters: Number.POSITIVE_INFINITY, mostCopied: MAX_BATCH_BYTES };
   const value = parseJson(JSON.stringify(parseYaml(z.unknown(), text, file, options)));
   const isList = Array.isArray(value);
   function lineOf(path: FieldPath): number {

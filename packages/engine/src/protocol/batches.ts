@@ -6,6 +6,7 @@ import { Status, Task } from "./task.ts";
 import { OnGuard } from "./tools.ts";
 
 export const MAX_BATCH_TASKS = 1000;
+export const MAX_BATCH_BYTES = 16 * 1024 * 1024;
 
 const CallbackUrl = HttpUrl.max(2000).refine(
   (url) => !/^[^/]*\/\/[^/?#]*@|[\p{Cc}\p{Cs}]/u.test(url),

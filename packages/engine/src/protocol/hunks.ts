@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Hunk } from "./files.ts";
+import { counted } from "./wording.ts";
 
 /** What the pages allow a review for finding which hunks a test defends. */
 export const REVIEW_HUNK_SECONDS = 120;
@@ -54,8 +55,8 @@ export function hunkPlace({
 export function hunkScore({ trials }: HunkReport): string {
   const total = trials.reduce((sum, { cosmetic, unlisted = 0 }) => sum + (cosmetic ? 0 : 1) + unlisted, 0);
   if (total === 0) return "No hunk of source code to try";
-  const hunks = total === 1 ? "hunk" : "hunks";
-  if (trials.every(({ outcome }) => outcome === "not_tried")) return `${total} ${hunks} not tried yet`;
+  const hunks = counted(total, "hunk");
+  if (trials.every(({ outcome }) => outcome === "not_tried")) return `${hunks} not tried yet`;
   const defended = trials.filter(({ outcome }) => outcome === "defended").length;
-  return `${defended} of ${total} ${hunks} defended`;
+  return `${defended} of ${hunks} defended`;
 }

@@ -1,6 +1,6 @@
 import type { LibraryStore } from "../ports/library.ts";
 import type { PrismaClient } from "./generated/client.ts";
-import { storable } from "./listing-writes.ts";
+import { columnText } from "./listing-writes.ts";
 
 const SAVE_TIMES = { maxWait: 30_000, timeout: 60_000 };
 
@@ -17,7 +17,7 @@ export function prismaLibrary(prisma: PrismaClient): LibraryStore {
 
     save: (owner, { name, description, files }) =>
       prisma.$transaction(async (within) => {
-        const update = { description: storable(description), savedAt: Date.now() };
+        const update = { description: columnText(description), savedAt: Date.now() };
         // The row's lock makes two saves take turns.
         await within.librarySkill.upsert({
           where: { owner_name: { owner, name } },

@@ -1,8 +1,8 @@
 import type { Task } from "../protocol/index.ts";
 import { Prisma } from "./generated/client.ts";
 
-/** Postgres has no text with NUL or half a surrogate pair in it. */
-export function storable(text: string): string {
+/** Postgres has no text with NUL or half a surrogate pair in it. Unlike `storable`, this parts words where they were. */
+export function columnText(text: string): string {
   return text.replace(/[\0\p{Cs}]/gu, " ");
 }
 
@@ -19,7 +19,7 @@ function asTable(tasks: Task[]): Prisma.Sql {
       created: new Date(createdAt),
     }),
   );
-  const json = JSON.stringify(rows, (_, value: unknown) => (typeof value === "string" ? storable(value) : value));
+  const json = JSON.stringify(rows, (_, value: unknown) => (typeof value === "string" ? columnText(value) : value));
   return Prisma.sql`json_to_recordset(${json}::text::json) AS task(id text, title text, repo text, model text,
     status text, cost float8, words text, project text, wait text, verdict text, tokens float8, created timestamptz)`;
 }

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import type { Listings } from "../ports/store.ts";
 import { HistoryRow, type Period, statusesOf, type TaskFilter, type Verdict } from "../protocol/index.ts";
 import { Prisma, type PrismaClient } from "./generated/client.ts";
-import { storable } from "./listing-writes.ts";
+import { columnText } from "./listing-writes.ts";
 import { pageOf } from "./pages.ts";
 
 const NEWS_ROWS = 20;
@@ -21,13 +21,13 @@ const timeOf = (milliseconds: number): Prisma.Sql => Prisma.sql`to_timestamp(${m
 
 export function matching(owner: string, filter: TaskFilter & { cursor?: number }): Prisma.Sql {
   const { q = "", status, verdict, repo, since, until, cursor } = filter;
-  const words = storable(q).match(/\S+/g) ?? [];
+  const words = columnText(q).match(/\S+/g) ?? [];
   const conditions = [
     Prisma.sql`owner = ${owner}`,
     cursor !== undefined && Prisma.sql`position < ${cursor}::int`,
     status !== undefined && Prisma.sql`status IN (${Prisma.join(statusesOf(status))})`,
     verdict !== undefined && Prisma.sql`verdict = ${verdict}`,
-    repo !== undefined && Prisma.sql`repo = ${storable(repo)}`,
+    repo !== undefined && Prisma.sql`repo = ${columnText(repo)}`,
     since !== undefined && Prisma.sql`"createdAt" >= ${timeOf(since)}`,
     until !== undefined && Prisma.sql`"createdAt" < ${timeOf(until)}`,
     ...words.map((word) => Prisma.sql`strpos(words, lower(${word}::text)) > 0`),

@@ -3,7 +3,7 @@ import type { MemoryNotes } from "../ports/memory.ts";
 import { MemoryNote } from "../protocol/index.ts";
 import { hashOf } from "./accounts.ts";
 import { Prisma, type PrismaClient } from "./generated/client.ts";
-import { storable } from "./listing-writes.ts";
+import { columnText } from "./listing-writes.ts";
 import { pageOf } from "./pages.ts";
 
 const LISTED_REPOSITORIES = 200;
@@ -11,7 +11,7 @@ const NOTE = Prisma.sql`id, position, repo, text, kind, "runId" AS "taskId",
   (extract(epoch FROM "writtenAt") * 1000)::float8 AS "writtenAt"`;
 
 function standing(owner: string, repo?: string): Prisma.Sql {
-  const onRepo = repo === undefined ? Prisma.empty : Prisma.sql`AND repo = ${storable(repo)}`;
+  const onRepo = repo === undefined ? Prisma.empty : Prisma.sql`AND repo = ${columnText(repo)}`;
   return Prisma.sql`owner = ${owner} AND kind <> 'deleted' ${onRepo}`;
 }
 
@@ -46,13 +46,13 @@ export function prismaMemory(prisma: PrismaClient): MemoryNotes {
     async add(owner, { repo, text }) {
       const [row] = await prisma.$queryRaw<unknown[]>`
         INSERT INTO "MemoryNote" (id, owner, repo, kind, text, "writtenAt")
-        VALUES (${randomUUID()}, ${owner}, ${storable(repo)}, 'own', ${storable(text)}, now()) RETURNING ${NOTE}`;
+        VALUES (${randomUUID()}, ${owner}, ${columnText(repo)}, 'own', ${columnText(text)}, now()) RETURNING ${NOTE}`;
       return MemoryNote.parse(row);
     },
 
     edit: (owner, id, text) =>
       oneNote(Prisma.sql`
-        UPDATE "MemoryNote" SET kind = 'own', text = ${storable(text)}, "runId" = NULL, "writtenAt" = now()
+        UPDATE "MemoryNote" SET kind = 'own', text = ${columnText(text)}, "runId" = NULL, "writtenAt" = now()
         WHERE ${standing(owner)} AND id = ${id} RETURNING ${NOTE}`),
 
     async remove(owner, id) {
@@ -67,13 +67,13 @@ export function prismaMemory(prisma: PrismaClient): MemoryNotes {
     },
 
     async learn(owner, { runId, lessons, most, ...place }) {
-      const repo = storable(place.repo);
+      const repo = columnText(place.repo);
       // A statement for each, so that two tasks that learn the same facts in another order can't deadlock.
       for (const { kind, subject, text } of lessons) {
         const mark = hashOf(JSON.stringify([owner, repo, kind, subject]));
         await prisma.$executeRaw`
           INSERT INTO "MemoryNote" AS note (id, owner, repo, kind, text, mark, "runId", "writtenAt")
-          VALUES (${randomUUID()}, ${owner}, ${repo}, ${kind}, ${storable(text)}, ${mark}, ${runId}, now())
+          VALUES (${randomUUID()}, ${owner}, ${repo}, ${kind}, ${columnText(text)}, ${mark}, ${runId}, now())
           ON CONFLICT (mark) DO UPDATE
             SET text = excluded.text, "runId" = excluded."runId", position = excluded.position, "writtenAt" = now()
             WHERE note."runId" IS NOT NULL AND (note."runId", note.text) <> (excluded."runId", excluded.text)`;

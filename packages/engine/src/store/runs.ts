@@ -3,7 +3,7 @@ import type { NewRun, Runs } from "../ports/store.ts";
 import { EVENT_VERSION, EventBody, type RunEvent, Task } from "../protocol/index.ts";
 import { blobId } from "../support/blob-id.ts";
 import { Prisma, type PrismaClient } from "./generated/client.ts";
-import { insertListings, storable, updateListing } from "./listing-writes.ts";
+import { columnText, insertListings, updateListing } from "./listing-writes.ts";
 import { matching, prismaListings, RECENT_TASKS } from "./listings.ts";
 import { pageOf } from "./pages.ts";
 
@@ -143,7 +143,7 @@ export function prismaRuns(prisma: PrismaClient, write: Write): Runs {
           SELECT "runId" FROM (
             SELECT "runId", repo, status, position FROM "Listing"
             WHERE owner = ${owner} ORDER BY position DESC LIMIT ${RECENT_TASKS}::int
-          ) recent WHERE repo IN (${Prisma.join(repos.map(storable))}) AND status <> 'queued' AND "runId" <> ${except}
+          ) recent WHERE repo IN (${Prisma.join(repos.map(columnText))}) AND status <> 'queued' AND "runId" <> ${except}
           ORDER BY position DESC LIMIT ${limit}::int
         ) ORDER BY position DESC`;
       return rows.map(parseSummary);

@@ -4,6 +4,7 @@ import {
   BatchSummary,
   BriefBatch,
   BuildRequest,
+  MAX_BATCH_BYTES,
   PageQuery,
   Problem,
   parseInput,
@@ -16,7 +17,6 @@ import { download } from "../download.ts";
 import { RESULT_FORMATS } from "../results.ts";
 import { IDEMPOTENT, idempotencyKey, openRoute, type Route, route } from "../route.ts";
 
-const MAX_BATCH_BYTES = 16 * 1024 * 1024;
 const gives = { 200: Batch };
 
 /** The JWT is checked before the rest of the body, so that a stranger learns nothing from it. */
